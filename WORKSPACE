@@ -1,0 +1,21 @@
+workspace(name = "isokex")
+
+load("//tools/bazel:environment.bzl", "environment")
+
+# The C++ toolchain, the libraries and the build tools, from what ./bazelw installed.
+environment(name = "env")
+
+register_toolchains("@env//:toolchain")
+
+# Bazel loads these three itself, and would download them.
+[
+    local_repository(
+        name = name,
+        path = "tools/bazel/stubs/" + name,
+    )
+    for name in [
+        "bazel_skylib",
+        "rules_cc",
+        "rules_python",
+    ]
+]

@@ -1,0 +1,68 @@
+"""Turns the environments that ./bazelw installs into a toolchain and cc_library targets."""
+
+# Target name in @env: its pkg-config packages.
+_LIBRARIES = {
+    "absl": [
+        "absl_any_invocable",
+        "absl_cleanup",
+        "absl_cord",
+        "absl_flat_hash_map",
+        "absl_status",
+        "absl_statusor",
+        "absl_str_format",
+        "absl_strings",
+        "absl_synchronization",
+        "absl_time",
+    ],
+    "absl_flags": ["absl_flags", "absl_flags_parse", "absl_flags_reflection", "absl_flags_usage"],
+    "absl_log": ["absl_log", "absl_log_globals", "absl_log_initialize", "absl_log_sink_registry"],
+    "benchmark": ["benchmark"],
+    "crypto": ["libcrypto"],
+    "grpc": ["grpc++", "protobuf"],
+    "gtest": ["gmock", "gtest"],
+    "gtest_main": ["gmock_main", "gtest"],
+    "json": ["nlohmann_json"],
+    "prometheus": ["prometheus-cpp-core", "prometheus-cpp-pull"],
+    "protobuf": ["protobuf"],
+    "spdlog": ["spdlog"],
+    "ssl": ["libssl", "libcrypto"],
+}
+
+def _prefix(ctx, variable):
+    prefix = ctx.getenv(variable)
+    if not prefix:
+        fail("%s is not set: run ./bazelw in place of bazel" % variable)
+    return prefix
+
+def _library(ctx, prefix, name, packages):
+    result = ctx.execute(
+        [prefix + "/bin/pkg-config.bin", "--cflags", "--libs"] + packages,
+        environment = {"PKG_CONFIG_LIBDIR": "{0}/lib/pkgconfig:{0}/share/pkgconfig".format(prefix)},
+    )
+    if result.return_code:
+        fail(result.stderr)
+
+    # The compiler already searches the environment's include and lib folders.
+    flags = {flag: None for flag in result.stdout.replace("\n", " ").split(" ")}
+    return "cc_library(name = %r, defines = %r, linkopts = %r)" % (
+        name,
+        [flag[2:] for flag in flags if flag.startswith("-D")],
+        [flag for flag in flags if flag.startswith("-l")],
+    )
+
+def _environment(ctx):
+    libraries = _prefix(ctx, "ISOKEX_LIBRARIES")
+    tools = _prefix(ctx, "ISOKEX_TOOLS")
+    for program in ["grpc_cpp_plugin", "protoc"]:
+        ctx.symlink(libraries + "/bin/" + program, "bin/" + program)
+    for program in ["grpcurl", "python3"]:
+        ctx.symlink(tools + "/bin/" + program, "bin/" + program)
+    ctx.template("BUILD", ctx.attr._template, {
+        "# {libraries}": "\n".join([_library(ctx, libraries, *item) for item in _LIBRARIES.items()]),
+        "{prefix}": libraries,
+    })
+
+environment = repository_rule(
+    implementation = _environment,
+    attrs = {"_template": attr.label(default = "//tools/bazel:environment.BUILD.tpl")},
+)
