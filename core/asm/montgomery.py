@@ -1,0 +1,184 @@
+"""Products and Montgomery reduction modulo p = 2^e2 * 3^e3 - 1, row by row.
+
+A row multiplies a number by the word in rdx. Its low halves ride the overflow flag (ADOX) and
+its high halves the carry flag (ADCX), so both sums run at once.
+
+Because p = -1 mod 2^64, each quotient word of a reduction is simply the lowest word left, and
+adding q * p is dropping that word and adding q * (p + 1), whose low words are zero
+(Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez, 2018, section 5).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assembler import Constants, Function, Number
+
+
+@dataclass(frozen=True)
+class Prime:
+    e2: int
+    e3: int
+
+    @property
+    def value(self) -> int:
+        return (1 << self.e2) * int(3**self.e3) - 1
+
+    @property
+    def name(self) -> str:
+        return f"p{self.value.bit_length()}"
+
+    @property
+    def words(self) -> int:
+        return -(-self.value.bit_length() // 64)
+
+    @property
+    def zero_words(self) -> int:
+        """At the bottom of p + 1."""
+        return self.e2 // 64
+
+
+class Montgomery:
+    def __init__(self, function: Function, prime: Prime, constants: Constants) -> None:
+        self.f, self.prime, self.constants = function, prime, constants
+        self.n = prime.words
+        modulus = (prime.value + 1) >> 64 * prime.zero_words
+        self.modulus_words = self.n - prime.zero_words
+        self.modulus = constants.number(modulus, self.modulus_words)
+        self.zero = constants.number(0, 1)[0]
+
+    def linear(self, first: Number, *terms: tuple[str, Number]) -> Number:
+        """first +- term +- ..., on the stack. No step may borrow or overflow."""
+        f, registers = self.f, self.f.accumulators
+        # The arguments' registers are among the accumulators of the widest prime.
+        free = [r for r in [f.low, f.high, *registers] if r not in ("rsi", "rdi")][: self.n]
+        for i, register in enumerate(free):
+            f.load(register, first, i)
+        for sign, term in terms:
+            self._chain(sign, free, term)
+        result = f.scratch(self.n)
+        f.store(result, free)
+        return result
+
+    def multiple_of_p(self, k: int) -> Number:
+        return self.constants.number(k * self.prime.value, self.n)
+
+    def _chain(self, sign: str, registers: Sequence[str], term: Number) -> None:
+        start, carry = {"+": ("add", "adc"), "-": ("sub", "sbb")}[sign]
+        for i, register in enumerate(registers):
+            self.f.emit(carry if i else start, register, term[i])
+
+    def _first_row(self, window: Sequence[str], factor: Number, lowest: str) -> None:
+        """(lowest, window) = factor * rdx."""
+        f = self.f
+        f.emit("mulx", window[0], f.low, factor[0])
+        f.emit("mov", lowest, f.low)
+        for j in range(1, len(window)):
+            f.emit("mulx", window[j], f.low, factor[j])
+            f.emit("adc" if j > 1 else "add", window[j - 1], f.low)
+        f.emit("adc", window[-1], 0)
+
+    def _row(self, window: list[str], factor: Number, lowest: str, extra: str = "") -> list[str]:
+        """(lowest, result) = window + factor * rdx + extra. The lowest register becomes the top."""
+        f, top = self.f, window[0]
+        f.emit("xor", "eax", "eax")
+        for j, register in enumerate(window):
+            last = j == len(window) - 1
+            f.emit("mulx", top if last else f.high, f.low, factor[j])
+            f.emit("adox", register, f.low)
+            if j == 0:
+                if extra:
+                    f.emit("adcx", register, extra)
+                f.emit("mov", lowest, register)
+            if not last:
+                f.emit("adcx", window[j + 1], f.high)
+        f.emit("adox", top, self.zero)
+        f.emit("adc", top, 0)
+        return [*window[1:], top]
+
+    def _add_modulus_row(self, window: Sequence[str]) -> None:
+        """window += (p + 1) / 2^64 * rdx. The sum fits, since R is far above p."""
+        f, live = self.f, window[self.prime.zero_words - 1 :]
+        f.emit("xor", "eax", "eax")
+        for j in range(self.modulus_words):
+            f.emit("mulx", f.high, f.low, self.modulus[j])
+            f.emit("adox", live[j], f.low)
+            f.emit("adcx", live[j + 1], f.high)
+        f.emit("adox", live[-1], self.zero)
+
+    def wide_product(self, factor: Number, rows: Number) -> Number:
+        """Words of `factor` are memory operands; those of `rows` pass through rdx."""
+        f, n = self.f, self.n
+        wide, window = f.scratch(2 * n), f.accumulators
+        for i in range(n):
+            f.load("rdx", rows, i)
+            if i == 0:
+                self._first_row(window, factor, wide[0])
+            else:
+                window = self._row(window, factor, wide[i])
+        f.store(wide.from_word(n), window)
+        return wide
+
+    def wide_square(self, a: Number) -> Number:
+        """Each cross product once; then one pass doubles them and adds the squares."""
+        f, n = self.f, self.n
+        wide, window = f.scratch(2 * n), f.accumulators[: n - 1]
+        for i in range(n - 1):
+            f.emit("mov", "rdx", a[i])
+            if i == 0:
+                self._first_row(window, a.from_word(1), wide[1])
+            elif len(window) > 1:
+                window = self._row(window, a.from_word(i + 1), wide[2 * i + 1])
+            else:
+                f.emit("mulx", f.high, f.low, a[i + 1])
+                f.emit("add", f.low, window[0])
+                f.emit("adc", f.high, 0)
+                f.emit("mov", wide[2 * i + 1], f.low)
+                window = [f.high]
+            f.emit("mov", wide[2 * i + 2], window[0])
+            window = window[1:]
+        word = f.accumulators[0]
+        f.emit("xor", "eax", "eax")
+        for k in range(2 * n):
+            if k % 2 == 0:
+                f.emit("mov", "rdx", a[k // 2])
+                f.emit("mulx", f.high, f.low, "rdx")
+            f.emit("mov", word, wide[k] if 0 < k < 2 * n - 1 else 0)
+            f.emit("adcx", word, word)
+            f.emit("adox", word, f.high if k % 2 else f.low)
+            f.emit("mov", wide[k], word)
+        return wide
+
+    def reduce(self, wide: Number) -> None:
+        """Output = wide / R. A whole block of low words is its own quotient, so rows overlap."""
+        f, n, z = self.f, self.n, self.prime.zero_words
+        window = f.accumulators[: self.modulus_words]
+        for register in window:
+            f.emit("xor", register, register)
+        out = f.output(f.accumulators[self.modulus_words])
+        for i in range(n):
+            f.emit("mov", "rdx", wide[i])
+            lowest = wide[z + i] if z + i < n else out[z + i - n]
+            window = self._row(window, self.modulus, lowest, extra=wide[z + i])
+        self._chain("+", window, wide.from_word(z + n))
+        f.store(out.from_word(z), window)
+
+    def product(self, factor: Number, rows: Number, at: int, plus: Number | None = None) -> None:
+        """Output from word `at` = (factor * rows + plus) / R, reduced row by row (Longa, 2022)."""
+        f, window = self.f, self.f.accumulators
+        quotient = f.scratch(1)[0]
+        if plus:
+            for i, register in enumerate(window):
+                f.emit("mov", register, plus[i])
+        for i in range(self.n):
+            f.load("rdx", rows, i)
+            if i or plus:
+                window = self._row(window, factor, quotient)
+            else:
+                self._first_row(window, factor, quotient)
+            f.emit("mov", "rdx", quotient)
+            self._add_modulus_row(window)
+        if plus:
+            self._chain("+", window, plus.from_word(self.n))
+        f.store(f.output(f.low).from_word(at), window)

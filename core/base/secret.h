@@ -1,0 +1,53 @@
+// What keeps secrets out of branches and addresses, and what lets a test check
+// it.
+
+#ifndef ISOKEX_CORE_BASE_SECRET_H_
+#define ISOKEX_CORE_BASE_SECRET_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/base/bytes.h"
+
+namespace isokex {
+
+// These do nothing, except in the constant-time test, whose own definitions
+// tell Valgrind or MSan which bytes no branch or address may depend on.
+void MarkSecret(ByteView bytes);
+void MarkPublic(ByteView bytes);
+
+// For a value computed from a secret that is safe to reveal. Each call says
+// why.
+template <class T>
+T Declassify(T value) {
+  MarkPublic({reinterpret_cast<const uint8_t*>(&value), sizeof value});
+  return value;
+}
+
+// All ones for a bit of 1, and zero for 0. The compiler is not told that there
+// are only two results, or it might branch.
+inline uint64_t WordMask(uint64_t bit) {
+  uint64_t mask = 0 - bit;
+#if !__has_feature(memory_sanitizer)  // MSan stops at any assembly.
+  __asm__("" : "+r"(mask));
+#endif
+  return mask;
+}
+
+// 1 if the word is zero, and 0 if not.
+constexpr uint64_t IsZeroBit(uint64_t word) {
+  return (~word & (word - 1)) >> 63;
+}
+
+// As IsZeroBit, for whether two strings of one length are equal.
+uint64_t EqualBit(ByteView a, ByteView b);
+
+// Copies `source` over `target` if the bit is 1.
+void CopyIf(uint64_t bit, ByteView source, MutableByteView target);
+
+// Zeroes this much of the stack below the caller's frame.
+void WipeStack(size_t bytes);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_BASE_SECRET_H_

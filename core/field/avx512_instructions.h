@@ -1,0 +1,76 @@
+// The few vector instructions that vector_kernels.h uses.
+
+#ifndef ISOKEX_CORE_FIELD_AVX512_INSTRUCTIONS_H_
+#define ISOKEX_CORE_FIELD_AVX512_INSTRUCTIONS_H_
+
+#include <immintrin.h>
+
+#include <cstdint>
+
+namespace isokex {
+
+// Always inlined: a copy left in an object file could be the one that the
+// linker keeps for a file built for another CPU.
+#define ISOKEX_INSTRUCTION [[gnu::always_inline]] static
+
+struct Avx512Instructions {
+  using Vector = __m512i;
+
+  ISOKEX_INSTRUCTION Vector Load(const uint64_t* from) {
+    return _mm512_load_si512(from);
+  }
+  ISOKEX_INSTRUCTION void Store(uint64_t* to, Vector a) {
+    _mm512_store_si512(to, a);
+  }
+  ISOKEX_INSTRUCTION Vector Splat(uint64_t word) {
+    return _mm512_set1_epi64(static_cast<int64_t>(word));
+  }
+  ISOKEX_INSTRUCTION Vector Add(Vector a, Vector b) {
+    return _mm512_add_epi64(a, b);
+  }
+  ISOKEX_INSTRUCTION Vector Sub(Vector a, Vector b) {
+    return _mm512_sub_epi64(a, b);
+  }
+  ISOKEX_INSTRUCTION Vector And(Vector a, Vector b) {
+    return _mm512_and_si512(a, b);
+  }
+  ISOKEX_INSTRUCTION Vector ShiftRightSigned(Vector a, unsigned bits) {
+    return _mm512_srai_epi64(a, bits);
+  }
+  ISOKEX_INSTRUCTION Vector Blend(uint64_t lanes, Vector if_set,
+                                  Vector if_clear) {
+    return _mm512_mask_blend_epi64(static_cast<__mmask8>(lanes), if_clear,
+                                   if_set);
+  }
+
+  // sum + the product of the low 32 bits of a and b.
+  ISOKEX_INSTRUCTION Vector MulAdd32(Vector sum, Vector a, Vector b) {
+    return Pinned(Add(sum, _mm512_mul_epu32(a, b)));
+  }
+
+#ifdef __AVX512IFMA__
+  // sum + the low or high half of the product of the low 52 bits of a and b.
+  ISOKEX_INSTRUCTION Vector MulAddLow52(Vector sum, Vector a, Vector b) {
+    return Pinned(_mm512_madd52lo_epu64(sum, a, b));
+  }
+  ISOKEX_INSTRUCTION Vector MulAddHigh52(Vector sum, Vector a, Vector b) {
+    return Pinned(_mm512_madd52hi_epu64(sum, a, b));
+  }
+#endif
+
+ private:
+  // Keeps products in the order written, which fits the 32 registers. Left to
+  // itself the compiler regroups the sums and spills.
+  ISOKEX_INSTRUCTION Vector Pinned(Vector a) {
+#if !__has_feature(memory_sanitizer)  // MSan stops at any assembly.
+    __asm__("" : "+v"(a));
+#endif
+    return a;
+  }
+};
+
+#undef ISOKEX_INSTRUCTION
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_FIELD_AVX512_INSTRUCTIONS_H_

@@ -1,0 +1,179 @@
+// The field Fp, in every lane of a back end B.
+
+#ifndef ISOKEX_CORE_FIELD_FP_H_
+#define ISOKEX_CORE_FIELD_FP_H_
+
+#include <cstdint>
+#include <span>
+
+#include "core/base/words.h"
+#include "core/field/bounds.h"
+#include "core/field/mask.h"
+#include "core/field/modular.h"
+#include "core/field/prime.h"
+
+namespace isokex {
+
+// Elements in Montgomery form, each below kBound * p. Sums are not reduced:
+// their bounds add up, and a product compiles only if its factors fit.
+template <class B, int kBound = kReduced>
+struct Fp {
+  using Backend = B;
+  using Stored = typename B::Stored;
+
+  Fp() = default;
+  // Forgetting part of a bound is always safe.
+  template <int kTighter>
+    requires(kTighter < kBound)
+  Fp(const Fp<B, kTighter>& a) : limbs(a.limbs) {}  // NOLINT(*-explicit-*)
+
+  static Fp Broadcast(const Stored& a) {
+    Fp out;
+    B::Broadcast(out.limbs, a);
+    return out;
+  }
+  static Fp Zero() { return Broadcast(Stored{}); }
+  static Fp One() {
+    static constexpr Stored kOne =
+        B::FromInteger(PowerOfTwoMod(B::kRadixBits, B::Prime::kValue));
+    return Broadcast(kOne);
+  }
+
+  Stored Extract(int lane) const { return B::Extract(limbs, lane); }
+  void Insert(int lane, const Stored& a) { B::Insert(limbs, lane, a); }
+
+  typename B::Limbs limbs;
+};
+
+template <class B, int kMultiple>
+inline constexpr typename B::Stored kMultipleOfP =
+    B::FromInteger(MulWords(B::Prime::kValue, kMultiple));
+
+template <class B, int kA, int kB>
+Fp<B, kA + kB> operator+(const Fp<B, kA>& a, const Fp<B, kB>& b) {
+  static_assert(kA + kB <= kHeadroom);
+  Fp<B, kA + kB> sum;
+  B::Add(sum.limbs, a.limbs, b.limbs);
+  return sum;
+}
+
+template <class B, int kA, int kB>
+Fp<B, kA + kB> operator-(const Fp<B, kA>& a, const Fp<B, kB>& b) {
+  static_assert(kA + kB <= kHeadroom);
+  Fp<B, kA + kB> difference;
+  B::Sub(difference.limbs, a.limbs, b.limbs, kMultipleOfP<B, kB>);
+  return difference;
+}
+
+// The bound grows by one, since the negative of zero is kA * p itself.
+template <class B, int kA>
+Fp<B, kA + 1> operator-(const Fp<B, kA>& a) {
+  return Fp<B, 1>::Zero() - a;
+}
+
+template <class B, int kA, int kB>
+Fp<B> operator*(const Fp<B, kA>& a, const Fp<B, kB>& b) {
+  static_assert(kA * kB <= kHeadroom);
+  Fp<B> product;
+  B::Mul(product.limbs, a.limbs, b.limbs);
+  return product;
+}
+
+template <class B, int kA>
+Fp<B> Square(const Fp<B, kA>& a) {
+  static_assert(kA * kA <= kHeadroom);
+  Fp<B> square;
+  B::Square(square.limbs, a.limbs);
+  return square;
+}
+
+// Costs a multiplication.
+template <class B, int kA>
+Fp<B> Reduce(const Fp<B, kA>& a) {
+  return a * Fp<B, 1>::One();
+}
+
+template <class B, int kA>
+void SwapIf(Mask<B> mask, Fp<B, kA>& a, Fp<B, kA>& b) {
+  B::Swap(mask.bits(), a.limbs, b.limbs);
+}
+
+// These three serve any type that has the operations they use.
+template <class T>
+auto Twice(const T& a) {
+  return a + a;
+}
+
+template <int kLanes, class T>
+T Select(LaneMask<kLanes> mask, T if_set, T if_clear) {
+  SwapIf(mask, if_set, if_clear);
+  return if_clear;
+}
+
+// Lane i holds table[index[i]]. The indices are public.
+template <class T>
+T Gather(std::span<const typename T::Stored> table,
+         const PerLane<typename T::Backend, uint32_t>& index) {
+  T out;
+  for (int lane = 0; lane < T::Backend::kLanes; ++lane) {
+    out.Insert(lane, table[index[lane]]);
+  }
+  return out;
+}
+
+// From integers below p.
+template <class B>
+Fp<B> FromWords(const PerLane<B, FpWords>& words) {
+  using P = typename B::Prime;
+  static constexpr typename B::Stored kRadixSquared =
+      B::FromInteger(PowerOfTwoMod(2 * B::kRadixBits, P::kValue));
+  Fp<B> raw;
+  for (int lane = 0; lane < B::kLanes; ++lane) {
+    raw.Insert(lane, B::FromInteger(Resize<P::kWords>(words[lane])));
+  }
+  return raw * Fp<B>::Broadcast(kRadixSquared);
+}
+
+// The same integer below p in every lane.
+template <class B>
+Fp<B> Constant(const FpWords& value) {
+  PerLane<B, FpWords> words;
+  words.fill(value);
+  return FromWords<B>(words);
+}
+
+// To integers below p.
+template <class B, int kA>
+PerLane<B, FpWords> ToWords(const Fp<B, kA>& a) {
+  using P = typename B::Prime;
+  const Fp<B> raw = a * Fp<B, 1>::Broadcast(B::FromInteger({1}));
+  PerLane<B, FpWords> words;
+  for (int lane = 0; lane < B::kLanes; ++lane) {
+    words[lane] =
+        Resize<12>(ReduceOnce(B::ToInteger(raw.Extract(lane)), P::kValue));
+  }
+  return words;
+}
+
+template <class B, int kA>
+Mask<B> IsZero(const Fp<B, kA>& a) {
+  const PerLane<B, FpWords> words = ToWords(a);
+  return Mask<B>::From([&](int lane) { return IsZeroBit(words[lane]); });
+}
+
+template <class B, int kA>
+Mask<B> IsOdd(const Fp<B, kA>& a) {
+  const PerLane<B, FpWords> words = ToWords(a);
+  return Mask<B>::From([&](int lane) { return words[lane][0] & 1; });
+}
+
+template <class B>
+Fp<B, 1> OneHalf() {
+  static constexpr typename B::Stored kHalf =
+      B::FromInteger(PowerOfTwoMod(B::kRadixBits - 1, B::Prime::kValue));
+  return Fp<B, 1>::Broadcast(kHalf);
+}
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_FIELD_FP_H_

@@ -1,0 +1,6 @@
+cc_library(
+    name = "scalar",
+    hdrs = ["scalar.h"],
+    visibility = ["//core:internals"],
+    deps = ["//core/field"],
+)
