@@ -1,0 +1,6 @@
+cc_library(
+    name = "curve",
+    hdrs = glob(["*.h"]),
+    visibility = ["//core:internals"],
+    deps = ["//core/field"],
+)

@@ -1,0 +1,86 @@
+// Constant-time scalar multiplication on x-coordinates.
+
+#ifndef ISOKEX_CORE_CURVE_LADDER_H_
+#define ISOKEX_CORE_CURVE_LADDER_H_
+
+#include <array>
+#include <cstddef>
+
+#include "core/base/words.h"
+#include "core/curve/montgomery.h"
+#include "core/field/mask.h"
+
+namespace isokex {
+
+template <size_t kLanes, size_t N>
+LaneMask<kLanes> BitOf(const std::array<Words<N>, kLanes>& scalars,
+                       int position) {
+  return LaneMask<kLanes>::From(
+      [&](int lane) { return BitsAt(scalars[lane], position, 1); });
+}
+
+// The right-to-left ladder of Faz-Hernandez, Lopez, Ochoa-Jimenez and
+// Rodriguez-Henriquez (2018), after the lowest i bits of k.
+template <class F>
+struct Ladder {
+  XPoint<F> power;       // [2^i]Q
+  XPoint<F> sum;         // P + [k mod 2^i]Q
+  XPoint<F> difference;  // Of those two.
+};
+
+// Their Algorithm 2, over bits `from` up to `to`. 7M + 4S a bit.
+template <class F, size_t kLanes, size_t N>
+XPoint<F> FinishLadder(const AffineCurve<F>& curve, Ladder<F> ladder,
+                       const std::array<Words<N>, kLanes>& k, int from,
+                       int to) {
+  auto& [power, sum, difference] = ladder;
+  LaneMask<kLanes> swapped;
+  for (int i = from; i < to; ++i) {
+    // A bit of 1 adds the power to the sum, and a 0 adds it to the difference.
+    const LaneMask<kLanes> zero = ~BitOf(k, i);
+    SwapIf(zero ^ swapped, sum, difference);
+    swapped = zero;
+    const auto plus = power.x + power.z;
+    const auto minus = power.x - power.z;
+    sum = AddFromCrossProducts(plus * (sum.x - sum.z), minus * (sum.x + sum.z),
+                               difference);
+    power = DoubleFromSquares(curve, Square(plus), Square(minus));
+  }
+  SwapIf(swapped, sum, difference);
+  return sum;
+}
+
+// P + [k]Q.
+template <class B>
+Point<B> ThreePointLadder(const AffineCurve<Fp2<B>>& curve,
+                          const std::array<Point<B>, 3>& basis,
+                          const PerLane<B, ScalarWords>& k, int bits) {
+  const auto& [p, q, difference] = basis;
+  return FinishLadder(curve, Ladder<Fp2<B>>{q, p, difference}, k, 0, bits);
+}
+
+// [k]P by Montgomery's ladder, for P with an x other than 0. 5M + 4S a bit.
+template <class F, size_t kLanes, size_t N>
+XPoint<F> MontgomeryLadder(const AffineCurve<F>& curve, const F& x,
+                           const std::array<Words<N>, kLanes>& k, int bits) {
+  XPoint<F> low = {F::One(), F::Zero()};
+  XPoint<F> high = XPoint<F>::FromAffine(x);
+  LaneMask<kLanes> swapped;
+  for (int i = bits - 1; i >= 0; --i) {
+    const LaneMask<kLanes> bit = BitOf(k, i);
+    SwapIf(bit ^ swapped, low, high);
+    swapped = bit;
+    const auto plus = low.x + low.z;
+    const auto minus = low.x - low.z;
+    const F first = plus * (high.x - high.z);
+    const F second = minus * (high.x + high.z);
+    high = {Square(first + second), x * Square(first - second)};
+    low = DoubleFromSquares(curve, Square(plus), Square(minus));
+  }
+  SwapIf(swapped, low, high);
+  return low;
+}
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_CURVE_LADDER_H_

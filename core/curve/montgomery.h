@@ -1,0 +1,168 @@
+// x-only arithmetic on Montgomery curves y^2 = x^3 + A x^2 + x. F is Fp2, or Fp
+// for curves over the base field.
+
+#ifndef ISOKEX_CORE_CURVE_MONTGOMERY_H_
+#define ISOKEX_CORE_CURVE_MONTGOMERY_H_
+
+#include <array>
+
+#include "core/field/fp.h"
+#include "core/field/fp2.h"
+#include "core/field/inverse.h"
+#include "core/field/mask.h"
+#include "core/field/roots.h"
+
+namespace isokex {
+
+// x = X / Z. The identity has Z = 0.
+template <class F>
+struct XPoint {
+  static XPoint FromAffine(const F& x) { return {x, F::One()}; }
+  F Affine() const { return x * Invert(z); }
+
+  F x;
+  F z;
+};
+
+template <class B>
+using Point = XPoint<Fp2<B>>;
+
+template <int kLanes, class F>
+void SwapIf(LaneMask<kLanes> mask, XPoint<F>& p, XPoint<F>& q) {
+  SwapIf(mask, p.x, q.x);
+  SwapIf(mask, p.z, q.z);
+}
+
+// x(P), x(Q) and x(P - Q), which fix P and Q up to a common sign.
+template <class B>
+using Triple = std::array<Fp2<B>, 3>;
+
+// A curve as (A - 2) / 4 = a24 / c24, so that isogenies need no inversion.
+template <class B>
+struct Curve {
+  Fp2<B> TimesC24(const Fp2<B>& value) const { return c24 * value; }
+  Fp2<B> A() const { return Reduce(Twice(Twice(a24) + c24)) * Invert(c24); }
+
+  Fp2<B, 2 * kReduced> a24;
+  Fp2<B> c24;
+};
+
+// The same with c24 = 1, which saves 1M in each doubling and tripling.
+template <class F>
+struct AffineCurve {
+  explicit AffineCurve(const F& coefficient)
+      : a(coefficient),
+        a24(Square(OneHalf<typename F::Backend>()) * (a - Twice(F::One()))) {}
+
+  const F& TimesC24(const F& value) const { return value; }
+
+  F a;
+  F a24;
+};
+
+// [2]P from (X + Z)^2 and (X - Z)^2. Montgomery (1987). 4M, or 3M if affine.
+template <class AnyCurve, class F>
+XPoint<F> DoubleFromSquares(const AnyCurve& curve, const F& plus,
+                            const F& minus) {
+  const auto four_xz = plus - minus;
+  const F& scaled_plus = curve.TimesC24(plus);
+  return {scaled_plus * minus, four_xz * (scaled_plus + curve.a24 * four_xz)};
+}
+
+template <class AnyCurve, class F>
+XPoint<F> Double(const AnyCurve& curve, const XPoint<F>& p) {
+  return DoubleFromSquares(curve, Square(p.x + p.z), Square(p.x - p.z));
+}
+
+// Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez (2018), equation
+// 13, with the factor 4 of gamma moved into the squares. 7M + 5S, or 6M + 5S.
+template <class AnyCurve, class F>
+XPoint<F> Treble(const AnyCurve& curve, const XPoint<F>& p) {
+  const F plus = Square(p.x + p.z);
+  const F minus = Square(p.x - p.z);
+  const F& scaled_plus = curve.TimesC24(plus);
+  const F lambda = scaled_plus * minus;
+  const auto gamma = scaled_plus + curve.a24 * (plus - minus);
+  const F four_xx = Square(Twice(p.x));
+  const auto four_zz = Twice(plus + minus) - four_xx;
+  return {p.x * Square(lambda - gamma * four_zz),
+          p.z * Square(lambda - gamma * four_xx)};
+}
+
+// [kEll^count]P. Like the two formulas, it is right for every point.
+template <int kEll, class AnyCurve, class F>
+XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
+  const auto once = [&](const XPoint<F>& q) {
+    if constexpr (kEll == 2) {
+      return Double(curve, q);
+    } else {
+      return Treble(curve, q);
+    }
+  };
+  // In pairs, which halves the copying.
+  for (; count >= 2; count -= 2) p = once(once(p));
+  return count == 1 ? once(p) : p;
+}
+
+// P + Q, or P - Q, from the other one and the cross products (Xp + Zp)(Xq - Zq)
+// and (Xp - Zp)(Xq + Zq). The known one is neither the identity nor (0, 0). 2M
+// + 2S.
+template <class F, class First, class Second>
+XPoint<F> AddFromCrossProducts(const First& first, const Second& second,
+                               const XPoint<F>& known) {
+  return {known.z * Square(first + second), known.x * Square(first - second)};
+}
+
+// x^3 + A x^2 + x.
+template <class B>
+Fp2<B> CurveEquation(const Fp2<B>& a, const Fp2<B>& x) {
+  return x * (x * (x + a) + Fp2<B>::One());
+}
+
+// Whether the point lies on the curve rather than on its twist.
+template <class B>
+Mask<B> IsOnCurveVartime(const Fp2<B>& a, const Point<B>& p,
+                         Mask<B> wanted = Mask<B>::Full()) {
+  return IsSquareVartime(p.x * p.z * (p.x * (p.x + a * p.z) + Square(p.z)),
+                         wanted);
+}
+
+// The A on which the triple lies. Costello, Longa and Naehrig (2016),
+// section 6.
+template <class B>
+Fp2<B> CurveThrough(const Triple<B>& x) {
+  const auto& [p, q, r] = x;
+  const Fp2<B> pq = p * q;
+  const Fp2<B> root = Reduce(Fp2<B>::One() - pq - (p + q) * r);
+  return Reduce(Square(root) * Invert(Twice(Twice(pq * r))) - (p + q + r));
+}
+
+// j = 256 (A^2 - 3)^3 / (A^2 - 4), as a fraction. Its denominator is zero
+// exactly for singular curves.
+template <class B>
+XPoint<Fp2<B>> JFraction(const Curve<B>& curve) {
+  // (A^2 - 4) / 16 = t / c24^2.
+  const Fp2<B> t = curve.a24 * (curve.a24 + curve.c24);
+  const Fp2<B> cc = Square(curve.c24);
+  const Fp<B> sixteen = Constant<B>({16});
+  const auto base = sixteen * t + cc;
+  return {sixteen * (Square(base) * base), t * Square(cc)};
+}
+
+template <class B>
+Curve<B> Projective(const AffineCurve<Fp2<B>>& curve) {
+  return {curve.a24, Fp2<B>::One()};
+}
+
+template <class B>
+Triple<B> Normalize(const std::array<Point<B>, 3>& points) {
+  Triple<B> inverse = {points[0].z, points[1].z, points[2].z};
+  Triple<B> scratch;
+  InvertAll<B>(inverse, scratch);
+  return {points[0].x * inverse[0], points[1].x * inverse[1],
+          points[2].x * inverse[2]};
+}
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_CURVE_MONTGOMERY_H_
