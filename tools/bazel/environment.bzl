@@ -8,6 +8,7 @@ _LIBRARIES = {
         "absl_cord",
         "absl_flat_hash_map",
         "absl_status",
+        "absl_status_macros",
         "absl_statusor",
         "absl_str_format",
         "absl_strings",
