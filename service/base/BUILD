@@ -1,0 +1,16 @@
+package(default_visibility = ["//service:users"])
+
+cc_library(
+    name = "text_file",
+    srcs = ["text_file.cc"],
+    hdrs = ["text_file.h"],
+    deps = [
+        "//core:suite",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "version",
+    hdrs = ["version.h"],
+)
