@@ -1,0 +1,24 @@
+package(default_visibility = ["//service:users"])
+
+cc_library(
+    name = "keyring",
+    srcs = ["keyring.cc"],
+    hdrs = ["keyring.h"],
+    deps = [
+        "//core:suite",
+        "//service/base:text_file",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "sealed_key",
+    srcs = ["sealed_key.cc"],
+    hdrs = ["sealed_key.h"],
+    deps = [
+        ":keyring",
+        "//core:suite",
+        "@env//:absl",
+        "@env//:crypto",
+    ],
+)

@@ -1,0 +1,46 @@
+// Private keys encrypted under a keyring. Users store these bytes, so version 1
+// must open for ever; docs/sealed-keys.md gives the layout.
+//
+// Sealing hides X-Wing keys and BigMont's ECDH half. It cannot save an SIDH or
+// SIKE key, which a caller can work out from public keys and answers.
+
+#ifndef ISOKEX_SERVICE_SEALING_SEALED_KEY_H_
+#define ISOKEX_SERVICE_SEALING_SEALED_KEY_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "core/suite.h"
+#include "service/sealing/keyring.h"
+
+namespace isokex {
+
+// What a sealed key is good for. Authenticated, but not stored in it.
+struct SealingContext {
+  Suite suite;
+  Role role;
+  // The caller's entry of --allowed_clients; empty without that flag.
+  std::string_view caller;
+};
+
+struct OpenedKey {
+  SecretBytes private_key;
+  absl::Time expiry;  // absl::InfiniteFuture() for none.
+  std::string sealing_key_id;
+};
+
+// Rounds the expiry up to a whole second.
+absl::StatusOr<Bytes> SealKey(const SealingKey& sealing_key,
+                              const SealingContext& context,
+                              ByteView private_key, absl::Time expiry);
+
+// Refuses with BAD_SEALED_KEY, SEALING_KEY_UNAVAILABLE or SEALED_KEY_EXPIRED.
+absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
+                                        const SealingContext& context,
+                                        ByteView sealed, absl::Time now);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_SEALING_SEALED_KEY_H_
