@@ -1,0 +1,56 @@
+# From a request to its reply, without gRPC, threads, logs or metrics.
+package(default_visibility = ["//service:users"])
+
+cc_library(
+    name = "suite_policy",
+    srcs = ["suite_policy.cc"],
+    hdrs = ["suite_policy.h"],
+    deps = [
+        "//core:suite",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "key_derivation",
+    srcs = ["key_derivation.cc"],
+    hdrs = ["key_derivation.h"],
+    deps = [
+        "//core:suite",
+        "@env//:absl",
+        "@env//:crypto",
+    ],
+)
+
+cc_library(
+    name = "handler",
+    srcs = [
+        "handler.cc",
+        "result.cc",
+    ],
+    hdrs = [
+        "handler.h",
+        "prepared_operation.h",
+        "result.h",
+    ],
+    deps = [
+        ":key_derivation",
+        ":suite_policy",
+        "//core:suite",
+        "//proto:key_exchange",
+        "//service/sealing:keyring",
+        "//service/sealing:sealed_key",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "wire",
+    srcs = ["wire.cc"],
+    hdrs = ["wire.h"],
+    deps = [
+        "//core:suite",
+        "//proto:key_exchange",
+        "@env//:absl",
+    ],
+)

@@ -1,0 +1,67 @@
+// Checks a request against the contract and the server's policy.
+//
+// A server calls Prepare, gives the operation to an Engine when its turn comes,
+// and calls MakeResult. Run does all three on the calling thread.
+
+#ifndef ISOKEX_SERVICE_HANDLER_HANDLER_H_
+#define ISOKEX_SERVICE_HANDLER_HANDLER_H_
+
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "core/suite.h"
+#include "isokex/v1/key_exchange.pb.h"
+#include "service/handler/prepared_operation.h"
+#include "service/handler/suite_policy.h"
+#include "service/sealing/keyring.h"
+
+namespace isokex {
+
+struct Policy {
+  SuitePolicy suites;
+  bool require_sealed_keys = false;
+};
+
+// Thread-safe. `caller` is the name that sealed keys are bound to.
+class Handler {
+ public:
+  explicit Handler(Policy policy = {}) : policy_(std::move(policy)) {}
+
+  // Operations that are already prepared keep the keyring that they saw.
+  void SetKeyring(Keyring keyring);
+
+  v1::ListSuitesResponse ListSuites() const;
+
+  PreparedOperation Prepare(const v1::Operation& operation,
+                            std::string_view caller = {},
+                            absl::Time now = absl::Now()) const;
+
+  // The operations share lanes. Their number is not limited here.
+  v1::BatchResponse Run(Engine& engine, const v1::BatchRequest& batch,
+                        std::string_view caller = {}) const;
+  v1::Result Run(Engine& engine, const v1::Operation& operation,
+                 std::string_view caller = {}) const;
+
+ private:
+  struct Fields;
+
+  static Fields ReadFields(const v1::Operation& operation);
+  absl::Status CheckPublicFields(const Fields& fields,
+                                 PreparedOperation& prepared) const;
+  absl::Status ApplySealing(const Fields& fields, std::string_view caller,
+                            absl::Time now, PreparedOperation& prepared) const;
+  std::shared_ptr<const Keyring> keyring() const;
+
+  const Policy policy_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Keyring> keyring_;  // Guarded by mutex_.
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_HANDLER_HANDLER_H_
