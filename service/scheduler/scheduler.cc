@@ -1,0 +1,267 @@
+#include "service/scheduler/scheduler.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+
+namespace isokex {
+namespace {
+
+// For the scheduler's own frames, and for gRPC's while a reply is sent.
+constexpr size_t kWorkerStackBytes = kEngineStackBytes + (size_t{1} << 20);
+// How much computing the measured speed remembers.
+constexpr double kSpeedMemorySeconds = 0.5;
+
+class EngineComputer : public Computer {
+ public:
+  explicit EngineComputer(Engine engine) : engine_(std::move(engine)) {}
+  size_t Lanes(const Request& request) const override {
+    return engine_.Lanes(request);
+  }
+  RunStats Run(std::span<const Request> requests,
+               std::span<Response> responses) override {
+    return engine_.Run(requests, responses);
+  }
+
+ private:
+  Engine engine_;
+};
+
+double Seconds(Clock::duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+RunStats Compute(Computer& computer, std::span<Task* const> pass) {
+  std::array<Request, kMaxLanes> requests;
+  std::array<Response, kMaxLanes> responses;
+  std::ranges::transform(pass, requests.begin(), &Task::request);
+  const Clock::time_point started = Clock::now();
+  const RunStats stats = computer.Run(std::span(requests).first(pass.size()),
+                                      std::span(responses).first(pass.size()));
+  const Clock::time_point finished = Clock::now();
+  for (size_t lane = 0; lane < pass.size(); ++lane) {
+    Task& task = *pass[lane];
+    task.response = std::move(responses[lane]);
+    task.computed = true;
+    task.started = started;
+    task.finished = finished;
+  }
+  return stats;
+}
+
+void Announce(std::span<Job* const> finished) {
+  // Moved out first, since it may destroy the job that holds it.
+  for (Job* job : finished) std::exchange(job->on_finished, nullptr)();
+}
+
+}  // namespace
+
+std::unique_ptr<Computer> ComputeWith(Engine engine) {
+  return std::make_unique<EngineComputer>(std::move(engine));
+}
+
+absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Start(
+    std::vector<std::unique_ptr<Computer>> computers,
+    std::chrono::milliseconds max_wait) {
+  std::unique_ptr<Scheduler> scheduler(new Scheduler(max_wait));
+  for (std::unique_ptr<Computer>& computer : computers) {
+    if (absl::Status added = scheduler->AddWorker(std::move(computer));
+        !added.ok()) {
+      return added;
+    }
+  }
+  return scheduler;
+}
+
+// Not std::thread, which cannot choose the size of its stack.
+absl::Status Scheduler::AddWorker(std::unique_ptr<Computer> computer) {
+  const std::scoped_lock lock(mutex_);
+  Worker& worker = workers_.emplace_back(Worker{this, std::move(computer), {}});
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kWorkerStackBytes);
+  const int error = pthread_create(
+      &worker.thread, &attributes,
+      [](void* argument) -> void* {
+        const Worker& self = *static_cast<Worker*>(argument);
+        self.scheduler->Work(*self.computer);
+        return nullptr;
+      },
+      &worker);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) {
+    workers_.pop_back();
+    return absl::ErrnoToStatus(error, "cannot start a worker");
+  }
+  pthread_setname_np(worker.thread, "isokex-worker");
+  ++idle_workers_;
+  return absl::OkStatus();
+}
+
+Scheduler::~Scheduler() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  work_arrived_.notify_all();
+  for (const Worker& worker : workers_) pthread_join(worker.thread, nullptr);
+}
+
+absl::Status Scheduler::Submit(Job& job) {
+  for (Task& task : job.tasks) {
+    task.job = &job;
+    task.lane_group = LaneGroup(task.request);
+    task.estimated_micros = EstimatedMicros(task.request);
+  }
+  std::unique_lock lock(mutex_);
+  TaskQueue& queue = QueueOf(job.call_class);
+  // The job's own size does not count, so an idle server takes any Batch.
+  if (const double wait = WaitSeconds(queue); wait > Seconds(max_wait_)) {
+    lock.unlock();
+    return Refusal(Reason::kOverloaded,
+                   absl::StrFormat("about %.0f ms of work is waiting, and the "
+                                   "bound is %d ms; retry after a pause or on "
+                                   "another replica",
+                                   std::ceil(wait * 1e3), max_wait_.count()));
+  }
+  job.unfinished = job.tasks.size();
+  queue.Push(job);
+  lock.unlock();
+  // That worker wakes the next, if it leaves anything behind.
+  work_arrived_.notify_one();
+  return absl::OkStatus();
+}
+
+void Scheduler::Cancel(Job& job, const absl::Status& why) {
+  Jobs finished;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (job.unfinished > 0) Drop(job, why, finished);
+  }
+  Announce(finished);
+}
+
+SchedulerStats Scheduler::stats() const {
+  const std::scoped_lock lock(mutex_);
+  SchedulerStats stats = totals_;
+  for (size_t i = 0; i < kCallClasses; ++i) {
+    stats.queues[i] = {queues_[i].size(), WaitSeconds(queues_[i])};
+  }
+  return stats;
+}
+
+void Scheduler::Work(Computer& computer) {
+  Pass pass;
+  Jobs finished;
+  std::unique_lock lock(mutex_);
+  while (true) {
+    work_arrived_.wait(lock, [&] { return stopping_ || HasWaitingTasks(); });
+    if (!HasWaitingTasks()) return;
+    pass.clear();
+    finished.clear();
+    TakePass(computer, pass, finished);
+    --idle_workers_;
+    if (HasWaitingTasks()) work_arrived_.notify_one();
+    lock.unlock();
+
+    if (!pass.empty()) {
+      const RunStats stats = Compute(computer, pass);
+      lock.lock();
+      RecordPass(pass, stats, finished);
+      lock.unlock();
+    }
+    Announce(finished);
+    lock.lock();
+    ++idle_workers_;
+  }
+}
+
+void Scheduler::TakePass(const Computer& computer, Pass& pass, Jobs& finished) {
+  TaskQueue* first = &QueueOf(CallClass::kSingle);
+  TaskQueue* second = &QueueOf(CallClass::kBatch);
+  // Nothing is owed for a time when only one class had work.
+  const bool contested = !first->empty() && !second->empty();
+  if (!contested) singles_lead_ = 0;
+  if (first->empty() || singles_lead_ > 0) std::swap(first, second);
+
+  const Task& leader = first->NextInTurn();
+  const uint32_t group = leader.lane_group;
+  const size_t waiting = first->CountOf(group) + second->CountOf(group);
+  const size_t share = std::min({(waiting + idle_workers_ - 1) / idle_workers_,
+                                 computer.Lanes(leader.request), kMaxLanes});
+
+  const Clock::time_point now = Clock::now();
+  for (TaskQueue* queue : {first, second}) {
+    while (pass.size() < share) {
+      Task* const task = queue->FirstOf(group);
+      if (task == nullptr) break;
+      if (task->job->deadline <= now) {
+        Drop(*task->job,
+             absl::DeadlineExceededError("the deadline passed in the queue"),
+             finished);
+        continue;
+      }
+      queue->Remove(*task);
+      pass.push_back(task);
+      const int64_t work = contested ? task->estimated_micros : 0;
+      singles_lead_ +=
+          task->job->call_class == CallClass::kSingle ? work : -work;
+    }
+  }
+}
+
+void Scheduler::RecordPass(const Pass& pass, const RunStats& stats,
+                           Jobs& finished) {
+  const double seconds =
+      Seconds(pass.front()->finished - pass.front()->started);
+  totals_.busy_seconds += seconds;
+  totals_.computed.lane_passes += stats.lane_passes;
+  totals_.computed.lanes_used += stats.lanes_used;
+  totals_.computed.singles += stats.singles;
+
+  double estimated_seconds = 0;
+  bool all_succeeded = true;
+  for (const Task* task : pass) {
+    estimated_seconds += task->estimated_micros * 1e-6;
+    all_succeeded = all_succeeded && task->response.status.ok();
+    if (--task->job->unfinished == 0) finished.push_back(task->job);
+  }
+  // A bad key can fail early, and would make the workers seem fast.
+  if (all_succeeded) {
+    // A pause of the whole process must not erase all that was learnt.
+    const double counted = std::min(seconds, kSpeedMemorySeconds);
+    const double kept = std::exp(-counted / kSpeedMemorySeconds);
+    recent_seconds_ = (recent_seconds_ * kept) + counted;
+    recent_estimated_seconds_ =
+        (recent_estimated_seconds_ * kept) + estimated_seconds;
+  }
+}
+
+void Scheduler::Drop(Job& job, const absl::Status& why, Jobs& finished) {
+  const Clock::time_point now = Clock::now();
+  for (Task& task : job.tasks) {
+    if (!QueueOf(job.call_class).Remove(task)) continue;
+    task.response.status = why;
+    task.started = task.finished = now;
+    ++totals_.dropped;
+    if (--job.unfinished == 0) finished.push_back(&job);
+  }
+}
+
+TaskQueue& Scheduler::QueueOf(CallClass call_class) {
+  return queues_[static_cast<size_t>(call_class)];
+}
+
+bool Scheduler::HasWaitingTasks() const {
+  return !std::ranges::all_of(queues_, &TaskQueue::empty);
+}
+
+double Scheduler::WaitSeconds(const TaskQueue& queue) const {
+  return static_cast<double>(queue.estimated_micros()) * 1e-6 *
+         (recent_seconds_ / recent_estimated_seconds_) /
+         static_cast<double>(workers_.size());
+}
+
+}  // namespace isokex

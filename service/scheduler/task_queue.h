@@ -1,0 +1,50 @@
+// The waiting tasks of one class of calls, in the order of their turns and
+// indexed by who can share lanes with whom.
+
+#ifndef ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
+#define ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <set>
+
+#include "service/scheduler/job.h"
+
+namespace isokex {
+
+// Not thread-safe.
+class TaskQueue {
+ public:
+  // Single calls take their turns as they came. Batches share the workers
+  // evenly, so a small one does not wait for the end of a large one: this is
+  // self-clocked fair queueing (Golestani, 1994) over estimated work.
+  void Push(Job& job);
+  // False if the task was not waiting.
+  bool Remove(Task& task);
+
+  // The task whose turn it is, which must exist. Moves the clock to its turn.
+  Task& NextInTurn();
+  // The earliest task of a lane group, or null.
+  Task* FirstOf(uint32_t lane_group) const;
+
+  size_t CountOf(uint32_t lane_group) const;
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  uint64_t estimated_micros() const { return estimated_micros_; }
+
+ private:
+  struct ByTurn {
+    bool operator()(const Task* a, const Task* b) const;
+  };
+
+  std::map<uint32_t, std::set<Task*, ByTurn>> groups_;  // None is empty.
+  uint64_t clock_ = 0;
+  uint64_t jobs_seen_ = 0;
+  size_t size_ = 0;
+  uint64_t estimated_micros_ = 0;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
