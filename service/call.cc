@@ -1,0 +1,250 @@
+#include "service/call.h"
+
+#include <algorithm>
+#include <chrono>
+#include <tuple>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/status/status_macros.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "service/handler/result.h"
+
+namespace isokex {
+namespace {
+
+// Besides its request: what gRPC holds for a call, and what an operation holds
+// while it is queued, computed and answered.
+constexpr size_t kCallBytes = size_t{20} << 10;
+constexpr size_t kOperationBytes = size_t{4} << 10;
+constexpr size_t kMaxLoggedIdBytes = 128;
+
+SecretBytes Serialize(const google::protobuf::Message& message) {
+  SecretBytes bytes(message.ByteSizeLong());
+  std::ignore = message.SerializeWithCachedSizesToArray(bytes.data());
+  return bytes;
+}
+
+}  // namespace
+
+Call::Call(const CallServices& services, const Method& method,
+           Transport& transport)
+    : services_(services), method_(method), transport_(transport) {
+  job_.call_class = is_batch() ? CallClass::kBatch : CallClass::kSingle;
+}
+
+Call::~Call() { memory().GiveBack(reserved_bytes_); }
+
+ByteBudget& Call::memory() const {
+  return services_.memory[static_cast<size_t>(job_.call_class)];
+}
+
+void Call::Start(ByteView request, std::optional<std::string_view> caller,
+                 Clock::time_point deadline) {
+  if (!caller) {
+    FinishWithoutOperations(
+        Refusal(Reason::kCallerNotAllowed,
+                "the client certificate bears no DNS or URI name that is in "
+                "this server's --allowed_clients"));
+    return;
+  }
+  caller_ = *caller;
+  job_.deadline = deadline;
+  if (const absl::Status prepared = Prepare(request); !prepared.ok()) {
+    FinishWithoutOperations(prepared);
+    return;
+  }
+  if (method_.shape == Method::Shape::kListSuites) {
+    FinishWithoutOperations(Serialize(services_.handler.ListSuites()));
+    return;
+  }
+
+  // A single call that needs no worker is answered under any load. A Batch that
+  // needs none can still have a large reply.
+  absl::Status admitted = is_batch() || !job_.tasks.empty()
+                              ? ReserveMemory(request.size())
+                              : absl::OkStatus();
+  if (admitted.ok() && job_.tasks.empty()) {
+    FinishOperations();
+    return;
+  }
+  if (admitted.ok()) {
+    job_.on_finished = [this] { FinishOperations(); };
+    submitted_ = Clock::now();
+    admitted = services_.scheduler.Submit(job_);
+  }
+  if (!admitted.ok()) RefuseOperations(admitted);
+}
+
+void Call::Cancel() {
+  // gRPC does not say which it was. A client's own timer fires a little before
+  // the deadline that the server works out from its header.
+  constexpr std::chrono::milliseconds kClockSlack(20);
+  services_.scheduler.Cancel(
+      job_,
+      Clock::now() + kClockSlack >= job_.deadline
+          ? absl::DeadlineExceededError("the deadline passed in the queue")
+          : absl::CancelledError("the call was cancelled in the queue"));
+}
+
+absl::Status Call::Prepare(ByteView request) {
+  v1::BatchRequest decoded;
+  const absl::Cleanup wipe = [&] { WipeSecrets(decoded); };
+  ABSL_RETURN_IF_ERROR(DecodeRequest(method_, request, decoded));
+  if (is_batch()) services_.metrics.RecordBatchSize(decoded.operations_size());
+
+  const absl::Time now = absl::Now();
+  operations_.reserve(decoded.operations_size());
+  job_.tasks.reserve(decoded.operations_size());
+  for (const v1::Operation& operation : decoded.operations()) {
+    const PreparedOperation& prepared = operations_.emplace_back(
+        services_.handler.Prepare(operation, caller_, now));
+    if (prepared.NeedsEngine()) job_.tasks.push_back({prepared.ToRequest()});
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Call::ReserveMemory(size_t request_bytes) {
+  const size_t bytes =
+      kCallBytes + request_bytes + (operations_.size() * kOperationBytes);
+  if (!memory().TryTake(bytes)) {
+    return Refusal(
+        Reason::kOverloaded,
+        absl::StrCat("accepted calls fill the ", memory().limit(),
+                     " bytes that they may hold; retry after a pause "
+                     "or on another replica"));
+  }
+  reserved_bytes_ = bytes;
+  return absl::OkStatus();
+}
+
+void Call::FinishWithoutOperations(absl::StatusOr<SecretBytes> reply) {
+  services_.metrics.Record({.operation = method_.name,
+                            .code = reply.status().code(),
+                            .reason = ReasonOf(reply.status()),
+                            .total = Clock::now() - arrived_,
+                            .client = caller_});
+  LogOutcome(reply.status(), 0);
+  Reply(std::move(reply));
+}
+
+void Call::RefuseOperations(const absl::Status& why) {
+  const Reason reason = ReasonOf(why);
+  for (const PreparedOperation& operation : operations_) {
+    OperationRecord record = RecordOf(operation);
+    record.code = why.code();
+    record.reason = reason;
+    services_.metrics.Record(record);
+  }
+  LogOutcome(why, 0);
+  Reply(why);
+}
+
+void Call::FinishOperations() {
+  v1::BatchResponse response;
+  absl::Status first_failure;
+  size_t failures = 0;
+  absl::Status dropped;
+  auto next_task = job_.tasks.begin();
+  for (const PreparedOperation& operation : operations_) {
+    const Task* task = operation.NeedsEngine() ? &*next_task++ : nullptr;
+    v1::Result& result = *response.add_results();
+    result = MakeResult(operation, task != nullptr ? &task->response : nullptr);
+
+    OperationRecord record = RecordOf(operation);
+    if (task != nullptr) {
+      record.total = task->finished - arrived_;
+      record.queued = task->started - submitted_;
+      if (task->computed) {
+        record.computed = task->finished - task->started;
+      } else {
+        dropped = task->response.status;
+      }
+    }
+    if (result.has_failure()) {
+      record.code = static_cast<absl::StatusCode>(result.failure().code());
+      record.reason = static_cast<Reason>(result.failure().reason());
+      if (failures++ == 0) first_failure = StatusOf(result);
+    } else {
+      record.reason =
+          static_cast<Reason>(result.validate_public_key().reason());
+      if (operation.sealing) {
+        record.sealed_with = operation.sealing->keyring->current().id;
+      }
+    }
+    services_.metrics.Record(record);
+  }
+
+  // An operation's failure is the call's only if it is alone.
+  const absl::Status& status = is_batch() ? dropped : first_failure;
+  absl::StatusOr<SecretBytes> reply;
+  if (status.ok()) {
+    reply = Serialize(is_batch() ? response : ResponseOf(response.results(0)));
+  } else {
+    reply = status;
+  }
+  WipeSecrets(response);
+  LogOutcome(status.ok() ? first_failure : status, is_batch() ? failures : 0);
+  Reply(std::move(reply));
+}
+
+void Call::Reply(absl::StatusOr<SecretBytes> reply) {
+  // While a slow client reads, only the reply is held and charged for.
+  operations_ = std::vector<PreparedOperation>();
+  job_.tasks = std::vector<Task>();
+  const size_t kept =
+      reply.ok() ? std::min(reserved_bytes_, kCallBytes + reply->size()) : 0;
+  memory().GiveBack(std::exchange(reserved_bytes_, kept) - kept);
+  transport_.Reply(std::move(reply));
+}
+
+OperationRecord Call::RecordOf(const PreparedOperation& operation) const {
+  const Method* method = FindMethod(operation.rpc);
+  return {.operation = method != nullptr ? method->name : method_.name,
+          .suite = operation.fields.suite,
+          .total = Clock::now() - arrived_,
+          .client = caller_,
+          .opened_with = operation.opened_with};
+}
+
+void Call::LogOutcome(const absl::Status& status,
+                      size_t failed_operations) const {
+  const Reason reason = ReasonOf(status);
+  LogLevel level = LogLevel::kInfo;  // The caller's fault.
+  if (status.ok()) level = LogLevel::kDebug;
+  if (reason == Reason::kOverloaded) level = LogLevel::kWarning;
+  if (absl::IsInternal(status)) level = LogLevel::kError;
+  if (!ShouldLog(level)) return;
+  const std::optional<LogField> suppressed =
+      (status.ok() ? services_.success_log : services_.failure_log).Admit();
+  if (!suppressed) return;
+
+  const SuiteInfo* suite = is_batch() || operations_.empty()
+                               ? nullptr
+                               : FindSuite(operations_.front().fields.suite);
+  const auto header = [&](const char* name) {
+    return std::string(transport_.Header(name).substr(0, kMaxLoggedIdBytes));
+  };
+  const std::chrono::duration<double, std::milli> elapsed =
+      Clock::now() - arrived_;
+  Log(level, status.ok() ? "call served" : "call failed",
+      {{"method", std::string(method_.name)},
+       {"suite", suite != nullptr ? std::string(suite->name) : ""},
+       {"failed_operations",
+        failed_operations > 0
+            ? absl::StrCat(failed_operations, " of ", operations_.size())
+            : ""},
+       {"code", absl::StatusCodeToString(status.code())},
+       {"reason",
+        reason != Reason::kUnspecified ? std::string(ReasonName(reason)) : ""},
+       {"detail", std::string(status.message())},
+       {"duration_ms", absl::StrFormat("%.3f", elapsed.count())},
+       {"peer", transport_.Peer()},
+       {"client", std::string(caller_)},
+       {"traceparent", header("traceparent")},
+       {"request_id", header("x-request-id")},
+       *suppressed});
+}
+
+}  // namespace isokex

@@ -1,0 +1,94 @@
+// The life of one call: decode, check, admit, wait for the workers, reply.
+// Every call is counted and logged here, and nowhere else.
+
+#ifndef ISOKEX_SERVICE_CALL_H_
+#define ISOKEX_SERVICE_CALL_H_
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/suite.h"
+#include "service/handler/handler.h"
+#include "service/handler/prepared_operation.h"
+#include "service/handler/wire.h"
+#include "service/scheduler/byte_budget.h"
+#include "service/scheduler/job.h"
+#include "service/scheduler/scheduler.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/metrics.h"
+
+namespace isokex {
+
+// What all calls share.
+struct CallServices {
+  const Handler& handler;
+  Scheduler& scheduler;
+  std::array<ByteBudget, kCallClasses>& memory;
+  Metrics& metrics;
+  // Apart, so that at the debug level successes do not hide failures.
+  LogThrottle& success_log;
+  LogThrottle& failure_log;
+};
+
+class Call {
+ public:
+  class Transport {
+   public:
+    virtual ~Transport() = default;
+    virtual std::string Peer() const = 0;
+    // Empty if the caller sent none.
+    virtual std::string_view Header(const char* name) const = 0;
+    // Called once, on any thread. From then on the Call may be destroyed, as
+    // soon as Start and Cancel have returned.
+    virtual void Reply(absl::StatusOr<SecretBytes> reply) = 0;
+  };
+
+  Call(const CallServices& services, const Method& method,
+       Transport& transport);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  // Gives its memory back, so it should live until the reply has left.
+  ~Call();
+
+  // `caller` is the entry of --allowed_clients, empty without that flag, and
+  // nullopt for a caller who is not on the list.
+  void Start(ByteView request, std::optional<std::string_view> caller,
+             Clock::time_point deadline);
+  // The caller has gone, or the deadline has passed. Only after Start.
+  void Cancel();
+
+ private:
+  bool is_batch() const { return method_.shape == Method::Shape::kBatch; }
+  ByteBudget& memory() const;
+
+  absl::Status Prepare(ByteView request);
+  absl::Status ReserveMemory(size_t request_bytes);
+  // The three ends of a call.
+  void FinishWithoutOperations(absl::StatusOr<SecretBytes> reply);
+  void RefuseOperations(const absl::Status& why);
+  void FinishOperations();
+  void Reply(absl::StatusOr<SecretBytes> reply);
+
+  OperationRecord RecordOf(const PreparedOperation& operation) const;
+  void LogOutcome(const absl::Status& status, size_t failed_operations) const;
+
+  const CallServices& services_;
+  const Method& method_;
+  Transport& transport_;
+  const Clock::time_point arrived_ = Clock::now();
+  Clock::time_point submitted_;
+  std::string_view caller_;
+  size_t reserved_bytes_ = 0;
+  std::vector<PreparedOperation> operations_;
+  Job job_;  // Has a task for each operation that needs an Engine.
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_CALL_H_

@@ -1,0 +1,48 @@
+// Reloads a set of files that belong together when their content changes.
+
+#ifndef ISOKEX_SERVICE_CONFIG_FILE_WATCHER_H_
+#define ISOKEX_SERVICE_CONFIG_FILE_WATCHER_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/suite.h"
+
+namespace isokex {
+
+// It compares content, not times or inodes, and so sees a swapped symlink as it
+// sees any other change. Not thread-safe.
+class FileWatcher {
+ public:
+  using Contents = std::vector<SecretBytes>;  // In the order of the paths.
+  // Must change nothing if it fails.
+  using Apply = std::function<absl::Status(const Contents&)>;
+
+  FileWatcher(std::vector<std::string> paths, Apply apply)
+      : paths_(std::move(paths)), apply_(std::move(apply)) {}
+
+  absl::Status LoadNow();
+
+  // Applies a change once two polls in a row agree, so that files caught half
+  // written are left alone. Returns the outcome if it is news.
+  std::optional<absl::Status> Poll();
+
+ private:
+  absl::StatusOr<Contents> Read() const;
+  absl::Status ApplyLastRead();
+
+  std::vector<std::string> paths_;
+  Apply apply_;
+  absl::StatusOr<Contents> last_read_;
+  absl::StatusOr<Contents> last_tried_;
+  bool failing_ = false;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_CONFIG_FILE_WATCHER_H_

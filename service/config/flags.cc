@@ -1,0 +1,320 @@
+#include "service/config/flags.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/status_macros.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "service/base/text_file.h"
+
+namespace isokex {
+namespace {
+
+using Setter = std::function<absl::Status(std::string_view)>;
+
+struct Flag {
+  std::string_view name;
+  std::string_view placeholder;  // Empty for a switch.
+  std::string_view default_value;
+  std::string_view help;
+  Setter set;
+};
+
+template <class... Parts>
+absl::Status Fault(const Parts&... parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+template <class Field, class Parser>
+Setter Parsed(Field& field, Parser parse) {
+  return [&field, parse](std::string_view text) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(field, parse(text));
+    return absl::OkStatus();
+  };
+}
+
+Setter Text(std::string& field) {
+  return [&field](std::string_view text) {
+    field = text;
+    return absl::OkStatus();
+  };
+}
+
+Setter Switch(bool& field) {
+  return [&field](std::string_view text) {
+    if (absl::SimpleAtob(text, &field)) return absl::OkStatus();
+    return Fault("'", text, "' is not true or false");
+  };
+}
+
+Setter Number(int& field, int least, int most) {
+  return [&field, least, most](std::string_view text) {
+    if (absl::SimpleAtoi(text, &field) && field >= least && field <= most) {
+      return absl::OkStatus();
+    }
+    return Fault("'", text, "' is not a whole number from ", least, " to ",
+                 most);
+  };
+}
+
+absl::StatusOr<std::optional<ListenAddress>> ParseAddress(
+    std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  return ListenAddress::Parse(text);
+}
+
+absl::StatusOr<std::vector<Suite>> ParseSuites(std::string_view text) {
+  std::vector<Suite> suites;
+  if (text.empty()) return suites;
+  for (const std::string_view name : absl::StrSplit(text, ',')) {
+    ABSL_ASSIGN_OR_RETURN(suites.emplace_back(),
+                          ParseSuite(absl::StripAsciiWhitespace(name)));
+  }
+  return suites;
+}
+
+absl::StatusOr<LogFormat> ParseLogFormat(std::string_view text) {
+  if (text == "text") return LogFormat::kText;
+  if (text == "json") return LogFormat::kJson;
+  return Fault("'", text, "' is not text or json");
+}
+
+absl::StatusOr<LogLevel> ParseLogLevel(std::string_view text) {
+  using enum LogLevel;
+  for (const LogLevel level : {kDebug, kInfo, kWarning, kError}) {
+    if (text == LogLevelName(level)) return level;
+  }
+  return Fault("'", text, "' is not debug, info, warning or error");
+}
+
+constexpr std::string_view kFlagFile = "flagfile";
+
+std::vector<Flag> FlagsOf(Options& o) {
+  constexpr int kDay = 86400;
+  return {
+      {"listen", "ADDRESS", "127.0.0.1:50051",
+       "Where to serve gRPC: HOST:PORT or unix:PATH.",
+       Parsed(o.listen, ParseAddress)},
+      {"metrics_listen", "ADDRESS", "127.0.0.1:9464",
+       "Where to serve /metrics; empty for nowhere.",
+       Parsed(o.metrics_listen, ParseAddress)},
+      {"probe_listen", "ADDRESS", "",
+       "Where to serve the health service alone, in plaintext.",
+       Parsed(o.probe_listen, ParseAddress)},
+      {"workers", "N", "0",
+       "Computing threads; 0 follows the CPU quota and the affinity mask.",
+       Number(o.workers, 0, 1024)},
+      {"backend", "NAME", BackendName(EngineOptions().backend),
+       "Field arithmetic: auto, portable, adx, avx512f or avx512ifma.",
+       Parsed(o.engine.backend, ParseBackend)},
+      {"dlog", "METHOD", DlogMethodName(EngineOptions().dlog),
+       "How compression takes logarithms: tables or on_the_fly.",
+       Parsed(o.engine.dlog, ParseDlogMethod)},
+      {"min_security", "LEVEL", "broken",
+       "Turn off suites below broken, classical_only or post_quantum.",
+       Parsed(o.suites.min_security, ParseSecurity)},
+      {"suites", "LIST", "",
+       "Turn off all but these suites, such as SIKE_P434,X_WING.",
+       Parsed(o.suites.suites, ParseSuites)},
+      {"max_queue_ms", "N", "750",
+       "Refuse calls while more than this much work is waiting.",
+       Number(o.max_queue_ms, 1, kDay * 1000)},
+      {"max_queue_mib", "N", "64",
+       "Memory for accepted calls: half for Batches, half for the rest.",
+       Number(o.max_queue_mib, 1, 65536)},
+      {"max_connections", "N", "1024", "Close connections beyond this many.",
+       Number(o.max_connections, 1, 1000000)},
+      {"max_streams", "N", "2048", "Concurrent calls on one connection.",
+       Number(o.max_streams, 1, 1000000)},
+      {"max_connection_age_seconds", "N", "300",
+       "Ask clients to reconnect after about this long; 0 for never.",
+       Number(o.max_connection_age_seconds, 0, 7 * kDay)},
+      {"tls_cert", "FILE", "",
+       "The server's certificate chain, in PEM. Reloaded when it changes.",
+       Text(o.tls_cert)},
+      {"tls_key", "FILE", "", "The private key of --tls_cert, in PEM.",
+       Text(o.tls_key)},
+      {"tls_client_ca", "FILE", "",
+       "Require client certificates from these authorities, in PEM.",
+       Text(o.tls_client_ca)},
+      {"allowed_clients", "LIST", "",
+       "The DNS and URI names of client certificates that may call.",
+       Parsed(o.allowed_clients, AllowedClients::Parse)},
+      {"allow_plaintext", "", "false", "Listen beyond loopback without TLS.",
+       Switch(o.allow_plaintext)},
+      {"keyring", "FILE", "",
+       "Keys that seal private keys. Sealing cannot save an SIDH or SIKE key.",
+       Text(o.keyring)},
+      {"require_sealed_keys", "", "false",
+       "Refuse raw private keys, except in SealPrivateKey.",
+       Switch(o.require_sealed_keys)},
+      {"drain_seconds", "N", "0",
+       "After SIGTERM, report NOT_SERVING but take new calls for this long.",
+       Number(o.drain_seconds, 0, kDay)},
+      {"grace_seconds", "N", "20",
+       "After the drain, give accepted calls this long to finish.",
+       Number(o.grace_seconds, 0, kDay)},
+      {"log_format", "FORMAT", "text", "text or json.",
+       Parsed(o.log_format, ParseLogFormat)},
+      {"log_level", "LEVEL", "info", "debug, info, warning or error.",
+       Parsed(o.log_level, ParseLogLevel)},
+      {kFlagFile, "FILE", "", "Read flags from here, one --name=value a line.",
+       [](std::string_view) { return absl::OkStatus(); }},
+  };
+}
+
+struct Setting {
+  std::string value;
+  std::string origin;  // For messages, such as "--workers".
+};
+using Settings = std::map<std::string_view, Setting>;  // By the flag's name.
+
+const Flag* FindFlag(std::span<const Flag> flags, std::string_view name) {
+  const auto found = std::ranges::find(
+      flags, absl::StrReplaceAll(name, {{"-", "_"}}), &Flag::name);
+  return found == flags.end() ? nullptr : &*found;
+}
+
+// Takes "--name=value", "--name value", "--switch" or "--noswitch" off the
+// front of `words`.
+absl::Status TakeFlag(std::span<const Flag> flags,
+                      std::span<const std::string_view>& words,
+                      std::string_view place, Settings& settings) {
+  std::string_view word = words.front();
+  words = words.subspan(1);
+  // Not quoted: it may be a line of a key file that was given by mistake.
+  if (!absl::ConsumePrefix(&word, "--") || word.starts_with('-')) {
+    return Fault(place, "expected a flag of the form --name=value; see --help");
+  }
+  const size_t equals = word.find('=');
+  const std::string_view name = word.substr(0, equals);
+  const Flag* flag = FindFlag(flags, name);
+  std::string_view value;
+  if (flag == nullptr) {
+    flag = FindFlag(flags, absl::StripPrefix(word, "no"));
+    if (flag == nullptr || !flag->placeholder.empty()) {
+      return Fault(place, "unknown flag --", name, "; see --help");
+    }
+    value = "false";
+  } else if (equals != std::string_view::npos) {
+    value = word.substr(equals + 1);
+  } else if (flag->placeholder.empty()) {
+    value = "true";
+  } else if (words.empty() || words.front().starts_with("--")) {
+    return Fault(place, "--", name, " needs a value, as in --", name, "=",
+                 flag->placeholder);
+  } else {
+    value = words.front();
+    words = words.subspan(1);
+  }
+  settings[flag->name] = {std::string(value),
+                          absl::StrCat(place, "--", flag->name)};
+  return absl::OkStatus();
+}
+
+// Other ISOKEX_* variables are no error: Kubernetes sets ISOKEX_PORT and more
+// for a Service of that name.
+Settings ReadVariables(std::span<const Flag> flags,
+                       const GetVariable& get_variable) {
+  Settings settings;
+  for (const Flag& flag : flags) {
+    const std::string name = "ISOKEX_" + absl::AsciiStrToUpper(flag.name);
+    if (const char* value = get_variable(name.c_str())) {
+      settings[flag.name] = {value, name};
+    }
+  }
+  return settings;
+}
+
+absl::StatusOr<Settings> ReadFlagFile(std::span<const Flag> flags,
+                                      const Setting& path) {
+  Settings settings;
+  if (path.value.empty()) return settings;
+  const absl::StatusOr<SecretBytes> content = ReadSmallFile(path.value);
+  if (!content.ok())
+    return Fault(path.origin, ": ", content.status().message());
+  for (const Line& line : SignificantLines(AsString(*content))) {
+    const std::string place =
+        absl::StrCat(path.value, " line ", line.number, ": ");
+    std::span<const std::string_view> words(&line.text, 1);
+    ABSL_RETURN_IF_ERROR(TakeFlag(flags, words, place, settings));
+    if (settings.contains(kFlagFile)) {
+      return Fault(place, "a flag file cannot name another");
+    }
+  }
+  return settings;
+}
+
+}  // namespace
+
+absl::StatusOr<Invocation> ParseFlags(
+    std::span<const std::string_view> arguments,
+    const GetVariable& get_variable) {
+  for (const std::string_view word : arguments) {
+    if (word == "--help" || word == "-h") {
+      return Invocation{Invocation::Action::kShowHelp};
+    }
+    if (word == "--version")
+      return Invocation{Invocation::Action::kShowVersion};
+  }
+
+  Invocation invocation;
+  const std::vector<Flag> flags = FlagsOf(invocation.options);
+  Settings settings;
+  while (!arguments.empty()) {
+    ABSL_RETURN_IF_ERROR(TakeFlag(flags, arguments, "", settings));
+  }
+  // A merge keeps what is already there.
+  settings.merge(ReadVariables(flags, get_variable));
+  ABSL_ASSIGN_OR_RETURN(Settings from_file,
+                        ReadFlagFile(flags, settings[kFlagFile]));
+  settings.merge(from_file);
+
+  for (const Flag& flag : flags) {
+    const Setting fallback = {std::string(flag.default_value),
+                              absl::StrCat("--", flag.name)};
+    const Setting& setting =
+        settings.emplace(flag.name, fallback).first->second;
+    if (const absl::Status set = flag.set(setting.value); !set.ok()) {
+      return Fault(setting.origin, ": ", set.message());
+    }
+  }
+  ABSL_RETURN_IF_ERROR(CheckOptions(invocation.options));
+  return invocation;
+}
+
+std::string HelpText() {
+  std::string text =
+      "Usage: isokexd [FLAG]...\n"
+      "Serves key exchange and key encapsulation over gRPC.\n"
+      "SIDH and SIKE are broken: protect nothing new with them. Use "
+      "X_WING.\n\n";
+  Options unused;
+  for (const Flag& flag : FlagsOf(unused)) {
+    absl::StrAppend(&text, "  --", flag.name);
+    if (!flag.placeholder.empty()) {
+      absl::StrAppend(&text, "=", flag.placeholder);
+      if (!flag.default_value.empty()) {
+        absl::StrAppend(&text, "  (default ", flag.default_value, ")");
+      }
+    }
+    absl::StrAppend(&text, "\n      ", flag.help, "\n");
+  }
+  return text +
+         "  --help\n"
+         "  --version\n\n"
+         "Each flag is also a variable: --log_level is ISOKEX_LOG_LEVEL. The\n"
+         "command line wins over variables, and they win over the flag file.\n";
+}
+
+}  // namespace isokex

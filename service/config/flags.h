@@ -1,0 +1,39 @@
+// Reads Options from the command line, ISOKEX_* variables and a flag file, of
+// which the earlier wins. Abseil's flags have no such order, and end the
+// process themselves on a bad value.
+
+#ifndef ISOKEX_SERVICE_CONFIG_FLAGS_H_
+#define ISOKEX_SERVICE_CONFIG_FLAGS_H_
+
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "service/config/options.h"
+
+namespace isokex {
+
+struct Invocation {
+  enum class Action : uint8_t { kServe, kShowHelp, kShowVersion };
+
+  Action action = Action::kServe;
+  Options options;  // For kServe, and then they pass CheckOptions.
+};
+
+using GetVariable = std::function<const char*(const char* name)>;
+
+// `arguments` leaves out the program's name. An error says where the bad value
+// came from.
+absl::StatusOr<Invocation> ParseFlags(
+    std::span<const std::string_view> arguments,
+    const GetVariable& get_variable = std::getenv);
+
+std::string HelpText();
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_CONFIG_FLAGS_H_

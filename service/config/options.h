@@ -1,0 +1,53 @@
+// All that an operator can set. flags.cc says what each field means.
+
+#ifndef ISOKEX_SERVICE_CONFIG_OPTIONS_H_
+#define ISOKEX_SERVICE_CONFIG_OPTIONS_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "core/suite.h"
+#include "service/handler/suite_policy.h"
+#include "service/telemetry/log.h"
+#include "service/transport/allowed_clients.h"
+#include "service/transport/listen_address.h"
+
+namespace isokex {
+
+struct Options {
+  std::optional<ListenAddress> listen;  // Set once CheckOptions passes.
+  std::optional<ListenAddress> metrics_listen;
+  std::optional<ListenAddress> probe_listen;
+
+  int workers = 0;
+  EngineOptions engine;
+  SuitePolicy suites;
+
+  int max_queue_ms = 0;
+  int max_queue_mib = 0;
+  int max_connections = 0;
+  int max_streams = 0;
+  int max_connection_age_seconds = 0;
+
+  std::string tls_cert;
+  std::string tls_key;
+  std::string tls_client_ca;
+  AllowedClients allowed_clients;
+  bool allow_plaintext = false;
+
+  std::string keyring;
+  bool require_sealed_keys = false;
+
+  int drain_seconds = 0;
+  int grace_seconds = 0;
+  LogFormat log_format = LogFormat::kText;
+  LogLevel log_level = LogLevel::kInfo;
+};
+
+// Refuses values that are each fine but do not go together.
+absl::Status CheckOptions(const Options& options);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_CONFIG_OPTIONS_H_

@@ -1,0 +1,137 @@
+// isokexd: the process around a Server.
+
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "service/base/version.h"
+#include "service/config/flags.h"
+#include "service/server.h"
+#include "service/telemetry/log.h"
+
+namespace isokex {
+namespace {
+
+constexpr int kExitCannotStart = 1;
+constexpr int kExitBadFlag = 2;
+constexpr absl::Duration kTendInterval = absl::Milliseconds(250);
+// After the grace period, for the passes in hand and for the log.
+constexpr int kLastSeconds = 2;
+
+int Fail(const absl::Status& status, int exit_code) {
+  std::string line(status.message());
+  std::ranges::replace_if(line, absl::ascii_iscntrl, '?');
+  absl::FPrintF(stderr, "isokexd: %s\n", line);
+  return exit_code;
+}
+
+void DisableCoreDumps() {
+  const rlimit none = {0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+  // The limit does not stop a dump that the kernel pipes to a program.
+  prctl(PR_SET_DUMPABLE, 0);
+}
+
+// A common soft limit is below --max_connections and the server's own files.
+void RaiseOpenFileLimit() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// glibc would raise its threshold after the first large message, and from then
+// on keep their memory in each thread's heap.
+void ReturnLargeBlocksToTheSystem() { mallopt(M_MMAP_THRESHOLD, 512 << 10); }
+
+// Threads inherit the mask, so this comes before any is started.
+sigset_t BlockStopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+// Returns early on one of the signals.
+void TendUntil(Server& server, const sigset_t& signals, absl::Time end) {
+  for (absl::Time now = absl::Now(); now < end; now = absl::Now()) {
+    const timespec wait = absl::ToTimespec(std::min(kTendInterval, end - now));
+    if (sigtimedwait(&signals, nullptr, &wait) > 0) return;
+    server.Tend();
+  }
+}
+
+// Keeps the promised time even if a peer or the log's reader holds us up.
+void ExitWithin(int seconds) {
+  std::signal(SIGALRM, [](int) { std::_Exit(EXIT_SUCCESS); });
+  alarm(seconds);
+}
+
+int Serve(const Options& options) {
+  DisableCoreDumps();
+  RaiseOpenFileLimit();
+  ReturnLargeBlocksToTheSystem();
+  std::signal(SIGPIPE, SIG_IGN);
+  // Operators send it to ask for a reload, which happens by itself.
+  std::signal(SIGHUP, SIG_IGN);
+  const sigset_t stop_signals = BlockStopSignals();
+  StartLogging(options.log_format, options.log_level);
+
+  absl::StatusOr<std::unique_ptr<Server>> started = Server::Start(options);
+  if (!started.ok()) {
+    StopLogging();
+    return Fail(started.status(), kExitCannotStart);
+  }
+  Server& server = **started;
+  TendUntil(server, stop_signals, absl::InfiniteFuture());
+
+  server.BeginDrain();
+  TendUntil(server, stop_signals,
+            absl::Now() + absl::Seconds(options.drain_seconds));
+  ExitWithin(options.grace_seconds + kLastSeconds);
+  server.Shutdown();
+  Log(LogLevel::kInfo, "stopped");
+  StopLogging();
+  return EXIT_SUCCESS;
+}
+
+int Main(const std::vector<std::string_view>& arguments) {
+  const absl::StatusOr<Invocation> invocation = ParseFlags(arguments);
+  if (!invocation.ok()) return Fail(invocation.status(), kExitBadFlag);
+  switch (invocation->action) {
+    case Invocation::Action::kShowHelp:
+      absl::PrintF("%s", HelpText());
+      return EXIT_SUCCESS;
+    case Invocation::Action::kShowVersion:
+      absl::PrintF("isokexd %s\n", kVersion);
+      return EXIT_SUCCESS;
+    case Invocation::Action::kServe:
+      break;
+  }
+  return Serve(invocation->options);
+}
+
+}  // namespace
+}  // namespace isokex
+
+int main(int argc, char** argv) {
+  return isokex::Main({argv + 1, argv + argc});
+}

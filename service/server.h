@@ -1,0 +1,70 @@
+// Puts the parts together, and keeps them running.
+
+#ifndef ISOKEX_SERVICE_SERVER_H_
+#define ISOKEX_SERVICE_SERVER_H_
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/suite.h"
+#include "service/call.h"
+#include "service/config/file_watcher.h"
+#include "service/config/options.h"
+#include "service/handler/handler.h"
+#include "service/scheduler/byte_budget.h"
+#include "service/scheduler/scheduler.h"
+#include "service/scheduler/wakeup_policy.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/metrics.h"
+#include "service/transport/grpc_server.h"
+
+namespace isokex {
+
+// For one thread.
+class Server {
+ public:
+  // Returns once it is serving. An error names the flag at fault.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(Options options);
+  ~Server();
+
+  // Reloads files that have changed, ends stalled calls and adapts to the load.
+  // To be called a few times a second.
+  void Tend();
+
+  // Health turns NOT_SERVING; calls are still served.
+  void BeginDrain();
+  // Takes no new calls, and gives those that it has --grace_seconds.
+  void Shutdown();
+
+ private:
+  Server(Options options, Backend backend,
+         std::unique_ptr<Scheduler> scheduler);
+
+  absl::Status WatchFiles();
+  absl::Status LoadKeyring(const FileWatcher::Contents& contents);
+  absl::Status LoadTls(const FileWatcher::Contents& contents);
+  absl::StatusOr<std::string> ServeMetrics();
+  bool IsNearlyFull() const;
+  void ScrapeState(Scrape& scrape) const;
+
+  const Options options_;
+  const Backend backend_;
+  Metrics metrics_;
+  Handler handler_;
+  std::array<ByteBudget, kCallClasses> memory_;
+  LogThrottle success_log_;
+  LogThrottle failure_log_;
+  std::unique_ptr<Scheduler> scheduler_;
+  CallServices services_;
+  GrpcServer grpc_;
+  WakeupPolicy wakeup_policy_;
+  std::map<std::string, FileWatcher> watchers_;  // By their name in metrics.
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_SERVER_H_

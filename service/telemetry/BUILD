@@ -1,0 +1,32 @@
+package(default_visibility = ["//service:users"])
+
+cc_library(
+    name = "log",
+    srcs = ["log.cc"],
+    hdrs = ["log.h"],
+    deps = [
+        "@env//:absl",
+        "@env//:absl_log",
+        "@env//:spdlog",
+    ],
+)
+
+cc_library(
+    name = "metrics",
+    srcs = [
+        "metrics.cc",
+        "process_metrics.cc",
+    ],
+    hdrs = [
+        "metrics.h",
+        "process_metrics.h",
+        "scrape.h",
+    ],
+    deps = [
+        "//core:suite",
+        "//service/base:text_file",
+        "//service/sealing:keyring",
+        "@env//:absl",
+        "@env//:prometheus",
+    ],
+)

@@ -1,0 +1,163 @@
+#include "service/telemetry/log.h"
+
+#include <spdlog/async_logger.h>
+#include <spdlog/details/thread_pool.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <utility>
+
+#include "absl/base/log_severity.h"
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "absl/log/log_entry.h"
+#include "absl/log/log_sink.h"
+#include "absl/log/log_sink_registry.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+namespace isokex {
+namespace {
+
+constexpr size_t kQueuedLines = 512;
+
+spdlog::level::level_enum ToSpdlog(LogLevel level) {
+  constexpr spdlog::level::level_enum kLevels[] = {
+      spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+      spdlog::level::err};
+  return kLevels[static_cast<size_t>(level)];
+}
+
+// A JSON string of printable ASCII, so that no caller can end the line, forge a
+// field or steer a terminal.
+std::string Quote(std::string_view text) {
+  std::string quoted = "\"";
+  for (const unsigned char c : text.substr(0, kMaxLogValueBytes)) {
+    if (c == '"' || c == '\\') quoted += '\\';
+    if (absl::ascii_isprint(c)) {
+      quoted += static_cast<char>(c);
+    } else {
+      absl::StrAppendFormat(&quoted, "\\u%04x", c);
+    }
+  }
+  return quoted + (text.size() > kMaxLogValueBytes ? "...\"" : "\"");
+}
+
+// gRPC logs through Abseil, and any peer can make it: by failing a handshake.
+class LibrarySink : public absl::LogSink {
+ public:
+  void Send(const absl::LogEntry& entry) override {
+    const LogLevel level = entry.log_severity() >= absl::LogSeverity::kWarning
+                               ? LogLevel::kWarning
+                               : LogLevel::kInfo;
+    if (!ShouldLog(level)) return;
+    if (const std::optional<LogField> suppressed = throttle_.Admit()) {
+      Log(level, "gRPC reports",
+          {{"detail", std::string(entry.text_message())}, *suppressed});
+    }
+  }
+
+ private:
+  LogThrottle throttle_;
+};
+
+struct Logging {
+  LogFormat format;
+  LogLevel level;
+  std::atomic<uint64_t> throttled = 0;
+  LibrarySink library_sink;
+  std::mutex mutex;
+  // Both null once stopped. Guarded by mutex.
+  std::shared_ptr<spdlog::details::thread_pool> writer;
+  std::shared_ptr<spdlog::async_logger> logger;
+};
+
+// Never destroyed: gRPC's threads outlive main.
+Logging* logging = nullptr;
+
+}  // namespace
+
+std::string_view LogLevelName(LogLevel level) {
+  constexpr std::string_view kNames[] = {"debug", "info", "warning", "error"};
+  return kNames[static_cast<size_t>(level)];
+}
+
+void StartLogging(LogFormat format, LogLevel level) {
+  logging = new Logging{format, level};
+  logging->writer =
+      std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
+  logging->logger = std::make_shared<spdlog::async_logger>(
+      "isokexd", std::make_shared<spdlog::sinks::stderr_sink_mt>(),
+      logging->writer, spdlog::async_overflow_policy::overrun_oldest);
+  logging->logger->set_level(ToSpdlog(level));
+  logging->logger->set_pattern(
+      format == LogFormat::kJson
+          ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})"
+          : "%Y-%m-%dT%H:%M:%S.%eZ %l %v",
+      spdlog::pattern_time_type::utc);
+
+  absl::InitializeLog();
+  // A fatal message must be written before the process ends, not queued.
+  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+  absl::AddLogSink(&logging->library_sink);
+}
+
+void StopLogging() {
+  std::shared_ptr<spdlog::details::thread_pool> writer;
+  {
+    const std::scoped_lock lock(logging->mutex);
+    logging->logger = nullptr;
+    writer = std::move(logging->writer);
+  }
+  // Its destructor empties the queue.
+}
+
+bool ShouldLog(LogLevel level) {
+  return logging != nullptr && level >= logging->level;
+}
+
+void Log(LogLevel level, std::string_view message,
+         const std::vector<LogField>& fields) {
+  if (!ShouldLog(level)) return;
+  const bool json = logging->format == LogFormat::kJson;
+  std::string line = json ? absl::StrCat("\"message\":", Quote(message))
+                          : std::string(message);
+  for (const LogField& field : fields) {
+    if (field.value.empty()) continue;
+    absl::StrAppend(&line, json ? ",\"" : " ", field.name, json ? "\":" : "=",
+                    Quote(field.value));
+  }
+  const std::scoped_lock lock(logging->mutex);
+  if (logging->logger != nullptr) {
+    logging->logger->log(ToSpdlog(level), spdlog::string_view_t(line));
+  }
+}
+
+uint64_t SuppressedLogLines() {
+  if (logging == nullptr) return 0;
+  const std::scoped_lock lock(logging->mutex);
+  return logging->throttled +
+         (logging->writer != nullptr ? logging->writer->overrun_counter() : 0);
+}
+
+std::optional<LogField> LogThrottle::Admit() {
+  const std::scoped_lock lock(mutex_);
+  const auto now = std::chrono::steady_clock::now();
+  const std::chrono::duration<double> elapsed = now - refilled_;
+  refilled_ = now;
+  allowance_ =
+      std::min(kBurst, allowance_ + (elapsed.count() * kLinesPerSecond));
+  if (allowance_ < 1) {
+    ++suppressed_;
+    if (logging != nullptr) ++logging->throttled;
+    return std::nullopt;
+  }
+  allowance_ -= 1;
+  const uint64_t count = std::exchange(suppressed_, 0);
+  return LogField{"suppressed", count == 0 ? "" : absl::StrCat(count)};
+}
+
+}  // namespace isokex

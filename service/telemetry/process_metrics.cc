@@ -1,0 +1,58 @@
+#include "service/telemetry/process_metrics.h"
+
+#include <unistd.h>
+
+#include <cstddef>
+#include <ctime>
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/time/time.h"
+#include "service/base/text_file.h"
+
+namespace isokex {
+namespace {
+
+const std::time_t kStartTime = std::time(nullptr);
+
+size_t CountEntries(const char* folder) {
+  size_t count = 0;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end;
+       entry != end; entry.increment(error)) {
+    ++count;
+  }
+  return count;
+}
+
+size_t ResidentBytes() {
+  const absl::StatusOr<SecretBytes> statm = ReadSmallFile("/proc/self/statm");
+  if (!statm.ok()) return 0;
+  const std::vector<std::string_view> words =
+      absl::StrSplit(AsString(*statm), ' ');
+  size_t pages = 0;
+  if (words.size() < 2 || !absl::SimpleAtoi(words[1], &pages)) return 0;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+}  // namespace
+
+void ScrapeProcess(Scrape& scrape) {
+  timespec cpu = {};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
+  scrape.Counter("process_cpu_seconds_total", "User and system CPU time.",
+                 absl::ToDoubleSeconds(absl::DurationFromTimespec(cpu)));
+  scrape.Gauge("process_resident_memory_bytes", "Resident memory.",
+               ResidentBytes());
+  scrape.Gauge("process_threads", "Threads.", CountEntries("/proc/self/task"));
+  scrape.Gauge("process_open_fds", "Open files and sockets.",
+               CountEntries("/proc/self/fd"));
+  scrape.Gauge("process_start_time_seconds", "When the process started.",
+               kStartTime);
+}
+
+}  // namespace isokex

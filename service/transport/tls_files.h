@@ -1,0 +1,33 @@
+// Checks certificates before gRPC sees them: it adopts a bad file, and then
+// fails every handshake.
+
+#ifndef ISOKEX_SERVICE_TRANSPORT_TLS_FILES_H_
+#define ISOKEX_SERVICE_TRANSPORT_TLS_FILES_H_
+
+#include <optional>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+namespace isokex {
+
+// The contents of the files, in PEM.
+struct TlsFiles {
+  std::string_view certificate_chain;
+  std::string_view private_key;
+  std::optional<std::string_view> client_ca;
+};
+
+// The earliest expiry in each file.
+struct TlsExpiry {
+  absl::Time server;
+  std::optional<absl::Time> client_ca;
+};
+
+// An error names the flag of the file at fault.
+absl::StatusOr<TlsExpiry> CheckTlsFiles(const TlsFiles& files, absl::Time now);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_TRANSPORT_TLS_FILES_H_
