@@ -1,0 +1,112 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <string>
+
+#include "tests/e2e/support/client.h"
+#include "tests/e2e/support/server_process.h"
+#include "tests/e2e/support/tcp_connection.h"
+#include "tests/service/support/matchers.h"
+#include "tests/service/support/operations.h"
+
+namespace isokex::test {
+namespace {
+
+TEST(ShutdownTest, AnIdleServerExitsCleanly) {
+  for (const int signal : {SIGTERM, SIGINT}) {
+    ServerProcess server({"--grace_seconds=3600"});
+    Client client(server.address());
+    ASSERT_EQ(client.Health(), "SERVING");
+    server.Signal(signal);
+    EXPECT_EQ(server.ExitCode(), 0);
+    EXPECT_THAT(server.Output(), ::testing::EndsWith("stopped\n"));
+  }
+}
+
+TEST(ShutdownTest, ADrainingServerIsUnhealthyButServesUntilASecondSignal) {
+  ServerProcess server({"--drain_seconds=3600", "--probe_listen=127.0.0.1:0"});
+  server.Signal(SIGTERM);
+  ASSERT_TRUE(server.EventuallyLogs("draining"));
+  Client client(server.address());
+  EXPECT_EQ(client.Health(), "NOT_SERVING");
+  EXPECT_EQ(client.Health("isokex.v1.KeyExchangeService"), "NOT_SERVING");
+  EXPECT_EQ(Client(server.Setting("probe_listen")).Health(), "NOT_SERVING");
+  EXPECT_THAT(client.Run(Generate(v1::SUITE_X_WING)), Succeeds());
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.ExitCode(), 0);
+}
+
+TEST(ShutdownTest, TheDrainEndsByItself) {
+  ServerProcess server({"--drain_seconds=1"});
+  const absl::Time start = absl::Now();
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.ExitCode(), 0);
+  EXPECT_GE(absl::Now() - start, absl::Seconds(1));
+}
+
+TEST(ShutdownTest, AcceptedCallsFinishWhileNewOnesAreTurnedAway) {
+  ServerProcess server(
+      {"--workers=1", "--backend=portable", "--grace_seconds=3600"});
+  Client client(server.address());
+  const auto call =
+      client.Start(Repeat(Generate(v1::SUITE_SIDH_P751, v1::ROLE_BOB), 128));
+  ASSERT_TRUE(Eventually(
+      [&] { return server.Metrics().Sum("isokex_queue_operations") > 0; }));
+  server.Signal(SIGTERM);
+  EXPECT_TRUE(Eventually(
+      [&] { return Client(server.address()).Health() == "UNAVAILABLE"; }));
+
+  const RawReply reply = call->Wait();
+  ASSERT_THAT(reply, Succeeds());
+  v1::BatchResponse response;
+  ASSERT_TRUE(response.ParseFromString(*reply));
+  ASSERT_EQ(response.results_size(), 128);
+  EXPECT_THAT(response.results(), ::testing::Each(Succeeds()));
+  EXPECT_EQ(server.ExitCode(), 0);
+}
+
+TEST(ShutdownTest, WorkBeyondTheGracePeriodIsDropped) {
+  ServerProcess server(
+      {"--workers=1", "--backend=portable", "--grace_seconds=1"});
+  Client client(server.address());
+  const auto call =
+      client.Start(Repeat(Generate(v1::SUITE_SIDH_P751, v1::ROLE_BOB), 1024));
+  ASSERT_TRUE(Eventually(
+      [&] { return server.Metrics().Sum("isokex_queue_operations") > 0; }));
+  server.Signal(SIGTERM);
+  EXPECT_THAT(call->Wait(), HasCode(absl::StatusCode::kUnavailable));
+  EXPECT_EQ(server.ExitCode(), 0);
+}
+
+TEST(ShutdownTest, ClientsThatHangOnDoNotKeepTheServer) {
+  ServerProcess server({"--grace_seconds=1"});
+  Client deaf(server.address(), {.small_window = true});
+  const auto unread = deaf.StartAndHang(
+      PathOf("Batch"),
+      Repeat(Generate(v1::SUITE_X_WING), 1024).SerializeAsString());
+  ASSERT_TRUE(
+      server.EventuallyCounts(1024, "isokex_compute_duration_seconds_count"));
+  const TcpConnection silent(server.address());
+  const TcpConnection silent_scraper(server.Setting("metrics_listen"));
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.ExitCode(), 0);
+}
+
+TEST(ShutdownTest, AHealthWatcherDoesNotUseUpTheGracePeriod) {
+  ServerProcess server({"--grace_seconds=3600"});
+  Client client(server.address());
+  const auto watch = client.StartAndHang("/grpc.health.v1.Health/Watch", "");
+  ASSERT_EQ(client.Health(), "SERVING");
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.ExitCode(), 0);
+}
+
+TEST(ShutdownTest, AHangupIsIgnored) {
+  const ServerProcess server;
+  server.Signal(SIGHUP);
+  EXPECT_EQ(Client(server.address()).Health(), "SERVING");
+}
+
+}  // namespace
+}  // namespace isokex::test

@@ -1,0 +1,38 @@
+package(
+    default_testonly = True,
+    default_visibility = ["//service:users"],
+)
+
+cc_library(
+    name = "server_process",
+    srcs = ["server_process.cc"],
+    hdrs = ["server_process.h"],
+    data = ["//service:isokexd"],
+    deps = [
+        ":tcp_connection",
+        "//tests/service/support:scratch_folder",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "tcp_connection",
+    srcs = ["tcp_connection.cc"],
+    hdrs = ["tcp_connection.h"],
+    deps = ["@env//:absl"],
+)
+
+# Hides gRPC's headers, which are slow to compile, from the tests.
+cc_library(
+    name = "client",
+    srcs = ["client.cc"],
+    hdrs = ["client.h"],
+    deps = [
+        "//core:suite",
+        "//proto:health",
+        "//service/handler",
+        "//service/handler:wire",
+        "@env//:absl",
+        "@env//:grpc",
+    ],
+)

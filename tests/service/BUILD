@@ -1,0 +1,43 @@
+_SUPPORT = [
+    "//tests/service/support:matchers",
+    "//tests/service/support:operations",
+    "//tests/service/support:scratch_folder",
+    "@env//:absl",
+    "@env//:gtest_main",
+]
+
+[
+    cc_test(
+        name = name,
+        size = "small",
+        srcs = [name + ".cc"],
+        deps = _SUPPORT + deps,
+    )
+    for name, deps in {
+        "config_test": [
+            "//service/config:file_watcher",
+            "//service/config:options",
+            "//service/scheduler:cpu_count",
+        ],
+        "handler_test": [
+            "//service/handler",
+            "//service/handler:wire",
+        ],
+        "sealing_test": [
+            "//service/sealing:keyring",
+            "//service/sealing:sealed_key",
+        ],
+    }.items()
+]
+
+# Without protobuf or gRPC, so that it can run under TSan.
+cc_test(
+    name = "scheduler_test",
+    size = "small",
+    srcs = ["scheduler_test.cc"],
+    deps = [
+        "//service/scheduler",
+        "//service/scheduler:byte_budget",
+        "@env//:gtest_main",
+    ],
+)

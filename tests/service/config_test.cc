@@ -1,0 +1,201 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "service/base/text_file.h"
+#include "service/config/file_watcher.h"
+#include "service/config/flags.h"
+#include "service/scheduler/cpu_count.h"
+#include "tests/service/support/matchers.h"
+#include "tests/service/support/scratch_folder.h"
+
+namespace isokex::test {
+namespace {
+
+absl::StatusOr<Options> Parse(
+    const std::vector<std::string>& arguments,
+    const std::map<std::string, std::string>& variables = {}) {
+  const absl::StatusOr<Invocation> invocation = ParseFlags(
+      std::vector<std::string_view>(arguments.begin(), arguments.end()),
+      [&](const char* name) {
+        const auto found = variables.find(name);
+        return found == variables.end() ? nullptr : found->second.c_str();
+      });
+  if (!invocation.ok()) return invocation.status();
+  return invocation->options;
+}
+
+std::string Text(const std::optional<ListenAddress>& address) {
+  return address ? address->ToString() : "off";
+}
+
+TEST(FlagsTest, TheDefaultsStayOnLoopback) {
+  const Options options = Parse({}).value();
+  EXPECT_EQ(Text(options.listen), "127.0.0.1:50051");
+  EXPECT_EQ(Text(options.metrics_listen), "127.0.0.1:9464");
+  EXPECT_EQ(Text(options.probe_listen), "off");
+  EXPECT_EQ(options.engine.backend, Backend::kAuto);
+  EXPECT_EQ(options.engine.dlog, EngineOptions().dlog);
+  EXPECT_EQ(options.suites.Offered().size(), AllSuites().size());
+  EXPECT_EQ(options.drain_seconds, 0);
+}
+
+TEST(FlagsTest, TheCommandLineWinsOverVariablesAndTheyOverTheFile) {
+  const ScratchFolder folder;
+  const std::string file =
+      folder.Write("flags",
+                   "\xEF\xBB\xBF# "
+                   "Ours\r\n--workers=1\r\n\r\n--max_streams=1\r\n--max_"
+                   "connections=1\r\n--allow_plaintext\r\n");
+  const Options options = Parse({"--workers", "3", "--flagfile=" + file,
+                                 "--noallow_plaintext", "--metrics-listen="},
+                                {{"ISOKEX_WORKERS", "2"},
+                                 {"ISOKEX_MAX_STREAMS", "2"},
+                                 {"ISOKEX_PORT", "tcp://x"}})
+                              .value();
+  EXPECT_EQ(options.workers, 3);
+  EXPECT_EQ(options.max_streams, 2);
+  EXPECT_EQ(options.max_connections, 1);
+  EXPECT_FALSE(options.allow_plaintext);
+  EXPECT_EQ(Text(options.metrics_listen), "off");
+}
+
+TEST(FlagsTest, AFaultSaysWhatAndWhere) {
+  const ScratchFolder folder;
+  const std::pair<std::vector<std::string>, std::string> cases[] = {
+      {{"serve"}, "expected a flag"},
+      {{"--workers"}, "--workers needs a value"},
+      {{"--keyring", "--require_sealed_keys"}, "--keyring needs a value"},
+      {{"--workers=-1"}, "from 0 to 1024"},
+      {{"--noworkers"}, "unknown flag"},
+      {{"--allow_plaintext=perhaps"}, "not true or false"},
+      {{"--log_format=xml"}, "not text or json"},
+      {{"--log_level=loud"}, "--log_level: 'loud'"},
+      {{"--min_security=high"}, "--min_security: 'high'"},
+      {{"--suites=X_WING,RSA"}, "'RSA' is no suite"},
+      {{"--suites=SIKE_P434", "--min_security=post_quantum"},
+       "no suite to serve"},
+      {{"--listen="}, "--listen needs an address"},
+      {{"--listen=50051"}, "HOST:PORT"},
+      {{"--listen=::1:50051"}, "HOST:PORT"},
+      {{"--listen=127.0.0.1:65536"}, "HOST:PORT"},
+      {{"--listen=unix:" + std::string(200, 'x')}, "1 to 107 bytes"},
+      {{"--metrics_listen=unix:m"}, "not a unix: address"},
+      {{"--tls_cert=c"}, "go together"},
+      {{"--tls_key=k"}, "go together"},
+      {{"--tls_client_ca=c"}, "needs --tls_cert"},
+      {{"--allowed_clients=a"}, "needs --tls_client_ca"},
+      {{"--allowed_clients=a,,b"}, "'' is not a DNS name"},
+      {{"--allowed_clients=*.a"}, "without wildcards"},
+      {{"--require_sealed_keys"}, "needs --keyring"},
+      {{"--flagfile=" + folder.Write("bad", "\n--workers=x")},
+       "bad line 2: --workers: 'x'"},
+      {{"--flagfile=" + folder.Write("loop", "--flagfile=loop")},
+       "cannot name another"},
+      {{"--flagfile=" + folder.path()}, "not a regular file"},
+  };
+  for (const auto& [arguments, message] : cases) {
+    EXPECT_THAT(Parse(arguments), FailsSaying(message));
+  }
+}
+
+TEST(FlagsTest, PlaintextIsForThisMachineUnlessAllowed) {
+  for (const std::string address : {"localhost:1", "127.9.9.9:1", "[::1]:1",
+                                    "unix:/run/x", "unix:///run/x"}) {
+    EXPECT_THAT(Parse({"--listen=" + address}), Succeeds());
+  }
+  for (const std::string address :
+       {":1", "0.0.0.0:1", "[::]:1", "192.0.2.1:1", "[::ffff:192.0.2.1]:1"}) {
+    const std::string listen = "--listen=" + address;
+    EXPECT_THAT(Parse({listen}), FailsSaying("--allow_plaintext"));
+    EXPECT_THAT(Parse({listen, "--allow_plaintext"}), Succeeds());
+    EXPECT_THAT(Parse({listen, "--tls_cert=c", "--tls_key=k"}), Succeeds());
+  }
+}
+
+TEST(FlagsTest, SuiteNamesIgnoreCaseDashesAndUnderscores) {
+  for (const char* name : {"SIKEp434_compressed", "sike-p434-compressed",
+                           "SUITE_SIKE_P434_COMPRESSED"}) {
+    EXPECT_EQ(ParseSuite(name).value(), Suite::kSikeP434Compressed);
+  }
+}
+
+TEST(SmallFileTest, RefusesWhatWouldBlockOrFillMemory) {
+  const ScratchFolder folder;
+  ASSERT_EQ(mkfifo(folder.PathOf("pipe").c_str(), 0600), 0);
+  EXPECT_THAT(ReadSmallFile(folder.PathOf("pipe")),
+              FailsSaying("not a regular file"));
+  const std::string most(kMaxFileBytes, 'x');
+  EXPECT_EQ(ReadSmallFile(folder.Write("most", most)).value().size(),
+            most.size());
+  EXPECT_THAT(ReadSmallFile(folder.Write("more", most + "x")),
+              FailsSaying("larger than"));
+}
+
+TEST(FileWatcherTest, AppliesWhatHasSettledAndReportsEachOutcomeOnce) {
+  const ScratchFolder folder;
+  std::vector<std::string> applied;
+  absl::Status verdict;
+  FileWatcher watcher({folder.Write("file", "one")},
+                      [&](const FileWatcher::Contents& contents) {
+                        if (verdict.ok())
+                          applied.emplace_back(AsString(contents[0]));
+                        return verdict;
+                      });
+  ASSERT_THAT(watcher.LoadNow(), Succeeds());
+  EXPECT_EQ(watcher.Poll(), std::nullopt);
+  folder.Write("file", "tw");
+  EXPECT_EQ(watcher.Poll(), std::nullopt);
+  folder.Write("file", "two");
+  EXPECT_EQ(watcher.Poll(), std::nullopt);
+  EXPECT_EQ(watcher.Poll(), absl::OkStatus());
+
+  verdict = absl::InvalidArgumentError("not valid yet");
+  folder.Write("file", "three");
+  watcher.Poll();
+  EXPECT_EQ(watcher.Poll(), verdict);
+  EXPECT_EQ(watcher.Poll(), std::nullopt);
+  verdict = absl::OkStatus();
+  EXPECT_EQ(watcher.Poll(), absl::OkStatus());
+
+  folder.Link("file", "nowhere");
+  watcher.Poll();
+  EXPECT_THAT(watcher.Poll(), ::testing::Optional(FailsSaying("No such file")));
+  EXPECT_EQ(watcher.Poll(), std::nullopt);
+  EXPECT_THAT(applied, ::testing::ElementsAre("one", "two", "three"));
+}
+
+TEST(CpuCountTest, TheTightestQuotaOfCgroupV2Counts) {
+  const ScratchFolder root;
+  EXPECT_EQ(CgroupCpuQuota(root.path()), std::nullopt);
+  root.Write("proc/self/cgroup", "0::/pods/ours\n");
+  root.Write("sys/fs/cgroup/pods/ours/cpu.max", "max 100000\n");
+  EXPECT_EQ(CgroupCpuQuota(root.path()), std::nullopt);
+  root.Write("sys/fs/cgroup/pods/ours/cpu.max", "250000 100000\n");
+  EXPECT_EQ(CgroupCpuQuota(root.path()), 2.5);
+  root.Write("sys/fs/cgroup/pods/cpu.max", "25000 100000\n");
+  EXPECT_EQ(CgroupCpuQuota(root.path()), 0.25);
+  EXPECT_EQ(UsableCpus(root.path()), 1);
+}
+
+TEST(CpuCountTest, ACgroupV1ContainerSeesItsQuotaAtTheTopOfTheMount) {
+  const ScratchFolder root;
+  root.Write("proc/self/cgroup",
+             "5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n0::/\n");
+  root.Write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  root.Write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(CgroupCpuQuota(root.path()), std::nullopt);
+  const int in_mask = UsableCpus(root.path());
+  root.Write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "1000000000\n");
+  EXPECT_EQ(CgroupCpuQuota(root.path()), 10000);
+  EXPECT_EQ(UsableCpus(root.path()), in_mask);
+}
+
+}  // namespace
+}  // namespace isokex::test

@@ -1,0 +1,294 @@
+#include "service/handler/handler.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+#include <string>
+
+#include "absl/strings/escaping.h"
+#include "service/handler/wire.h"
+#include "tests/service/support/matchers.h"
+#include "tests/service/support/operations.h"
+
+namespace isokex::test {
+namespace {
+
+constexpr v1::Suite kSuite = v1::SUITE_X_WING;
+
+std::string Derived(size_t length, std::string_view salt, std::string_view info,
+                    std::string_view secret) {
+  return std::string(AsString(KeyDerivation::Create(length, salt, info)
+                                  .value()
+                                  .Derive(AsBytes(secret))
+                                  .value()));
+}
+
+TEST(KeyDerivationTest, MatchesRfc5869) {
+  const std::string secret(22, '\x0b');
+  EXPECT_EQ(absl::BytesToHexString(Derived(
+                42,
+                std::string(
+                    "\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c", 13),
+                "\xf0\xf1\xf2\xf3\xf4\xf5\xf6\xf7\xf8\xf9", secret)),
+            "3cb25f25faacd57a90434f64d0362f2a2d2d0a90cf1a5a4c5db02d56ecc4c5bf"
+            "34007208d5b887185865");
+  EXPECT_EQ(absl::BytesToHexString(Derived(0, {}, {}, secret)),
+            "8da4e775a563c18f715f802a063c5a31b8a11f5c5ee1879ec3454e5f3c738d2d");
+}
+
+TEST(KeyDerivationTest, TakesUpTo1024BytesOfEach) {
+  const std::string most(1024, 'x');
+  EXPECT_EQ(Derived(1024, most, most, "secret").size(), 1024);
+  EXPECT_THAT(KeyDerivation::Create(1025, "", ""),
+              IsRefused(Reason::kBadField, "derive.length"));
+  EXPECT_THAT(KeyDerivation::Create(0, most + "x", ""),
+              IsRefused(Reason::kBadField, "derive.salt"));
+  EXPECT_THAT(KeyDerivation::Create(0, "", most + "x"),
+              IsRefused(Reason::kBadField, "derive.info"));
+}
+
+TEST(ContractTest, TheCoresNumbersAreTheContracts) {
+  for (const SuiteInfo& info : AllSuites()) {
+    EXPECT_EQ(v1::Suite_Name(static_cast<int>(info.suite)),
+              "SUITE_" + std::string(info.name));
+  }
+  for (int number = 1; number <= v1::Reason_MAX; ++number) {
+    if (!v1::Reason_IsValid(number)) continue;
+    EXPECT_EQ(v1::Reason_Name(number),
+              "REASON_" + std::string(ReasonName(static_cast<Reason>(number))));
+  }
+}
+
+class HandlerTest : public ::testing::Test {
+ protected:
+  HandlerTest() {
+    handler_.SetKeyring(Keyring::Parse(KeyringLine("a")).value());
+  }
+
+  v1::Result Run(const v1::Operation& operation) {
+    return handler_.Run(engine_, operation);
+  }
+  absl::Status StatusAfter(absl::Duration wait,
+                           const v1::PrivateKey& key) const {
+    return handler_
+        .Prepare(Derive(kSuite, kNoRole, key), "", absl::Now() + wait)
+        .status;
+  }
+  v1::PrivateKey Resealed(const v1::PrivateKey& key, uint32_t ttl_seconds) {
+    return Run(Seal(kSuite, kNoRole, key, ttl_seconds))
+        .seal_private_key()
+        .private_key();
+  }
+
+  Engine engine_ = Engine::Create().value();
+  Handler handler_;
+  const v1::PrivateKey raw_ = Raw(std::string(32, 'k'));
+};
+
+TEST_F(HandlerTest, BothSidesOfAKemDeriveHkdfOfTheRawSecret) {
+  v1::KeyDerivation derive;
+  derive.set_length(48);
+  derive.set_salt("salt");
+  derive.set_info("info");
+  v1::Operation encapsulate = Encapsulate(
+      kSuite,
+      Run(Derive(kSuite, kNoRole, raw_)).derive_public_key().public_key());
+  *encapsulate.mutable_encapsulate()->mutable_derive() = derive;
+  const auto sent = Run(encapsulate).encapsulate();
+
+  v1::Operation decapsulate = Decapsulate(kSuite, raw_, sent.ciphertext());
+  EXPECT_EQ(sent.shared_secret(),
+            Derived(48, "salt", "info",
+                    Run(decapsulate).decapsulate().shared_secret()));
+  *decapsulate.mutable_decapsulate()->mutable_derive() = derive;
+  EXPECT_EQ(Run(decapsulate).decapsulate().shared_secret(),
+            sent.shared_secret());
+}
+
+TEST_F(HandlerTest, AnEmptyDerivationGivesBothSidesOfAnExchange32Bytes) {
+  const auto alice =
+      Run(Generate(v1::SUITE_SIDH_P434, v1::ROLE_ALICE)).generate_key_pair();
+  v1::Operation accept =
+      Accept(v1::SUITE_SIDH_P434, v1::ROLE_BOB, alice.public_key());
+  accept.mutable_accept_exchange()->mutable_derive();
+  const auto bob = Run(accept).accept_exchange();
+  v1::Operation agree = Agree(v1::SUITE_SIDH_P434, v1::ROLE_ALICE,
+                              alice.private_key(), bob.public_key());
+  agree.mutable_compute_shared_secret()->mutable_derive();
+  EXPECT_EQ(bob.shared_secret().size(), 32);
+  EXPECT_EQ(Run(agree).compute_shared_secret().shared_secret(),
+            bob.shared_secret());
+}
+
+TEST_F(HandlerTest, FaultsAreReportedInTheContractsOrder) {
+  Handler strict(
+      {.suites = {Security::kClassicalOnly}, .require_sealed_keys = true});
+  strict.SetKeyring(Keyring::Parse(KeyringLine("a")).value());
+  v1::Operation operation =
+      Decapsulate(static_cast<v1::Suite>(99), Raw("short"), "short");
+  v1::DecapsulateRequest& request = *operation.mutable_decapsulate();
+  request.mutable_derive()->set_length(2000);
+
+  // Each step mends the fault that was just reported.
+  EXPECT_THAT(strict.Run(engine_, operation),
+              IsRefused(Reason::kBadField, "suite"));
+  request.set_suite(v1::SUITE_SIDH_P434);
+  EXPECT_THAT(strict.Run(engine_, operation),
+              IsRefused(Reason::kSuiteDisabled, "X_WING"));
+  request.set_suite(v1::SUITE_BIGMONT_P751_2016);
+  EXPECT_THAT(strict.Run(engine_, operation),
+              IsRefused(Reason::kUnsupportedOperation));
+  request.set_suite(kSuite);
+  EXPECT_THAT(strict.Run(engine_, operation),
+              IsRefused(Reason::kBadField, "derive.length"));
+  request.clear_derive();
+  EXPECT_THAT(strict.Run(engine_, operation),
+              IsRefused(Reason::kSealingRequired));
+  EXPECT_THAT(Run(operation), IsRefused(Reason::kBadPrivateKey));
+  *request.mutable_private_key() = Sealed("short");
+  EXPECT_THAT(strict.Run(engine_, operation), IsRefused(Reason::kBadSealedKey));
+  *request.mutable_private_key() = Resealed(raw_, 0);
+  EXPECT_THAT(strict.Run(engine_, operation),
+              IsRefused(Reason::kWrongLength, "ciphertext"));
+  request.set_ciphertext(std::string(1120, 'c'));
+  EXPECT_THAT(strict.Run(engine_, operation), Succeeds());
+}
+
+TEST_F(HandlerTest, FieldsThatAreMissingOrMeaninglessAreNamed) {
+  EXPECT_THAT(Run(Derive(kSuite, kNoRole, {})),
+              IsRefused(Reason::kBadField, "private_key"));
+  EXPECT_THAT(Run(Seal(kSuite, kNoRole, {})),
+              IsRefused(Reason::kBadField, "private_key"));
+  EXPECT_THAT(Run(Seal(kSuite, v1::ROLE_BOB, raw_)),
+              IsRefused(Reason::kBadField, "role"));
+  EXPECT_THAT(Run(Validate(kSuite, static_cast<v1::Role>(-7), "")),
+              IsRefused(Reason::kBadField, "role"));
+  v1::Operation generate = Generate(kSuite);
+  generate.mutable_generate_key_pair()->set_ttl_seconds(5);
+  EXPECT_THAT(Run(generate), IsRefused(Reason::kBadField, "ttl_seconds"));
+}
+
+TEST_F(HandlerTest, SealingNeedsAKeyringAndAValidKey) {
+  const Handler keyless;
+  for (const v1::Operation& operation :
+       {GenerateSealed(kSuite), Seal(kSuite, kNoRole, raw_),
+        Derive(kSuite, kNoRole, Resealed(raw_, 0))}) {
+    EXPECT_THAT(keyless.Run(engine_, operation),
+                IsRefused(Reason::kSealingKeyUnavailable, "--keyring"));
+  }
+  EXPECT_THAT(Run(Seal(kSuite, kNoRole, Raw(""))),
+              IsRefused(Reason::kBadPrivateKey));
+}
+
+TEST_F(HandlerTest, ResealingCanShortenAKeysLifeButNotLengthenIt) {
+  const v1::PrivateKey for_an_hour = Resealed(raw_, 3600);
+  for (const uint32_t ttl_seconds : {0U, 86400U, 0xFFFFFFFFU}) {
+    const v1::PrivateKey again = Resealed(for_an_hour, ttl_seconds);
+    EXPECT_THAT(StatusAfter(absl::Minutes(50), again), Succeeds());
+    EXPECT_THAT(StatusAfter(absl::Minutes(61), again),
+                IsRefused(Reason::kSealedKeyExpired));
+  }
+  EXPECT_THAT(StatusAfter(absl::Minutes(2), Resealed(for_an_hour, 60)),
+              IsRefused(Reason::kSealedKeyExpired));
+}
+
+TEST_F(HandlerTest, ABatchInProcessMixesWhatIsComputedWithWhatIsNot) {
+  v1::BatchRequest batch;
+  *batch.add_operations() = Seal(kSuite, kNoRole, raw_);
+  *batch.add_operations() = Derive(kSuite, kNoRole, Raw(""));
+  *batch.add_operations() = Derive(kSuite, kNoRole, raw_);
+  const v1::BatchResponse response = handler_.Run(engine_, batch);
+  ASSERT_EQ(response.results_size(), 3);
+  EXPECT_TRUE(
+      response.results(0).seal_private_key().private_key().has_sealed());
+  EXPECT_THAT(response.results(1), IsRefused(Reason::kBadPrivateKey));
+  EXPECT_EQ(response.results(2).derive_public_key().public_key().size(), 1216);
+}
+
+absl::Status DecodeBatch(std::string_view bytes, v1::BatchRequest& decoded) {
+  return DecodeRequest(*std::ranges::find(AllMethods(), "Batch", &Method::name),
+                       AsBytes(bytes), decoded);
+}
+
+TEST(WireTest, CostlyMessagesAreRefusedUnparsed) {
+  v1::BatchRequest decoded;
+  EXPECT_THAT(DecodeBatch(Repeat({}, 1025).SerializeAsString(), decoded),
+              IsRefused(Reason::kBatchTooLarge, "has 1025 entries"));
+  std::string unknown_fields;
+  for (int i = 0; i < 100'000; ++i) unknown_fields += "\x78\x01";
+  v1::BatchRequest nested;
+  ASSERT_TRUE(nested.add_operations()
+                  ->mutable_decapsulate()
+                  ->mutable_derive()
+                  ->ParseFromString(unknown_fields));
+  EXPECT_THAT(DecodeBatch(nested.SerializeAsString(), decoded),
+              IsRefused(Reason::kBadField, "65536 fields"));
+  EXPECT_EQ(decoded.operations_size(), 0);
+}
+
+TEST(WireTest, FieldsOfANewerContractAreSkipped) {
+  v1::BatchRequest decoded;
+  const std::string newer =
+      "\x78\x01"
+      "\x79"
+      "12345678"
+      "\x7A\x02xy"
+      "\x7D"
+      "1234";
+  EXPECT_THAT(
+      DecodeBatch(newer + Repeat(Generate(kSuite), 2).SerializeAsString(),
+                  decoded),
+      Succeeds());
+  EXPECT_EQ(decoded.operations_size(), 2);
+}
+
+TEST(WireTest, AcceptsNoMutationThatProtobufRefuses) {
+  const std::string valid =
+      Repeat(Decapsulate(kSuite, Raw("key"), "text"), 3).SerializeAsString();
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  int accepted = 0;
+  for (int i = 0; i < 20'000; ++i) {
+    std::string mutant = valid.substr(0, valid.size() - (random() % 2));
+    mutant[random() % mutant.size()] = static_cast<char>(random());
+    v1::BatchRequest ours;
+    v1::BatchRequest theirs;
+    if (const absl::Status status = DecodeBatch(mutant, ours); !status.ok()) {
+      EXPECT_THAT(status, IsRefused(Reason::kBadField));
+      continue;
+    }
+    ++accepted;
+    ASSERT_TRUE(theirs.ParseFromString(mutant));
+    EXPECT_EQ(ours.SerializeAsString(), theirs.SerializeAsString());
+  }
+  EXPECT_GT(accepted, 1000);
+}
+
+TEST(WireTest, WipesEveryRawKeyAndSecret) {
+  v1::BatchRequest request;
+  for (const v1::Operation& operation :
+       {Derive(kSuite, kNoRole, Raw("hush")),
+        Agree(kSuite, kNoRole, Raw("hush"), ""),
+        Decapsulate(kSuite, Raw("hush"), ""),
+        Seal(kSuite, kNoRole, Raw("hush"))}) {
+    *request.add_operations() = operation;
+  }
+  v1::BatchResponse response;
+  response.add_results()
+      ->mutable_generate_key_pair()
+      ->mutable_private_key()
+      ->set_raw("hush");
+  response.add_results()->mutable_compute_shared_secret()->set_shared_secret(
+      "hush");
+  response.add_results()->mutable_accept_exchange()->set_shared_secret("hush");
+  response.add_results()->mutable_encapsulate()->set_shared_secret("hush");
+  response.add_results()->mutable_decapsulate()->set_shared_secret("hush");
+  WipeSecrets(request);
+  WipeSecrets(response);
+  EXPECT_THAT(request.SerializeAsString() + response.SerializeAsString(),
+              ::testing::Not(::testing::HasSubstr("hush")));
+}
+
+}  // namespace
+}  // namespace isokex::test

@@ -1,0 +1,310 @@
+#include "service/scheduler/scheduler.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <latch>
+#include <memory>
+#include <mutex>
+#include <numeric>
+#include <thread>
+#include <vector>
+
+#include "service/scheduler/byte_budget.h"
+
+namespace isokex::test {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::ElementsAre;
+using ::testing::SizeIs;
+
+// A fake worker tells tasks apart by the length of their ciphertext, which key
+// generation ignores.
+using Ids = std::vector<size_t>;
+constexpr std::array<uint8_t, 4096> kIdBytes = {};
+
+Ids Range(size_t first, size_t count) {
+  Ids ids(count);
+  std::iota(ids.begin(), ids.end(), first);
+  return ids;
+}
+
+// Holds each pass until the test lets it go.
+class Gate {
+ public:
+  void Pass(Ids ids) {
+    std::unique_lock lock(mutex_);
+    const size_t index = passes_.size();
+    passes_.push_back(std::move(ids));
+    changed_.notify_all();
+    changed_.wait(lock, [&] { return index < allowed_; });
+  }
+  void Allow(size_t passes = SIZE_MAX) {
+    const std::scoped_lock lock(mutex_);
+    allowed_ = passes;
+    changed_.notify_all();
+  }
+  // The passes begun so far, once there are at least `count`.
+  std::vector<Ids> Await(size_t count) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return passes_.size() >= count; });
+    return passes_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Ids> passes_;
+  size_t allowed_ = 0;
+};
+
+class FakeComputer : public Computer {
+ public:
+  FakeComputer(Gate& gate, size_t lanes) : gate_(gate), lanes_(lanes) {}
+
+  size_t Lanes(const Request& /*request*/) const override { return lanes_; }
+  RunStats Run(std::span<const Request> requests,
+               std::span<Response> responses) override {
+    Ids ids;
+    for (size_t i = 0; i < requests.size(); ++i) {
+      EXPECT_EQ(LaneGroup(requests[i]), LaneGroup(requests[0]));
+      ids.push_back(requests[i].ciphertext.size());
+      responses[i].ciphertext.resize(ids.back());
+    }
+    gate_.Pass(ids);
+    return {.lane_passes = 1, .lanes_used = ids.size()};
+  }
+
+ private:
+  Gate& gate_;
+  size_t lanes_;
+};
+
+struct TestJob : Job {
+  TestJob(CallClass of_class, const Ids& ids, Role role = Role::kAlice) {
+    call_class = of_class;
+    for (const size_t id : ids) {
+      tasks.push_back({{.suite = Suite::kSidhP434,
+                        .role = role,
+                        .ciphertext = std::span(kIdBytes).first(id)}});
+    }
+    on_finished = [this] { done.count_down(); };
+  }
+  size_t Computed() const {
+    done.wait();
+    return std::ranges::count(tasks, true, &Task::computed);
+  }
+
+  std::latch done{1};
+};
+
+class SchedulerTest : public ::testing::Test {
+ protected:
+  ~SchedulerTest() override { gate_.Allow(); }
+
+  void Start(int workers, size_t lanes,
+             std::chrono::milliseconds max_wait = 1h) {
+    std::vector<std::unique_ptr<Computer>> computers(workers);
+    for (auto& computer : computers)
+      computer = std::make_unique<FakeComputer>(gate_, lanes);
+    scheduler_ = Scheduler::Start(std::move(computers), max_wait).value();
+  }
+  // One worker, held in a first pass so that what follows has to wait.
+  void StartBusy(size_t lanes, std::chrono::milliseconds max_wait = 1h) {
+    Start(1, lanes, max_wait);
+    Single(0);
+    gate_.Await(1);
+  }
+  TestJob& Submit(TestJob& job) {
+    EXPECT_EQ(scheduler_->Submit(job), absl::OkStatus());
+    return job;
+  }
+  TestJob& Single(size_t id, Role role = Role::kAlice) {
+    return Submit(jobs_.emplace_back(CallClass::kSingle, Ids{id}, role));
+  }
+  TestJob& Batch(const Ids& ids, Role role = Role::kAlice) {
+    return Submit(jobs_.emplace_back(CallClass::kBatch, ids, role));
+  }
+  // Runs all that is queued, and returns the passes after StartBusy's.
+  std::vector<Ids> Finish() {
+    gate_.Allow();
+    scheduler_ = nullptr;
+    const std::vector<Ids> passes = gate_.Await(1);
+    return {passes.begin() + 1, passes.end()};
+  }
+
+  Gate gate_;
+  std::deque<TestJob> jobs_;
+  std::unique_ptr<Scheduler> scheduler_;
+};
+
+TEST_F(SchedulerTest, ALoneCallDoesNotWaitForCompany) {
+  Start(1, 8);
+  Single(7);
+  EXPECT_THAT(gate_.Await(1), ElementsAre(Ids{7}));
+}
+
+TEST_F(SchedulerTest, TheOldestCallTakesAlongThoseOfItsKind) {
+  StartBusy(8);
+  Single(1, Role::kBob);
+  for (const size_t id : Range(2, 10)) Single(id);
+  Single(12, Role::kBob);
+  EXPECT_THAT(Finish(), ElementsAre(Ids{1, 12}, Range(2, 8), Ids{10, 11}));
+}
+
+TEST_F(SchedulerTest, SingleCallsAndBatchesShareAPass) {
+  StartBusy(8);
+  Batch(Range(10, 3));
+  Batch(Range(20, 2));
+  Single(1);
+  EXPECT_THAT(Finish(), ElementsAre(::testing::UnorderedElementsAre(
+                            1, 10, 11, 12, 20, 21)));
+  for (const TestJob& job : jobs_) {
+    for (const Task& task : job.tasks) {
+      EXPECT_EQ(task.response.ciphertext.size(),
+                task.request.ciphertext.size());
+    }
+  }
+}
+
+TEST_F(SchedulerTest, ABatchSpreadsOverIdleWorkers) {
+  Start(3, 8);
+  Batch(Range(1, 9));
+  EXPECT_THAT(gate_.Await(3), ElementsAre(SizeIs(3), SizeIs(3), SizeIs(3)));
+}
+
+TEST_F(SchedulerTest, ASingleCallWaitsForOnePassOfALargeBatch) {
+  Start(1, 8);
+  Batch(Range(1, 1024));
+  gate_.Await(1);
+  Single(2000, Role::kBob);
+  EXPECT_EQ(Finish().front(), Ids{2000});
+}
+
+TEST_F(SchedulerTest, SingleCallsAndBatchesTakeTurns) {
+  StartBusy(1);
+  Batch(Range(10, 3));
+  for (const size_t id : Range(1, 3)) Single(id);
+  EXPECT_THAT(Finish(),
+              ElementsAre(Ids{1}, Ids{10}, Ids{2}, Ids{11}, Ids{3}, Ids{12}));
+}
+
+TEST_F(SchedulerTest, ASmallBatchDoesNotWaitForTheEndOfALargeOne) {
+  Start(1, 1);
+  Batch(Range(1, 100));
+  gate_.Allow(49);
+  gate_.Await(50);
+  Batch(Range(200, 2));
+  const std::vector<Ids> passes = Finish();
+  EXPECT_THAT(std::span(passes).subspan(49, 4),
+              ElementsAre(Ids{51}, Ids{200}, Ids{52}, Ids{201}));
+}
+
+TEST_F(SchedulerTest, EachClassIsRefusedByItsOwnWaitingWork) {
+  StartBusy(8, 100ms);
+  TestJob& large = Batch(Range(1, 1024));
+  TestJob& refused = jobs_.emplace_back(CallClass::kBatch, Ids{1});
+  EXPECT_EQ(ReasonOf(scheduler_->Submit(refused)), Reason::kOverloaded);
+  scheduler_->Cancel(refused, absl::CancelledError());
+  EXPECT_FALSE(refused.done.try_wait());
+
+  size_t accepted = 0;
+  while (
+      scheduler_->Submit(jobs_.emplace_back(CallClass::kSingle, Ids{1})).ok())
+    ++accepted;
+  EXPECT_NEAR(accepted, 1e5 / EstimatedMicros(large.tasks[0].request), 1);
+
+  scheduler_->Cancel(large, absl::CancelledError());
+  Submit(refused);
+}
+
+TEST_F(SchedulerTest, TheBoundFollowsTheMeasuredSpeed) {
+  Start(1, 8);
+  gate_.Allow(1);
+  Batch(Range(1, 16));
+  gate_.Await(1);
+  const double estimated = 8e-6 * EstimatedMicros(jobs_[0].tasks[0].request);
+  gate_.Await(2);
+  Batch(Range(1, 8));
+  const double before = scheduler_->stats().queues[1].wait_seconds;
+  // The second pass takes far longer than its estimate.
+  std::this_thread::sleep_for(300ms);
+  Batch(Range(1, 8));
+  gate_.Allow(2);
+  gate_.Await(3);
+  EXPECT_GT(scheduler_->stats().queues[1].wait_seconds,
+            std::max(before, estimated));
+}
+
+TEST_F(SchedulerTest, CancellingDropsTheRestAndSparesTheLanesInHand) {
+  Start(1, 8);
+  TestJob& batch = Batch(Range(1, 20));
+  gate_.Await(1);
+  TestJob& neighbour = Single(100);
+  scheduler_->Cancel(batch, absl::CancelledError());
+  EXPECT_FALSE(batch.done.try_wait());
+  EXPECT_EQ(scheduler_->stats().dropped, 12);
+  EXPECT_THAT(Finish(), ElementsAre(Ids{100}));
+  EXPECT_EQ(batch.Computed(), 8);
+  EXPECT_EQ(batch.tasks[8].response.status, absl::CancelledError());
+  EXPECT_EQ(neighbour.tasks[0].response.status, absl::OkStatus());
+}
+
+TEST_F(SchedulerTest, WorkPastItsDeadlineIsNotComputed) {
+  StartBusy(8);
+  TestJob& late = jobs_.emplace_back(CallClass::kBatch, Range(10, 20));
+  late.deadline = Clock::now();
+  Submit(late);
+  Single(1);
+  EXPECT_THAT(Finish(), ElementsAre(Ids{1}));
+  EXPECT_EQ(late.Computed(), 0);
+  EXPECT_TRUE(absl::IsDeadlineExceeded(late.tasks[19].response.status));
+}
+
+TEST_F(SchedulerTest, EveryTaskEndsOnceWhileThreadsSubmitAndCancel) {
+  Start(3, 8);
+  gate_.Allow();
+  std::atomic<size_t> tasks = 0;
+  std::atomic<size_t> computed = 0;
+  std::vector<std::vector<std::unique_ptr<TestJob>>> kept(4);
+  std::vector<std::thread> callers;
+  callers.reserve(kept.size());
+  for (auto& jobs : kept) {
+    callers.emplace_back([&] {
+      for (size_t i = 0; i < 1000; ++i) {
+        const size_t count = i % 2 == 0 ? 1 : i % 30;
+        TestJob& job = Submit(*jobs.emplace_back(std::make_unique<TestJob>(
+            count == 1 ? CallClass::kSingle : CallClass::kBatch,
+            Range(1, count), i % 5 == 0 ? Role::kBob : Role::kAlice)));
+        if (i % 3 == 0) scheduler_->Cancel(job, absl::CancelledError());
+        tasks += count;
+        computed += job.Computed();
+      }
+    });
+  }
+  for (std::thread& caller : callers) caller.join();
+  const SchedulerStats stats = scheduler_->stats();
+  scheduler_ = nullptr;
+  EXPECT_EQ(stats.computed.lanes_used, computed);
+  EXPECT_EQ(stats.dropped, tasks - computed);
+  EXPECT_EQ(stats.queues[0].wait_seconds + stats.queues[1].wait_seconds, 0);
+}
+
+TEST(ByteBudgetTest, GrantsUpToItsLimitOrAnythingWhenUnused) {
+  ByteBudget budget(10);
+  EXPECT_TRUE(budget.TryTake(6));
+  EXPECT_FALSE(budget.TryTake(5));
+  EXPECT_TRUE(budget.TryTake(4));
+  budget.GiveBack(10);
+  EXPECT_TRUE(budget.TryTake(99));
+  EXPECT_FALSE(budget.TryTake(1));
+}
+
+}  // namespace
+}  // namespace isokex::test

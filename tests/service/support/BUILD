@@ -1,0 +1,37 @@
+package(
+    default_testonly = True,
+    default_visibility = ["//service:users"],
+)
+
+cc_library(
+    name = "operations",
+    srcs = ["operations.cc"],
+    hdrs = ["operations.h"],
+    deps = ["//proto:key_exchange"],
+)
+
+cc_library(
+    name = "scratch_folder",
+    srcs = ["scratch_folder.cc"],
+    hdrs = ["scratch_folder.h"],
+)
+
+cc_library(
+    name = "certificates",
+    srcs = ["certificates.cc"],
+    hdrs = ["certificates.h"],
+    deps = [
+        "@env//:absl",
+        "@env//:crypto",
+    ],
+)
+
+cc_library(
+    name = "matchers",
+    hdrs = ["matchers.h"],
+    deps = [
+        "//core:suite",
+        "//service/handler",
+        "@env//:gtest",
+    ],
+)
