@@ -1,0 +1,193 @@
+#include "benchmarks/service/bench.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <stdexcept>
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "service/handler/handler.h"
+#include "service/handler/result.h"
+#include "service/handler/wire.h"
+#include "tests/service/support/operations.h"
+
+namespace isokex::test {
+namespace {
+
+// Keeps the client's memory bounded if the server falls behind.
+constexpr int kMaxOpenCalls = 20'000;
+
+struct Cpus {
+  Cpus() {
+    sched_getaffinity(0, sizeof(client), &client);
+    if (CPU_COUNT(&client) < 2) throw std::runtime_error("this needs two CPUs");
+    while (!CPU_ISSET(server_cpu, &client)) ++server_cpu;
+    CPU_CLR(server_cpu, &client);
+    CPU_SET(server_cpu, &server);
+    // The client's threads are yet to start, and inherit this.
+    sched_setaffinity(0, sizeof(client), &client);
+  }
+
+  int server_cpu = 0;
+  cpu_set_t server = {};
+  cpu_set_t client = {};
+};
+
+const Cpus& SplitCpus() {
+  static const Cpus cpus;
+  return cpus;
+}
+
+v1::Result Required(v1::Result result) {
+  if (result.has_failure())
+    throw std::runtime_error(result.failure().message());
+  return result;
+}
+
+class Sender {
+ public:
+  Sender(Bench& bench, const Load& load) : bench_(bench), load_(load) {}
+
+  // First waits until fewer than `limit` calls are open.
+  void Send(int limit) {
+    {
+      std::unique_lock lock(mutex_);
+      answered_.wait(lock, [&] { return open_ < limit; });
+      ++open_;
+    }
+    bench_.client().Send(
+        load_.path, load_.request, [this](const absl::Status& status) {
+          const Reason reason = ReasonOf(status);
+          const std::scoped_lock lock(mutex_);
+          ++tally_.calls[reason == Reason::kUnspecified
+                             ? absl::StatusCodeToString(status.code())
+                             : std::string(ReasonName(reason))];
+          --open_;
+          answered_.notify_one();
+        });
+  }
+
+  Tally Finish() {
+    std::unique_lock lock(mutex_);
+    answered_.wait(lock, [&] { return open_ == 0; });
+    tally_.seconds = absl::ToDoubleSeconds(absl::Now() - start_);
+    tally_.server_cpu_seconds = bench_.ServerCpuSeconds() - start_cpu_;
+    return tally_;
+  }
+
+ private:
+  Bench& bench_;
+  const Load& load_;
+  const double start_cpu_ = bench_.ServerCpuSeconds();
+  const absl::Time start_ = absl::Now();
+  std::mutex mutex_;
+  std::condition_variable answered_;
+  int open_ = 0;
+  Tally tally_;
+};
+
+}  // namespace
+
+Load::Load(const v1::Operation& operation)
+    : path(FindMethod(operation.request_case())->path),
+      request(RequestOf(operation).SerializeAsString()) {}
+
+Load::Load(const v1::BatchRequest& batch)
+    : path(PathOf("Batch")),
+      request(batch.SerializeAsString()),
+      operations(batch.operations_size()) {}
+
+int Tally::Count(const std::string& outcome) const {
+  return calls.contains(outcome) ? calls.at(outcome) : 0;
+}
+
+std::string Tally::ToString() const {
+  return absl::StrJoin(calls, ", ", absl::PairFormatter(" "));
+}
+
+double Median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+double SecondsOf(const std::function<void()>& work) {
+  const absl::Time start = absl::Now();
+  work();
+  return absl::ToDoubleSeconds(absl::Now() - start);
+}
+
+Bench::Bench(const std::vector<std::string>& flags)
+    : server_(flags, {.cpus = {SplitCpus().server_cpu}}),
+      client_(server_.address()),
+      engine_(Engine::Create({ParseBackend(server_.Setting("backend")).value()})
+                  .value()) {}
+
+double Bench::Megabytes(const char* status_field) const {
+  return server_.Status(status_field) * 1024 / 1e6;
+}
+
+double Bench::ServerCpuSeconds() const {
+  return server_.Metrics().Sum("process_cpu_seconds_total");
+}
+
+v1::Operation Bench::SecretOperation(v1::Suite suite) {
+  const auto generate = [&](v1::Role role) {
+    return Required(client_.Run(Generate(suite, role))).generate_key_pair();
+  };
+  if (FindSuite(static_cast<Suite>(suite))->kind == Kind::kKeyExchange) {
+    return Agree(suite, v1::ROLE_ALICE, generate(v1::ROLE_ALICE).private_key(),
+                 generate(v1::ROLE_BOB).public_key());
+  }
+  const v1::GenerateKeyPairResponse pair = generate(kNoRole);
+  return Decapsulate(
+      suite, pair.private_key(),
+      Required(client_.Run(Encapsulate(suite, pair.public_key())))
+          .encapsulate()
+          .ciphertext());
+}
+
+double Bench::Latency(const v1::Operation& operation, int calls) {
+  std::vector<double> seconds(calls);
+  for (double& one : seconds)
+    one = SecondsOf([&] { Required(client_.Run(operation)); });
+  return Median(seconds);
+}
+
+Tally Bench::ClosedLoop(const Load& load, int concurrency, int calls) {
+  Sender sender(*this, load);
+  for (int i = 0; i < calls; ++i) sender.Send(concurrency);
+  return sender.Finish();
+}
+
+Tally Bench::OpenLoop(const Load& load, double calls_per_second,
+                      absl::Duration length,
+                      const std::function<void()>& on_last_sent) {
+  Sender sender(*this, load);
+  const absl::Time start = absl::Now();
+  for (absl::Time due = start; std::max(due, absl::Now()) < start + length;
+       due += absl::Seconds(1 / calls_per_second)) {
+    absl::SleepFor(due - absl::Now());
+    sender.Send(kMaxOpenCalls);
+  }
+  on_last_sent();
+  return sender.Finish();
+}
+
+double Bench::CoreSeconds(const v1::Operation& operation, int count) {
+  const PreparedOperation prepared = Handler().Prepare(operation);
+  const std::vector<Request> requests(count, prepared.ToRequest());
+  std::vector<Response> responses(count);
+  sched_setaffinity(0, sizeof(cpu_set_t), &SplitCpus().server);
+  const double seconds = SecondsOf([&] { engine_.Run(requests, responses); });
+  sched_setaffinity(0, sizeof(cpu_set_t), &SplitCpus().client);
+  if (!responses.back().status.ok()) {
+    throw std::runtime_error(responses.back().status.ToString());
+  }
+  return seconds;
+}
+
+}  // namespace isokex::test

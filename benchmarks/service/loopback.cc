@@ -1,0 +1,240 @@
+// Measures the server over loopback; docs/operations.md has the results.
+//
+// Usage: loopback [SCENARIO]... [--SERVER_FLAG]...
+// Ratios compare rounds that alternate, since a machine's speed drifts.
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "benchmarks/service/bench.h"
+#include "tests/service/support/operations.h"
+
+namespace isokex::test {
+namespace {
+
+using Flags = std::vector<std::string>;
+
+std::string NameOf(v1::Suite suite) {
+  return std::string(FindSuite(static_cast<Suite>(suite))->name);
+}
+
+double Rate(const Load& load, const Tally& tally) {
+  return load.operations * tally.Count("OK") / tally.seconds;
+}
+
+// Unlike Rate, it hardly changes when other programs take some of the CPU.
+double RateOnCpu(const Load& load, const Tally& tally) {
+  return load.operations * tally.Count("OK") / tally.server_cpu_seconds;
+}
+
+void MeasureFootprint(const Flags& flags) {
+  std::vector<double> starts(9);
+  for (double& seconds : starts) {
+    std::unique_ptr<ServerProcess> server;
+    seconds =
+        SecondsOf([&] { server = std::make_unique<ServerProcess>(flags); });
+  }
+  Bench bench(flags);
+  absl::PrintF("%s: ready in %.0f ms; idle %.1f MB, %.0f threads\n",
+               bench.server().Setting("backend"), Median(starts) * 1e3,
+               bench.Megabytes(), bench.server().Status("Threads"));
+
+  for (const SuiteInfo& info : AllSuites()) {
+    const auto suite = static_cast<v1::Suite>(info.suite);
+    v1::BatchRequest batch = Repeat(bench.SecretOperation(suite), 8);
+    for (const KeySizes& sizes : info.key_sizes) {
+      const auto role = static_cast<v1::Role>(sizes.role);
+      v1::Operation generate = Generate(suite, role);
+      batch.MergeFrom(Repeat(generate, 8));
+      if (info.kind == Kind::kKem) continue;
+      batch.MergeFrom(Repeat(
+          Compress(
+              suite, role,
+              bench.client().Run(generate).generate_key_pair().public_key()),
+          8));
+      generate.mutable_generate_key_pair()->set_encoding(
+          v1::ENCODING_COMPRESSED);
+      batch.MergeFrom(Repeat(generate, 8));
+    }
+    bench.client().Run(batch).value();
+  }
+  absl::PrintF("with every suite used: %.1f MB\n", bench.Megabytes());
+}
+
+void MeasureLatency(const Flags& flags) {
+  Bench bench(flags);
+  for (const v1::Suite suite :
+       {v1::SUITE_X_WING, v1::SUITE_SIDH_P434, v1::SUITE_SIDH_P751}) {
+    const v1::Operation operation = bench.SecretOperation(suite);
+    std::vector<double> core;
+    std::vector<double> added;
+    for (int round = 0; round < 301; ++round) {
+      core.push_back(bench.CoreSeconds(operation, 1));
+      added.push_back(bench.Latency(operation, 1) - core.back());
+    }
+    absl::PrintF("%s: the core takes %.3f ms, and a call adds %.3f ms\n",
+                 NameOf(suite), Median(core) * 1e3, Median(added) * 1e3);
+  }
+}
+
+void MeasureLanes(const Flags& flags) {
+  constexpr int kCount = 512;
+  Bench bench(flags);
+  for (const v1::Suite suite : {v1::SUITE_SIDH_P434, v1::SUITE_SIDH_P751}) {
+    const v1::Operation operation = bench.SecretOperation(suite);
+    const Load single(operation);
+    const Load batch(Repeat(operation, kCount));
+    std::vector<double> core_rates;
+    std::vector<double> batch_shares;
+    std::vector<double> single_shares;
+    for (int round = 0; round < 7; ++round) {
+      core_rates.push_back(kCount / bench.CoreSeconds(operation, kCount));
+      const double batch_rate = Rate(batch, bench.ClosedLoop(batch, 1, 1));
+      batch_shares.push_back(batch_rate / core_rates.back());
+      single_shares.push_back(
+          Rate(single, bench.ClosedLoop(single, 64, kCount)) / batch_rate);
+    }
+    absl::PrintF(
+        "%s: the core does %.0f/s; Batch %.1f%% of that; 64 concurrent "
+        "single calls %.1f%% of Batch\n",
+        NameOf(suite), Median(core_rates), 100 * Median(batch_shares),
+        100 * Median(single_shares));
+  }
+}
+
+void Overload(const Flags& flags, v1::Suite suite, int batch_size) {
+  constexpr double kSeconds = 10;
+  Bench bench(flags);
+  const v1::Operation operation = bench.SecretOperation(suite);
+  const Load load =
+      batch_size == 1 ? Load(operation) : Load(Repeat(operation, batch_size));
+  const double normal = bench.Latency(operation, 51);
+  const Tally peak =
+      bench.ClosedLoop(load, std::max(2, 64 / batch_size), 2048 / batch_size);
+  const double capacity = Rate(load, peak) / batch_size;
+  const Tally below = bench.OpenLoop(load, 0.7 * capacity, absl::Seconds(3));
+
+  const double idle_threads = bench.server().Status("Threads");
+  double midway_megabytes = 0;
+  double slowest_check = 0;
+  std::thread observer([&] {
+    Client prober(bench.server().address());
+    for (int second = 1; second < kSeconds; ++second) {
+      absl::SleepFor(absl::Seconds(1));
+      if (second == kSeconds / 2) midway_megabytes = bench.Megabytes();
+      slowest_check =
+          std::max({slowest_check, SecondsOf([&] { prober.Health(); }),
+                    SecondsOf([&] { bench.server().Metrics(); })});
+    }
+  });
+  double final_megabytes = 0;
+  double threads = 0;
+  absl::Time ended;
+  const Tally tally =
+      bench.OpenLoop(load, 10 * capacity, absl::Seconds(kSeconds), [&] {
+        ended = absl::Now();
+        final_megabytes = bench.Megabytes();
+        threads = bench.server().Status("Threads");
+      });
+  while (bench.Latency(operation, 5) > 1.5 * normal &&
+         absl::Now() < ended + absl::Seconds(30)) {
+  }
+  const double recovery = absl::ToDoubleSeconds(absl::Now() - ended);
+  observer.join();
+
+  int offered = 0;
+  for (const auto& [outcome, calls] : tally.calls) offered += calls;
+  absl::PrintF(
+      "%s, %d to a call: peak %.0f/s; at 0.7 times that: %s\n"
+      "  at %.1f times: %.1f%% of the peak, %.1f%% by CPU time (%s)\n"
+      "  memory %.0f MB midway, %.0f at the end, %.0f at most; threads %.0f "
+      "then %.0f\n"
+      "  health and metrics within %.0f ms; latency normal after %.2f s\n",
+      NameOf(suite), batch_size, Rate(load, peak), below.ToString(),
+      offered / kSeconds / capacity, 100 * Rate(load, tally) / Rate(load, peak),
+      100 * RateOnCpu(load, tally) / RateOnCpu(load, peak), tally.ToString(),
+      midway_megabytes, final_megabytes, bench.Megabytes("VmHWM"), idle_threads,
+      threads, slowest_check * 1e3, recovery);
+}
+
+void MeasureOverload(const Flags& flags) {
+  Overload(flags, v1::SUITE_SIDH_P751, 1);
+  Overload(flags, v1::SUITE_SIDH_P434, 1);
+  Overload(flags, v1::SUITE_SIDH_P434, 64);
+}
+
+void MeasureLargeMessages(const Flags& flags) {
+  Bench bench(flags);
+  const Load load(Encapsulate(v1::SUITE_X_WING, std::string(4'000'000, 'x')));
+  const Tally tally = bench.ClosedLoop(load, 200, 2000);
+  absl::PrintF("200 concurrent messages of 4 MB: %s; %.0f MB at most\n",
+               tally.ToString(), bench.Megabytes("VmHWM"));
+}
+
+void MeasureLeaks(const Flags& flags) {
+  Bench bench(flags);
+  const Load good(Generate(v1::SUITE_X_WING));
+  const Load bad(Encapsulate(v1::SUITE_X_WING, "short"));
+  for (int calls = 200'000; calls <= 1'000'000; calls += 200'000) {
+    const Tally served = bench.ClosedLoop(good, 32, 150'000);
+    const Tally refused = bench.ClosedLoop(bad, 32, 50'000);
+    absl::PrintF("after %d calls (%s, %s): %.1f MB, %.0f files, %.0f threads\n",
+                 calls, served.ToString(), refused.ToString(),
+                 bench.Megabytes(),
+                 bench.server().Metrics().Sum("process_open_fds"),
+                 bench.server().Status("Threads"));
+  }
+}
+
+struct Scenario {
+  std::string_view name;
+  void (*measure)(const Flags&);
+};
+constexpr Scenario kScenarios[] = {
+    {"footprint", MeasureFootprint}, {"latency", MeasureLatency},
+    {"lanes", MeasureLanes},         {"overload", MeasureOverload},
+    {"large", MeasureLargeMessages}, {"leaks", MeasureLeaks},
+};
+
+int Main(const std::vector<std::string>& arguments) {
+  Flags flags;
+  std::vector<Scenario> chosen;
+  for (const std::string& argument : arguments) {
+    const auto* scenario =
+        std::ranges::find(kScenarios, argument, &Scenario::name);
+    if (argument.starts_with("--")) {
+      flags.push_back(argument);
+    } else if (scenario != std::end(kScenarios)) {
+      chosen.push_back(*scenario);
+    } else {
+      absl::FPrintF(stderr, "'%s' is no scenario. They are:", argument);
+      for (const Scenario& known : kScenarios)
+        absl::FPrintF(stderr, " %s", known.name);
+      absl::FPrintF(stderr, "\n");
+      return 2;
+    }
+  }
+  if (chosen.empty())
+    chosen.assign(std::begin(kScenarios), std::end(kScenarios));
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  for (const Scenario& scenario : chosen) {
+    absl::PrintF("== %s\n", scenario.name);
+    scenario.measure(flags);
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace isokex::test
+
+int main(int argc, char** argv) {
+  return isokex::test::Main({argv + 1, argv + argc});
+}
