@@ -16,12 +16,6 @@ namespace isokex {
 struct Avx512Instructions {
   using Vector = __m512i;
 
-  ISOKEX_INSTRUCTION Vector Load(const uint64_t* from) {
-    return _mm512_load_si512(from);
-  }
-  ISOKEX_INSTRUCTION void Store(uint64_t* to, Vector a) {
-    _mm512_store_si512(to, a);
-  }
   ISOKEX_INSTRUCTION Vector Splat(uint64_t word) {
     return _mm512_set1_epi64(static_cast<int64_t>(word));
   }

@@ -1,0 +1,55 @@
+#include "core/kat/nist_drbg.h"
+
+#include <openssl/evp.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "absl/status/status.h"
+#include "core/base/bytes.h"
+#include "core/base/status_macros.h"
+
+namespace isokex {
+namespace {
+
+// Writes the key stream that follows the state's counter, then makes the next
+// three blocks the new state.
+absl::Status Generate(std::array<uint8_t, NistDrbg::kSeedBytes>& state,
+                      MutableByteView out) {
+  constexpr size_t kBlock = 16;
+  const size_t blocks = (out.size() + kBlock - 1) / kBlock;
+  Bytes stream((1 + blocks) * kBlock + state.size());
+  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> cipher(
+      EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+  int size = static_cast<int>(stream.size());
+  if (cipher == nullptr ||
+      EVP_EncryptInit_ex(cipher.get(), EVP_aes_256_ctr(), nullptr, state.data(),
+                         &state[2 * kBlock]) != 1 ||
+      EVP_EncryptUpdate(cipher.get(), stream.data(), &size, stream.data(),
+                        size) != 1) {
+    return absl::InternalError("OpenSSL failed to run AES");
+  }
+  std::ranges::copy(ByteView(stream).subspan(kBlock, out.size()), out.begin());
+  std::ranges::copy(ByteView(stream).last(state.size()), state.begin());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+NistDrbg::NistDrbg(ByteView seed) : seed_(seed.begin(), seed.end()) {}
+
+absl::Status NistDrbg::Fill(MutableByteView out) {
+  if (!seed_.empty()) {
+    if (seed_.size() != kSeedBytes)
+      return absl::InvalidArgumentError("a NIST seed has 48 bytes");
+    ISOKEX_TRY(Generate(state_, {}));
+    for (size_t i = 0; i < kSeedBytes; ++i) state_[i] ^= seed_[i];
+    seed_.clear();
+  }
+  return Generate(state_, out);
+}
+
+}  // namespace isokex
