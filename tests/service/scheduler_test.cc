@@ -8,7 +8,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <deque>
-#include <latch>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <numeric>
@@ -94,14 +94,20 @@ struct TestJob : Job {
                         .role = role,
                         .ciphertext = std::span(kIdBytes).first(id)}});
     }
-    on_finished = [this] { done.count_down(); };
+    on_finished = [this] { finished.set_value(); };
   }
   size_t Computed() const {
     done.wait();
     return std::ranges::count(tasks, true, &Task::computed);
   }
 
-  std::latch done{1};
+  bool HasFinished() const {
+    return done.wait_for(0s) == std::future_status::ready;
+  }
+
+  // Not a std::latch, whose wait TSan cannot see into.
+  std::promise<void> finished;
+  std::future<void> done = finished.get_future();
 };
 
 class SchedulerTest : public ::testing::Test {
@@ -212,7 +218,7 @@ TEST_F(SchedulerTest, EachClassIsRefusedByItsOwnWaitingWork) {
   TestJob& refused = jobs_.emplace_back(CallClass::kBatch, Ids{1});
   EXPECT_EQ(ReasonOf(scheduler_->Submit(refused)), Reason::kOverloaded);
   scheduler_->Cancel(refused, absl::CancelledError());
-  EXPECT_FALSE(refused.done.try_wait());
+  EXPECT_FALSE(refused.HasFinished());
 
   size_t accepted = 0;
   while (
@@ -248,7 +254,7 @@ TEST_F(SchedulerTest, CancellingDropsTheRestAndSparesTheLanesInHand) {
   gate_.Await(1);
   TestJob& neighbour = Single(100);
   scheduler_->Cancel(batch, absl::CancelledError());
-  EXPECT_FALSE(batch.done.try_wait());
+  EXPECT_FALSE(batch.HasFinished());
   EXPECT_EQ(scheduler_->stats().dropped, 12);
   EXPECT_THAT(Finish(), ElementsAre(Ids{100}));
   EXPECT_EQ(batch.Computed(), 8);
