@@ -29,7 +29,7 @@ namespace {
 using Event = std::function<void(bool ok)>;
 using Responder = grpc::ServerAsyncResponseWriter<grpc::ByteBuffer>;
 
-std::string_view View(grpc::string_ref text) {
+std::string_view View(const grpc::string_ref& text) {
   return {text.data(), text.size()};
 }
 
