@@ -47,7 +47,7 @@ class LogTable {
     for (uint32_t digit = 1; digit <= plan.half; ++digit) {
       const PerLane<B, Fp2Words> words = ToWords(row[digit]);
       for (int lane = 0; lane < lanes_; ++lane) {
-        roots_[lane * plan.half + digit - 1] = {words[lane].re[0],
+        roots_[lane * plan.half + digit - 1] = {words[lane].re,
                                                 words[lane].im[0]};
       }
     }
@@ -85,9 +85,11 @@ class LogTable {
 
  private:
   using Digits = PerLane<B, int>;
-  // The low words of a root of unity, which tell it from the others.
+  // A root of unity. One word of its real part would not do: on p610, that of
+  // the eighth root ends in 152 zero bits.
   struct Root {
-    uint64_t re, im;
+    FpWords re;
+    uint64_t low_im;
   };
 
   void Keep(uint32_t entry, const Unitary<B>& value) {
@@ -117,8 +119,9 @@ class LogTable {
     for (int lane = 0; lane < B::kLanes; ++lane) {
       const Root* roots = &roots_[lane % lanes_ * plan_.half];
       for (int d = 1; d <= static_cast<int>(plan_.half); ++d) {
-        if (roots[d - 1].re != words[lane].re[0]) continue;
-        digits[lane] = roots[d - 1].im == words[lane].im[0] ? d : -d;
+        const FpWords& re = roots[d - 1].re;
+        if (re[0] != words[lane].re[0] || re != words[lane].re) continue;
+        digits[lane] = roots[d - 1].low_im == words[lane].im[0] ? d : -d;
         break;
       }
     }
