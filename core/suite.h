@@ -127,7 +127,8 @@ absl::Status CheckRequest(const Request& request);
 uint32_t LaneGroup(const Request& request);
 
 // Roughly the microseconds that a request which passes CheckRequest takes by
-// itself on the adx back end at 3 GHz. For weighing requests against each other.
+// itself on the adx back end at 3 GHz. For weighing requests against each
+// other.
 uint32_t EstimatedMicros(const Request& request);
 
 enum class Backend : int { kAuto, kPortable, kAdx, kAvx512F, kAvx512Ifma };

@@ -4,6 +4,7 @@
 #ifndef ISOKEX_CORE_BASE_WORDS_H_
 #define ISOKEX_CORE_BASE_WORDS_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -133,7 +134,7 @@ constexpr Words<N> LowBits(Words<N> a, size_t bits) {
 template <size_t M, size_t N>
 constexpr Words<M> Resize(const Words<N>& a) {
   Words<M> out{};
-  for (size_t i = 0; i < M && i < N; ++i) out[i] = a[i];
+  for (size_t i = 0; i < std::min(M, N); ++i) out[i] = a[i];
   return out;
 }
 

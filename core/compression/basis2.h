@@ -28,9 +28,7 @@ uint64_t EntangledR(const Hints& hints) {
     auto* found = new std::array<std::vector<uint64_t>, 2>;
     for (uint64_t r = 1;
          (*found)[0].size() < kListed || (*found)[1].size() < kListed; ++r) {
-      const typename P::Integer norm = {
-          P::kWords > 1 ? 1 + 4 * r * r * r * r
-                        : (1 + 4 * r * r * r * r) % P::kValue[0]};
+      const typename P::Integer norm = {1 + 4 * r * r * r * r};
       (*found)[IsSquareVartime(norm, P::kValue) ? 0 : 1].push_back(r);
     }
     return found;

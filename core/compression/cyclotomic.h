@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <new>
 
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
@@ -43,8 +44,11 @@ Unitary<B> UnitaryPower(Unitary<B> a, int count) {
       return UnitaryCube(value);
     }
   };
-  // In pairs, which halves the copying.
-  for (; count >= 2; count -= 2) a = once(once(a));
+  // Back and forth between two places, since assigning would copy.
+  for (; count >= 2; count -= 2) {
+    const auto half_way = once(a);
+    new (&a) Unitary<B>(once(half_way));
+  }
   return count == 1 ? once(a) : a;
 }
 

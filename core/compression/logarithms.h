@@ -33,8 +33,7 @@ using Logs = PerLane<B, Scalar<typename B::Prime, kEll>>;
 template <class B, int kEll>
 class StoredLogarithms {
  public:
-  // Wider windows gain under 1% of a key generation, for twice the memory or
-  // more.
+  // The next widths gain about 1% of a key generation, for twice the memory.
   static constexpr int kWidth = kEll == 2 ? 6 : 4;
 
   explicit StoredLogarithms(Workspace& workspace, int width = kWidth)

@@ -20,7 +20,7 @@ using PairingValues = std::array<Unitary<B>, 4>;
 
 template <class B>
 const Fp2<B>& InEveryLane(const Fp2<B>& coefficient) {
-  return coefficient;
+  return coefficient;  // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 template <class B>
 Fp<B> InEveryLane(const typename B::Stored& coefficient) {

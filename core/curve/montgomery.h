@@ -5,6 +5,7 @@
 #define ISOKEX_CORE_CURVE_MONTGOMERY_H_
 
 #include <array>
+#include <new>
 
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
@@ -54,6 +55,7 @@ struct AffineCurve {
       : a(coefficient),
         a24(Square(OneHalf<typename F::Backend>()) * (a - Twice(F::One()))) {}
 
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): saves a copy.
   const F& TimesC24(const F& value) const { return value; }
 
   F a;
@@ -99,8 +101,11 @@ XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
       return Treble(curve, q);
     }
   };
-  // In pairs, which halves the copying.
-  for (; count >= 2; count -= 2) p = once(once(p));
+  // Back and forth between two places, since assigning would copy.
+  for (; count >= 2; count -= 2) {
+    const XPoint<F> half_way = once(p);
+    new (&p) XPoint<F>(once(half_way));
+  }
   return count == 1 ? once(p) : p;
 }
 

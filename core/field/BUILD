@@ -24,6 +24,8 @@ cc_library(
             "-m" + name,
             # The kernels index no array by a variable.
             "-fno-stack-protector",
+            # Otherwise spilled vectors straddle cache lines.
+            "-mstackrealign",
         ],
         target_compatible_with = ["@platforms//cpu:x86_64"],
         deps = [":field"],

@@ -18,6 +18,7 @@ namespace isokex {
 
 template <class P, class Multiplier>
 class VectorKernels {
+ public:
   using Backend = VectorBackend<P, Multiplier>;
   using Limbs = typename Backend::Limbs;
   using Stored = typename Backend::Stored;
@@ -25,22 +26,6 @@ class VectorKernels {
   using Vector = typename Simd::Vector;
 
   static constexpr size_t kN = Backend::kLimbs;
-  static constexpr int kBits = Backend::kLimbBits;
-  // Whether a product of limbs comes in two halves, each for its own column.
-  static constexpr bool kHalves = kBits > 32;
-
-  // A column of an Fp2 product sums at most 5 kN terms of either sign.
-  static_assert(5 * kN < uint64_t{1}
-                             << (63 - (kHalves ? kBits + 1 : 2 * kBits)) ||
-                (!kHalves && 3 * kN < uint64_t{1} << (63 - 2 * kBits)));
-
- public:
-  template <size_t kCount>
-  struct Row {
-    Vector at[kCount];
-  };
-  using Element = Row<kN>;
-  using Wide = Row<2 * kN>;
 
   static const Vector* Read(const Limbs& a) {
     return reinterpret_cast<const Vector*>(a.limb);
@@ -49,21 +34,102 @@ class VectorKernels {
 
   // Writes column(0) to column(kCount - 1), whose total is not negative, as
   // limbs.
-  template <size_t kCount, class Column>
+  template <size_t kCount = kN, class Column>
   [[gnu::always_inline]] static void Carry(Vector* out, Column column) {
-    const Vector mask = Simd::Splat((uint64_t{1} << kBits) - 1);
     Vector limb = column(0);
 #pragma unroll
     for (size_t i = 1; i < kCount; ++i) {
       const Vector carry = Simd::ShiftRightSigned(limb, kBits);
-      out[i - 1] = Simd::And(limb, mask);
+      out[i - 1] = LowBitsOf(limb);
       limb = Simd::Add(column(i), carry);
     }
     out[kCount - 1] = limb;
   }
 
-  // As Carry, for a factor. The 32-bit multiplier has bits to spare.
-  template <size_t kCount, class Column>
+  // The columns of a + b, and of a - b + offset.
+  static auto Sum(const Limbs& a, const Limbs& b) {
+    return [&](size_t i) { return Simd::Add(Read(a)[i], Read(b)[i]); };
+  }
+  static auto Difference(const Limbs& a, const Limbs& b, const Stored& offset) {
+    return [&](size_t i) {
+      return Simd::Add(Simd::Sub(Read(a)[i], Read(b)[i]),
+                       Simd::Splat(offset.limb[i]));
+    };
+  }
+
+  static void Mul(Limbs& out, const Limbs& a, const Limbs& b) {
+    MulReduce<false>(out, Read(a), Read(b), nullptr);
+  }
+
+  static void Square(Limbs& __restrict out, const Limbs& a) {
+    Vector square[2 * kN];
+    SquareInto(square, Read(a));
+    Reduce(out, [&](size_t i) { return square[i]; });
+  }
+
+  // Three products, in Gauss's arrangement, as in the assembly.
+  static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,
+                   const Limbs& b0, const Limbs& b1) {
+    Vector a_sum[kN], minus_b_sum[kN], b_difference[kN], shared[2 * kN];
+    SumAsFactor(a_sum, Sum(a0, a1));
+    Carry(b_difference, Difference(b1, b0, kOffset));
+    Carry(minus_b_sum, [&](size_t i) {
+      return Simd::Sub(Simd::Splat(kOffset.limb[i]), Sum(b0, b1)(i));
+    });
+    Product<kN>(shared, a_sum, Read(b0));
+    MulReduce<true>(re, Read(a1), minus_b_sum, shared);
+    MulReduce<true>(im, Read(a0), b_difference, shared);
+  }
+
+  // Three squares, which cost less than two products. Adding p R / 2 keeps the
+  // real part from going negative.
+  static void Square2(Limbs& __restrict re, Limbs& __restrict im,
+                      const Limbs& a0, const Limbs& a1) {
+    static constexpr auto kShiftedOffset =
+        MulWords(Resize<13>(P::kValue), uint64_t{1} << (kBits - 1));
+    Vector sum[kN], real[2 * kN], imaginary[2 * kN], both[2 * kN];
+    SumAsFactor(sum, Sum(a0, a1));
+    WideSquare(real, Read(a0));
+    WideSquare(imaginary, Read(a1));
+    WideSquare(both, sum);
+    Reduce(re, [&](size_t i) {
+      const Vector column = Simd::Sub(real[i], imaginary[i]);
+      if (i + 1 < kN) return column;
+      return Simd::Add(
+          column,
+          Simd::Splat(BitsAt(kShiftedOffset, (i + 1 - kN) * kBits, kBits)));
+    });
+    Reduce(im, [&](size_t i) {
+      return Simd::Sub(both[i], Simd::Add(real[i], imaginary[i]));
+    });
+  }
+
+ private:
+  static constexpr int kBits = Backend::kLimbBits;
+  // Whether a product of limbs comes in two halves, each for its own column.
+  static constexpr bool kHalves = kBits > 32;
+  // A factor and its columns must fit the 32 registers together.
+  static constexpr size_t kLongestRow = 12;
+
+  // At worst a column has 2 kN terms from a sum, kN from the other product and
+  // kN from the reduction. Karatsuba's own sums may wrap, and wrap back.
+  static_assert(4 * kN < uint64_t{1}
+                             << (63 - (kHalves ? kBits + 1 : 2 * kBits)));
+
+  static constexpr Stored MultipleOfP(uint64_t k, uint64_t plus = 0) {
+    typename P::Integer n = MulWords(P::kValue, k);
+    AddWords(n, n, {plus});
+    return Backend::FromInteger(n);
+  }
+  static constexpr Stored kSuccessor = MultipleOfP(1, 1);
+  static constexpr Stored kOffset = MultipleOfP(uint64_t{2} * kMaxFactor);
+
+  [[gnu::always_inline]] static Vector LowBitsOf(const Vector& column) {
+    return Simd::And(column, Simd::Splat((uint64_t{1} << kBits) - 1));
+  }
+
+  // The 32-bit multiplier has bits to spare, and needs no carry.
+  template <size_t kCount = kN, class Column>
   [[gnu::always_inline]] static void SumAsFactor(Vector* out, Column column) {
     if constexpr (kHalves) {
       Carry<kCount>(out, column);
@@ -73,8 +139,8 @@ class VectorKernels {
     }
   }
 
-  [[gnu::always_inline]] static void MulAdd(Vector* columns, Vector a,
-                                            Vector b) {
+  [[gnu::always_inline]] static void MulAdd(Vector* columns, const Vector& a,
+                                            const Vector& b) {
     if constexpr (kHalves) {
       columns[0] = Simd::MulAddLow52(columns[0], a, b);
       columns[1] = Simd::MulAddHigh52(columns[1], a, b);
@@ -83,145 +149,137 @@ class VectorKernels {
     }
   }
 
-  // Fills 2 kCount columns.
+  // Fills 2 kCount columns: row by row, or by Karatsuba if a row is too long.
   template <size_t kCount>
-  [[gnu::always_inline]] static void Schoolbook(Vector* __restrict out,
-                                                const Vector* a,
-                                                const Vector* b) {
-    Row<2 * kCount> sum;
-    Row<kCount> factor;
+  [[gnu::always_inline]] static void Product(Vector* __restrict out,
+                                             const Vector* a, const Vector* b) {
+    if constexpr (kCount <= kLongestRow) {
+      Vector columns[2 * kCount];
 #pragma unroll
-    for (size_t j = 0; j < kCount; ++j) factor.at[j] = b[j];
+      for (Vector& column : columns) column = Simd::Splat(0);
 #pragma unroll
-    for (Vector& column : sum.at) column = Simd::Splat(0);
+      for (size_t i = 0; i < kCount; ++i) {
 #pragma unroll
-    for (size_t i = 0; i < kCount; ++i) {
-      const Vector limb = a[i];
+        for (size_t j = 0; j < kCount; ++j) MulAdd(&columns[i + j], a[i], b[j]);
+        out[i] = columns[i];
+      }
 #pragma unroll
-      for (size_t j = 0; j < kCount; ++j)
-        MulAdd(&sum.at[i + j], limb, factor.at[j]);
-      out[i] = sum.at[i];
-    }
-#pragma unroll
-    for (size_t i = kCount; i < 2 * kCount; ++i) out[i] = sum.at[i];
-  }
-
-  // One level over limbs. The upper half is the longer, and its top limb has
-  // the headroom, so the sum of both halves is no longer than it.
-  [[gnu::noinline]] static void Product(Wide& __restrict out, const Vector* a,
-                                        const Vector* b) {
-    if constexpr (kHalves) {
-      Schoolbook<kN>(out.at, a, b);
+      for (size_t i = kCount; i < 2 * kCount; ++i) out[i] = columns[i];
     } else {
-      constexpr size_t kLow = kHalves ? (kN - 1) / 2 : kN / 2;
-      constexpr size_t kHigh = kN - kLow;
-      Row<kHigh> a_sum, b_sum;
+      // For the 52-bit multiplier the upper half is the longer, and has the
+      // headroom in its top limb, so that the sum of both is no longer than it.
+      constexpr size_t kLow = kHalves ? (kCount - 1) / 2 : kCount / 2;
+      constexpr size_t kHigh = kCount - kLow;
+      Vector a_sum[kHigh], b_sum[kHigh], middle[2 * kHigh];
       const auto halves = [](const Vector* x) {
         return [x](size_t i) {
           return i < kLow ? Simd::Add(x[i], x[kLow + i]) : x[kLow + i];
         };
       };
-      SumAsFactor<kHigh>(a_sum.at, halves(a));
-      SumAsFactor<kHigh>(b_sum.at, halves(b));
-      Row<2 * kLow> low;
-      Row<2 * kHigh> high, middle;
-      Schoolbook<kLow>(low.at, a, b);
-      Schoolbook<kHigh>(high.at, a + kLow, b + kLow);
-      Schoolbook<kHigh>(middle.at, a_sum.at, b_sum.at);
+      SumAsFactor<kHigh>(a_sum, halves(a));
+      SumAsFactor<kHigh>(b_sum, halves(b));
+      Product<kLow>(out, a, b);
+      Product<kHigh>(out + 2 * kLow, a + kLow, b + kLow);
+      Product<kHigh>(middle, a_sum, b_sum);
 #pragma unroll
-      for (size_t i = 0; i < 2 * kN; ++i) {
-        Vector column = i < 2 * kLow ? low.at[i] : high.at[i - 2 * kLow];
-        if (const size_t j = i - kLow; j < 2 * kHigh) {
-          column = Simd::Add(column, Simd::Sub(middle.at[j], high.at[j]));
-          if (j < 2 * kLow) column = Simd::Sub(column, low.at[j]);
-        }
-        out.at[i] = column;
+      for (size_t i = 0; i < 2 * kHigh; ++i) {
+        middle[i] = Simd::Sub(middle[i], out[2 * kLow + i]);
+        if (i < 2 * kLow) middle[i] = Simd::Sub(middle[i], out[i]);
       }
+#pragma unroll
+      for (size_t i = 0; i < 2 * kHigh; ++i)
+        out[kLow + i] = Simd::Add(out[kLow + i], middle[i]);
     }
   }
 
   // Each cross product once.
-  [[gnu::always_inline]] static void SquareProduct(Wide& out, const Vector* a) {
+  [[gnu::always_inline]] static void SquareInto(Vector* __restrict out,
+                                                const Vector* a) {
+    Vector columns[2 * kN];
 #pragma unroll
-    for (Vector& column : out.at) column = Simd::Splat(0);
+    for (Vector& column : columns) column = Simd::Splat(0);
 #pragma unroll
     for (size_t i = 0; i < kN; ++i) {
 #pragma unroll
-      for (size_t j = i + 1; j < kN; ++j) MulAdd(&out.at[i + j], a[i], a[j]);
-      out.at[2 * i] = Simd::Add(out.at[2 * i], out.at[2 * i]);
-      out.at[2 * i + 1] = Simd::Add(out.at[2 * i + 1], out.at[2 * i + 1]);
-      MulAdd(&out.at[2 * i], a[i], a[i]);
+      for (size_t j = i + 1; j < kN; ++j) MulAdd(&columns[i + j], a[i], a[j]);
+      Vector done[] = {Simd::Add(columns[2 * i], columns[2 * i]),
+                       Simd::Add(columns[2 * i + 1], columns[2 * i + 1])};
+      MulAdd(done, a[i], a[i]);
+      out[2 * i] = done[0];
+      out[2 * i + 1] = done[1];
     }
   }
+  [[gnu::noinline]] static void WideSquare(Vector* __restrict out,
+                                           const Vector* a) {
+    SquareInto(out, a);
+  }
 
-  // out = (column(0) to column(2 kN - 1)) / R. As in the assembly, a quotient
+  // out = (column(0) to column(2 kN - 1)) / R, where add_row(columns, i) first
+  // adds what is still due from column i on. As in the assembly, a quotient
   // limb is the lowest limb left, and the low limbs of p + 1 are zero.
-  template <class Column>
-  [[gnu::always_inline]] static void Reduce(Limbs& out, Column column) {
+  template <class Column, class AddRow = decltype([](Vector*, size_t) {})>
+  [[gnu::always_inline]] static void Reduce(Limbs& out, Column column,
+                                            AddRow add_row = {}) {
     constexpr size_t kZeros = P::kE2 / kBits;
     constexpr size_t kTop = (P::kBits - 1) / kBits;
-    const Vector mask = Simd::Splat((uint64_t{1} << kBits) - 1);
-    Wide sum;
+    Vector sum[2 * kN];
 #pragma unroll
-    for (size_t i = 0; i < kN; ++i) sum.at[i] = column(i);
+    for (size_t i = 0; i < kN; ++i) sum[i] = column(i);
 #pragma unroll
     for (size_t i = 0; i < kN; ++i) {
-      sum.at[kN + i] = column(kN + i);
-      sum.at[i + 1] =
-          Simd::Add(sum.at[i + 1], Simd::ShiftRightSigned(sum.at[i], kBits));
-      const Vector quotient = kHalves ? sum.at[i] : Simd::And(sum.at[i], mask);
+      sum[kN + i] = column(kN + i);
+      add_row(sum, i);
+      sum[i + 1] = Simd::Add(sum[i + 1], Simd::ShiftRightSigned(sum[i], kBits));
+      // The 52-bit multiplier ignores the upper bits by itself.
+      const Vector quotient = kHalves ? sum[i] : LowBitsOf(sum[i]);
 #pragma unroll
-      for (size_t j = kZeros; j <= kTop; ++j) {
-        MulAdd(&sum.at[i + j], quotient, Simd::Splat(kSuccessor.limb[j]));
-      }
+      for (size_t j = kZeros; j <= kTop; ++j)
+        MulAdd(&sum[i + j], quotient, Simd::Splat(kSuccessor.limb[j]));
     }
-    Carry<kN>(Write(out), [&](size_t i) { return sum.at[kN + i]; });
+    Carry(Write(out), [&](size_t i) { return sum[kN + i]; });
   }
 
-  [[gnu::noinline]] static void Reduce(Limbs& __restrict out,
-                                       const Wide& wide) {
-    Reduce(out, [&](size_t i) { return wide.at[i]; });
+  // out = (a b + plus) / R.
+  template <bool kPlus>
+  [[gnu::noinline]] static void MulReduce(Limbs& __restrict out,
+                                          const Vector* a, const Vector* b,
+                                          const Vector* plus) {
+    if constexpr (kN <= kLongestRow) {
+      Reduce(
+          out, [&](size_t i) { return kPlus ? plus[i] : Simd::Splat(0); },
+          [&](Vector* sum, size_t i) __attribute__((always_inline)) {
+#pragma unroll
+            for (size_t j = 0; j < kN; ++j) MulAdd(&sum[i + j], a[i], b[j]);
+          });
+    } else {
+      Vector product[2 * kN];
+      Product<kN>(product, a, b);
+      Reduce(out, [&](size_t i) {
+        return kPlus ? Simd::Add(product[i], plus[i]) : product[i];
+      });
+    }
   }
-
-  static constexpr Stored MultipleOfP(uint64_t k, uint64_t plus = 0) {
-    typename P::Integer n = MulWords(P::kValue, k);
-    AddWords(n, n, {plus});
-    return Backend::FromInteger(n);
-  }
-  static constexpr Stored kSuccessor = MultipleOfP(1, 1);
-  static constexpr Stored kModulus = MultipleOfP(1);
-  static constexpr Stored kOffset = MultipleOfP(kMaxFactor);
-  // Shifted up by kN - 1 limbs, this is p R / 2.
-  static constexpr Words<13> kHalfRadix =
-      MulWords(Resize<13>(P::kValue), uint64_t{1} << (kBits - 1));
 };
 
 template <class P, class M>
 void VectorBackend<P, M>::Broadcast(Limbs& out, const Stored& a) {
-  using K = VectorKernels<P, M>;
 #pragma unroll
   for (size_t i = 0; i < kLimbs; ++i)
-    K::Write(out)[i] = M::Simd::Splat(a.limb[i]);
+    VectorKernels<P, M>::Write(out)[i] = M::Simd::Splat(a.limb[i]);
 }
 
 template <class P, class M>
 void VectorBackend<P, M>::Add(Limbs& __restrict out, const Limbs& a,
                               const Limbs& b) {
   using K = VectorKernels<P, M>;
-  K::template Carry<kLimbs>(K::Write(out), [&](size_t i) {
-    return M::Simd::Add(K::Read(a)[i], K::Read(b)[i]);
-  });
+  K::Carry(K::Write(out), K::Sum(a, b));
 }
 
 template <class P, class M>
 void VectorBackend<P, M>::Sub(Limbs& __restrict out, const Limbs& a,
                               const Limbs& b, const Stored& offset) {
   using K = VectorKernels<P, M>;
-  using Simd = typename M::Simd;
-  K::template Carry<kLimbs>(K::Write(out), [&](size_t i) {
-    return Simd::Add(Simd::Sub(K::Read(a)[i], K::Read(b)[i]),
-                     Simd::Splat(offset.limb[i]));
-  });
+  K::Carry(K::Write(out), K::Difference(a, b, offset));
 }
 
 template <class P, class M>
@@ -238,70 +296,25 @@ void VectorBackend<P, M>::Swap(uint64_t lanes, Limbs& a, Limbs& b) {
 
 template <class P, class M>
 void VectorBackend<P, M>::Mul(Limbs& out, const Limbs& a, const Limbs& b) {
-  using K = VectorKernels<P, M>;
-  typename K::Wide product;
-  K::Product(product, K::Read(a), K::Read(b));
-  K::Reduce(out, static_cast<const typename K::Wide&>(product));
+  VectorKernels<P, M>::Mul(out, a, b);
 }
 
 template <class P, class M>
-void VectorBackend<P, M>::Square(Limbs& __restrict out, const Limbs& a) {
-  using K = VectorKernels<P, M>;
-  typename K::Wide square;
-  K::SquareProduct(square, K::Read(a));
-  K::Reduce(out, [&](size_t i) { return square.at[i]; });
+void VectorBackend<P, M>::Square(Limbs& out, const Limbs& a) {
+  VectorKernels<P, M>::Square(out, a);
 }
 
-// Karatsuba. Adding p R / 2 keeps the real part from going negative.
 template <class P, class M>
 void VectorBackend<P, M>::Mul2(Limbs& re, Limbs& im, const Limbs& a0,
                                const Limbs& a1, const Limbs& b0,
                                const Limbs& b1) {
-  using K = VectorKernels<P, M>;
-  using Simd = typename M::Simd;
-  typename K::Element a_sum, b_sum;
-  typename K::Wide reals, imaginaries, sums;
-  K::template SumAsFactor<kLimbs>(a_sum.at, [&](size_t i) {
-    return Simd::Add(K::Read(a0)[i], K::Read(a1)[i]);
-  });
-  K::template SumAsFactor<kLimbs>(b_sum.at, [&](size_t i) {
-    return Simd::Add(K::Read(b0)[i], K::Read(b1)[i]);
-  });
-  K::Product(reals, K::Read(a0), K::Read(b0));
-  K::Product(imaginaries, K::Read(a1), K::Read(b1));
-  K::Product(sums, a_sum.at, b_sum.at);
-  K::Reduce(re, [&](size_t i) {
-    const auto column = Simd::Sub(reals.at[i], imaginaries.at[i]);
-    if (i + 1 < kLimbs) return column;
-    return Simd::Add(
-        column, Simd::Splat(BitsAt(K::kHalfRadix, (i + 1 - kLimbs) * kLimbBits,
-                                   kLimbBits)));
-  });
-  K::Reduce(im, [&](size_t i) {
-    return Simd::Sub(sums.at[i], Simd::Add(reals.at[i], imaginaries.at[i]));
-  });
+  VectorKernels<P, M>::Mul2(re, im, a0, a1, b0, b1);
 }
 
 template <class P, class M>
 void VectorBackend<P, M>::Square2(Limbs& re, Limbs& im, const Limbs& a0,
                                   const Limbs& a1) {
-  using K = VectorKernels<P, M>;
-  using Simd = typename M::Simd;
-  typename K::Element sum, difference;
-  typename K::Wide real, half_imaginary;
-  K::template SumAsFactor<kLimbs>(sum.at, [&](size_t i) {
-    return Simd::Add(K::Read(a0)[i], K::Read(a1)[i]);
-  });
-  K::template Carry<kLimbs>(difference.at, [&](size_t i) {
-    return Simd::Add(Simd::Sub(K::Read(a0)[i], K::Read(a1)[i]),
-                     Simd::Splat(K::kOffset.limb[i]));
-  });
-  K::Product(half_imaginary, K::Read(a0), K::Read(a1));
-  K::Product(real, sum.at, difference.at);
-  K::Reduce(im, [&](size_t i) {
-    return Simd::Add(half_imaginary.at[i], half_imaginary.at[i]);
-  });
-  K::Reduce(re, static_cast<const typename K::Wide&>(real));
+  VectorKernels<P, M>::Square2(re, im, a0, a1);
 }
 
 }  // namespace isokex

@@ -5,9 +5,11 @@
 #define ISOKEX_CORE_ISOGENY_PENDING_H_
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <new>
 #include <span>
-#include <vector>
+#include <utility>
 
 #include "core/base/workspace.h"
 #include "core/curve/montgomery.h"
@@ -25,22 +27,29 @@ constexpr int CostOf(const int (&operations)[2]) {
 template <class B>
 class PendingPoints {
  public:
-  explicit PendingPoints(Workspace& workspace)
-      : points_(workspace.Take<Point<B>>(kMaxPending)) {}
+  explicit PendingPoints(Workspace& workspace) {
+    const std::span<Point<B>> places =
+        workspace.Take<Point<B>>(kMaxPending + 1);
+    for (size_t i = 0; i < points_.size(); ++i) points_[i] = &places[i];
+  }
 
   // What one more point adds to each step, when `count` are pending.
   static int MarginalCost(int map_cost, size_t /*count*/) { return map_cost; }
 
-  void Push(const Point<B>& p) { points_[count_++] = p; }
-  Point<B> Pop() { return points_[--count_]; }
+  void Push(const Point<B>& p) { *points_[count_++] = p; }
+  Point<B> Pop() { return *points_[--count_]; }
 
   template <template <class> class Isogeny>
   void Map(const Point<B>& /*kernel*/, const Isogeny<B>& isogeny) {
-    for (Point<B>& p : points_.first(count_)) p = isogeny(p);
+    // Each image is made in the first free place, since assigning would copy.
+    for (size_t i = 0; i < count_; ++i) {
+      new (points_[count_]) Point<B>(isogeny(*points_[i]));
+      std::swap(points_[i], points_[count_]);
+    }
   }
 
  private:
-  std::span<Point<B>> points_;
+  std::array<Point<B>*, kMaxPending + 1> points_;
   size_t count_ = 0;
 };
 
