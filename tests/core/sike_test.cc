@@ -1,0 +1,175 @@
+// SIKE against NIST's known answers, and against tampering, on every back end.
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "core/base/hash.h"
+#include "core/base/words.h"
+#include "core/kat/nist_drbg.h"
+#include "core/schemes/catalog.h"
+#include "core/suite.h"
+#include "gtest/gtest.h"
+#include "tests/core/support/cases.h"
+#include "tests/core/support/checklist.h"
+#include "tests/core/support/runner.h"
+
+namespace isokex {
+namespace {
+
+// The first 16 bytes of SHA3-256 over pk, sk, ct and ss of all 100 records of
+// each NIST file. For a compressed set, ct has our sign and ss is left out.
+constexpr struct {
+  const char* parameters;
+  const char* digest;
+} kFiles[] = {
+    {"p434", "dc0f364c89b53b3f73486aa35336e90f"},
+    {"p503", "532b77d29dc01d9e83c45d1cf1fbf1ea"},
+    {"p610", "e2b08eee473307b3dced31c82daa7630"},
+    {"p751", "970c087697bd367db4476bc2791c5b1d"},
+    {"p434_compressed", "39ae05b995a0197de286093a214ca63d"},
+    {"p503_compressed", "839ecaac79deadb672fdd462c807cb5d"},
+    {"p610_compressed", "64d93bdae516675370063f4fbc2ac85a"},
+    {"p751_compressed", "36763d5d6c9359eb0afc20cf121551f2"},
+};
+
+struct Record {
+  Response keys;
+  Response sent;
+};
+
+class SikeTest : public testing::TestWithParam<Runner> {
+ protected:
+  static bool IsCompressed(Suite suite) {
+    return FindSpec(suite)->set->family == Family::kCompressed;
+  }
+
+  // As NIST's generator makes them.
+  std::vector<Record> Regenerate(Suite suite, size_t count) {
+    Bytes entropy(NistDrbg::kSeedBytes);
+    std::iota(entropy.begin(), entropy.end(), 0);
+    NistDrbg seeds(entropy);
+    const ParameterSet& set = *FindSpec(suite)->set;
+    ScriptedRandom for_keys, for_messages;
+    for (size_t i = 0; i < count; ++i) {
+      Bytes seed(NistDrbg::kSeedBytes);
+      EXPECT_TRUE(seeds.Fill(seed).ok());
+      NistDrbg drbg(seed);
+      for_keys.AddFrom(drbg, set.message_bytes);
+      for_keys.AddFrom(drbg, set.SecretBytes(IsCompressed(suite) ? 2 : 3));
+      for_messages.AddFrom(drbg, set.message_bytes);
+    }
+    const auto keys =
+        GetParam().Run(std::vector(count, Generate(suite)), for_keys);
+    std::vector<Request> requests;
+    for (const Response& key : keys)
+      requests.push_back(Encapsulate(suite, key.public_key));
+    const auto sent =
+        GetParam().Run(requests, for_messages, DlogMethod::kOnTheFly);
+    std::vector<Record> records;
+    for (size_t i = 0; i < count; ++i) records.push_back({keys[i], sent[i]});
+    return records;
+  }
+
+  static Bytes Negated(Suite suite, ByteView ciphertext) {
+    const ParameterSet& set = *FindSpec(suite)->set;
+    Bytes out(ciphertext.begin(), ciphertext.end());
+    for (size_t i = 0; i < 4; ++i) {
+      const MutableByteView field = MutableByteView(out).subspan(
+          i * set.ScalarBytes(2), set.ScalarBytes(2));
+      ScalarWords scalar = WordsFromBytes<6>(field);
+      SubWords(scalar, {}, scalar);
+      WordsToBytes(LowBits(scalar, set.e2), field);
+    }
+    return out;
+  }
+};
+
+TEST_P(SikeTest, ReproducesNistsRecords) {
+  const bool slow = GetParam().slow;
+  for (const auto& [parameters, digest] : kFiles) {
+    SCOPED_TRACE(parameters);
+    const Suite suite = Case{{{"parameters", parameters}}}.SikeSuite();
+    if (!GetParam().Has(suite) ||
+        (slow && suite != Suite::kSikeP434Compressed &&
+         suite != Suite::kSikeP610))
+      continue;
+    const std::vector<Record> records = Regenerate(suite, slow ? 1 : 100);
+    const std::vector<Case> file =
+        SharedCases(std::string("nist/SIKE") + parameters + ".rsp");
+    Checklist list(GetParam());
+    Bytes all;
+    for (size_t i = 0; i < records.size(); ++i) {
+      const auto& [keys, sent] = records[i];
+      for (const ByteView part :
+           {ByteView(keys.public_key), ByteView(keys.private_key),
+            ByteView(sent.ciphertext),
+            IsCompressed(suite) ? ByteView() : ByteView(sent.shared_secret)}) {
+        all.insert(all.end(), part.begin(), part.end());
+      }
+      if (file.empty()) {
+        list.Expect(Decapsulate(suite, keys.private_key, sent.ciphertext),
+                    &Response::shared_secret, sent.shared_secret);
+        continue;
+      }
+      const Case& c = file[i];
+      ASSERT_EQ(ToHex(keys.public_key), ToHex(c["pk"])) << i;
+      ASSERT_EQ(ToHex(keys.private_key), ToHex(c["sk"])) << i;
+      if (IsCompressed(suite) && ToHex(sent.ciphertext) != ToHex(c["ct"])) {
+        ASSERT_EQ(ToHex(sent.ciphertext), ToHex(Negated(suite, c["ct"]))) << i;
+      } else {
+        ASSERT_EQ(ToHex(sent.ciphertext), ToHex(c["ct"])) << i;
+        ASSERT_EQ(ToHex(sent.shared_secret), ToHex(c["ss"])) << i;
+      }
+      list.Expect(Decapsulate(suite, c["sk"], c["ct"]),
+                  &Response::shared_secret, c["ss"]);
+    }
+    list.Run();
+    Bytes hash(32);
+    ASSERT_TRUE(Sha3({all}, hash).ok());
+    if (!slow) EXPECT_EQ(ToHex(hash).substr(0, 32), digest);
+  }
+}
+
+TEST_P(SikeTest, RejectsTheTamperedVectors) {
+  const std::vector<Case> cases = SharedCases("rejected_ciphertexts.json");
+  if (cases.empty()) GTEST_SKIP() << kNoVectors;
+  Checklist list(GetParam());
+  for (const Case& c : cases) {
+    if (GetParam().slow && c.SikeSuite() != Suite::kSikeP434) continue;
+    list.Expect(Decapsulate(c.SikeSuite(), c["private_key"], c["ciphertext"]),
+                &Response::shared_secret, c["shared_secret"]);
+  }
+  list.Run();
+}
+
+TEST_P(SikeTest, AnyChangedByteYieldsTheFallbackSecret) {
+  if (GetParam().slow) GTEST_SKIP() << "too slow in emulation";
+  for (const Suite suite : {Suite::kSikeP434, Suite::kSikeP434Compressed}) {
+    const auto [keys, sent] = Regenerate(suite, 1)[0];
+    const size_t size = sent.shared_secret.size();
+    const ByteView cut = ByteView(keys.private_key)
+                             .first(size + (IsCompressed(suite) ? 27 : 28));
+    std::vector<Bytes> tampered(sent.ciphertext.size(), sent.ciphertext);
+    Checklist list(GetParam());
+    for (size_t i = 0; i < tampered.size(); ++i) {
+      tampered[i][i] ^= 1 << i % 8;
+      Bytes fallback(size);
+      ASSERT_TRUE(Shake256({cut.first(size), tampered[i]}, fallback).ok());
+      list.Expect(Decapsulate(suite, keys.private_key, tampered[i]),
+                  &Response::shared_secret, fallback);
+      // An honest one in the next lane, under a key that is cut after k.
+      if (i % 29 == 0)
+        list.Expect(Decapsulate(suite, cut, sent.ciphertext),
+                    &Response::shared_secret, sent.shared_secret);
+    }
+    list.Run();
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, SikeTest, testing::ValuesIn(AllRunners()),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace isokex

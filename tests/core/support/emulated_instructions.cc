@@ -1,0 +1,69 @@
+#include "tests/core/support/emulated_instructions.h"
+
+#include <cstdint>
+
+#include "core/base/secret.h"
+#include "core/base/words.h"
+
+namespace isokex {
+namespace {
+
+using Vector = EmulatedInstructions::Vector;
+
+template <class Word>
+Vector EachLane(Word word) {
+  Vector out;
+#pragma unroll
+  for (int i = 0; i < 8; ++i) out.lane[i] = word(i);
+  return out;
+}
+
+constexpr uint64_t kLow32 = 0xffffffff;
+constexpr uint64_t kLow52 = (uint64_t{1} << 52) - 1;
+
+}  // namespace
+
+Vector EmulatedInstructions::Splat(uint64_t word) {
+  return EachLane([&](int) { return word; });
+}
+Vector EmulatedInstructions::Add(const Vector& a, const Vector& b) {
+  return EachLane([&](int i) { return a.lane[i] + b.lane[i]; });
+}
+Vector EmulatedInstructions::Sub(const Vector& a, const Vector& b) {
+  return EachLane([&](int i) { return a.lane[i] - b.lane[i]; });
+}
+Vector EmulatedInstructions::And(const Vector& a, const Vector& b) {
+  return EachLane([&](int i) { return a.lane[i] & b.lane[i]; });
+}
+Vector EmulatedInstructions::ShiftRightSigned(const Vector& a, unsigned bits) {
+  return EachLane(
+      [&](int i) { return static_cast<int64_t>(a.lane[i]) >> bits; });
+}
+Vector EmulatedInstructions::Blend(uint64_t lanes, const Vector& if_set,
+                                   const Vector& if_clear) {
+  return EachLane([&](int i) {
+    return if_clear.lane[i] ^
+           ((if_clear.lane[i] ^ if_set.lane[i]) & WordMask(lanes >> i & 1));
+  });
+}
+Vector EmulatedInstructions::MulAdd32(const Vector& sum, const Vector& a,
+                                      const Vector& b) {
+  return EachLane([&](int i) {
+    return sum.lane[i] + (a.lane[i] & kLow32) * (b.lane[i] & kLow32);
+  });
+}
+Vector EmulatedInstructions::MulAddLow52(const Vector& sum, const Vector& a,
+                                         const Vector& b) {
+  return EachLane(
+      [&](int i) { return sum.lane[i] + (a.lane[i] * b.lane[i] & kLow52); });
+}
+Vector EmulatedInstructions::MulAddHigh52(const Vector& sum, const Vector& a,
+                                          const Vector& b) {
+  return EachLane([&](int i) {
+    return sum.lane[i] +
+           static_cast<uint64_t>(
+               DoubleWord{a.lane[i] & kLow52} * (b.lane[i] & kLow52) >> 52);
+  });
+}
+
+}  // namespace isokex

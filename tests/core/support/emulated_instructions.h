@@ -1,0 +1,39 @@
+// Avx512Instructions in plain C++, so that any CPU can test the vector kernels.
+
+#ifndef ISOKEX_TESTS_CORE_SUPPORT_EMULATED_INSTRUCTIONS_H_
+#define ISOKEX_TESTS_CORE_SUPPORT_EMULATED_INSTRUCTIONS_H_
+
+#include <cstdint>
+
+#include "core/field/vector_backend.h"
+
+namespace isokex {
+
+// Out of line, which keeps the unrolled kernels quick to compile.
+struct EmulatedInstructions {
+  struct Vector {
+    uint64_t lane[8];
+  };
+
+  static Vector Splat(uint64_t word);
+  static Vector Add(const Vector& a, const Vector& b);
+  static Vector Sub(const Vector& a, const Vector& b);
+  static Vector And(const Vector& a, const Vector& b);
+  static Vector ShiftRightSigned(const Vector& a, unsigned bits);
+  static Vector Blend(uint64_t lanes, const Vector& if_set,
+                      const Vector& if_clear);
+  static Vector MulAdd32(const Vector& sum, const Vector& a, const Vector& b);
+  static Vector MulAddLow52(const Vector& sum, const Vector& a,
+                            const Vector& b);
+  static Vector MulAddHigh52(const Vector& sum, const Vector& a,
+                             const Vector& b);
+};
+
+template <class P>
+using EmulatedIfma = VectorBackend<P, Multiplier52<EmulatedInstructions>>;
+template <class P>
+using EmulatedAvx512F = VectorBackend<P, Multiplier32<EmulatedInstructions>>;
+
+}  // namespace isokex
+
+#endif  // ISOKEX_TESTS_CORE_SUPPORT_EMULATED_INSTRUCTIONS_H_

@@ -1,0 +1,106 @@
+#include "tests/core/support/runner.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_split.h"
+#include "core/backends/selection.h"
+#include "core/base/workspace.h"
+#include "core/field/prime.h"
+#include "core/schemes/catalog.h"
+#include "core/schemes/run_pass.h"
+#include "core/suite.h"
+#include "tests/core/support/emulated_instructions.h"
+#include "tests/core/support/test_instances.h"
+#include "tests/core/support/three_lanes.h"
+
+namespace isokex {
+namespace {
+
+template <template <class> class Backend>
+const Arithmetic* OnTwoPrimes(const ParameterSet& set) {
+  if (set.e2 == P434::kE2) return &TestArithmeticOf<Backend<P434>>();
+  return set.e2 == P610::kE2 ? &TestArithmeticOf<Backend<P610>>() : nullptr;
+}
+
+}  // namespace
+
+bool Runner::Has(Suite suite) const {
+  const ParameterSet* set = FindSpec(suite)->set;
+  return set == nullptr || arithmetic(*set) != nullptr;
+}
+
+std::vector<Response> Runner::Run(std::span<const Request> requests,
+                                  RandomSource& random, DlogMethod dlog) const {
+  std::vector<Response> responses(requests.size());
+  std::map<uint32_t, std::vector<Call>> groups;
+  for (size_t i = 0; i < requests.size(); ++i) {
+    responses[i].status = CheckRequest(requests[i]);
+    if (responses[i].status.ok())
+      groups[LaneGroup(requests[i])].push_back({&requests[i], &responses[i]});
+  }
+  Workspace workspace;
+  for (const auto& [group, calls] : groups) {
+    const SuiteSpec& suite = *FindSpec(calls[0].request->suite);
+    const Arithmetic* chosen =
+        suite.set == nullptr ? nullptr : arithmetic(*suite.set);
+    const size_t lanes = chosen == nullptr ? 1 : chosen->lanes();
+    for (size_t i = 0; i < calls.size(); i += lanes) {
+      RunPass(suite, chosen, dlog, workspace, random,
+              std::span(calls).subspan(i, std::min(lanes, calls.size() - i)));
+    }
+  }
+  return responses;
+}
+
+Response Runner::Run(const Request& request, RandomSource& random) const {
+  return Run({&request, 1}, random)[0];
+}
+
+std::vector<Runner> RealRunners() {
+  std::vector<Runner> runners;
+  for (const Backend backend : AvailableBackends()) {
+    runners.push_back(
+        {std::string(BackendName(backend)), [backend](const ParameterSet& set) {
+           const Selection selection = SelectArithmetic(backend, set);
+           return selection.wide != nullptr ? selection.wide : selection.single;
+         }});
+    if (backend == Backend::kAvx512Ifma) {
+      runners.push_back({"spare_lanes", [backend](const ParameterSet& set) {
+                           return SelectArithmetic(backend, set).single;
+                         }});
+    }
+  }
+  return runners;
+}
+
+std::vector<Runner> AllRunners() {
+  std::vector<Runner> runners = RealRunners();
+  runners.push_back({"three_lanes", [](const ParameterSet& set) {
+                       return set.e2 == P434::kE2
+                                  ? &TestArithmeticOf<ThreeLanes<P434>>()
+                                  : nullptr;
+                     }});
+  runners.push_back({"emulated_ifma", OnTwoPrimes<EmulatedIfma>, true});
+  runners.push_back({"emulated_avx512f", OnTwoPrimes<EmulatedAvx512F>, true});
+  runners.push_back({"emulated_spare_lanes",
+                     [](const ParameterSet& set) {
+                       return set.e2 == P610::kE2
+                                  ? &PortableWithSpareLanes<P610>()
+                                  : nullptr;
+                     },
+                     true});
+  if (const char* only = std::getenv("ISOKEX_RUNNERS")) {
+    const std::vector<std::string> names = absl::StrSplit(only, ',');
+    std::erase_if(runners, [&](const Runner& runner) {
+      return std::ranges::count(names, runner.name) == 0;
+    });
+  }
+  return runners;
+}
+
+}  // namespace isokex

@@ -1,0 +1,99 @@
+// Every private key of a small prime, through the real templates. Rare cases,
+// which the real primes would take years to meet, all come up here.
+
+#include <cstdint>
+#include <vector>
+
+#include "core/field/prime.h"
+#include "core/field/word_backend.h"
+#include "core/schemes/arithmetic_on.h"
+#include "core/schemes/parameter_set.h"
+#include "core/schemes/run_pass.h"
+#include "core/schemes/sidh.h"
+#include "core/suite.h"
+#include "gtest/gtest.h"
+#include "tests/core/support/cases.h"
+#include "tests/core/support/checklist.h"
+
+namespace isokex {
+namespace {
+
+using ToyPrime = SidhPrime<13, 7>;
+
+constexpr TripleWords kSubfieldBasis2 = {{{{12038496}, {11368403}},
+                                          {{7627428}, {15640256}},
+                                          {{11451429}, {12129008}}}};
+constexpr TripleWords kBasis2 = {
+    {{{14675409}, {851527}}, {{9884659}, {544605}}, {{6137698}, {5467850}}}};
+constexpr TripleWords kBasis3 = {
+    {{{11227010}, {0}}, {{3080749}, {0}}, {{17014483}, {8938011}}}};
+constexpr ParameterSet kToy = {.name = "toy",
+                               .family = Family::kPlain,
+                               .e2 = ToyPrime::kE2,
+                               .e3 = ToyPrime::kE3,
+                               .elligator_u = 2,
+                               .bases = {kBasis2, kBasis3},
+                               .subfield_bases = {&kSubfieldBasis2, &kBasis3}};
+
+class ToyPrimeTest : public testing::TestWithParam<Role> {
+ protected:
+  Response Ask(const Request& request, DlogMethod dlog = DlogMethod::kTables) {
+    Response response;
+    const Call call = {&request, &response};
+    RunPass(suite_, &arithmetic_, dlog, workspace_, SystemRandom(), {&call, 1});
+    return response;
+  }
+
+ private:
+  ArithmeticOn<Portable<ToyPrime>> arithmetic_;
+  Sidh scheme_;
+  SuiteSpec suite_ = {scheme_.Describe(&kToy), &scheme_, &kToy};
+  Workspace workspace_;
+};
+
+TEST_P(ToyPrimeTest, EveryPrivateKeyWorks) {
+  const Role role = GetParam(), other = Other(role);
+  const Bytes peer = {0x35, 0x04};
+  const Bytes peer_plain =
+      Ask(Derive({}, other, peer, Encoding::kPlain)).public_key;
+  const Bytes peer_compressed =
+      Ask(Derive({}, other, peer, Encoding::kCompressed)).public_key;
+  const int keys = 1 << kToy.SecretBits(role == Role::kAlice ? 2 : 3);
+  int in_subfield = 0;
+  for (int k = 0; k < keys; ++k) {
+    SCOPED_TRACE(k);
+    const Bytes key = {static_cast<uint8_t>(k), static_cast<uint8_t>(k >> 8)};
+    const Response secret = Ask(Agree({}, role, key, peer_plain));
+    ASSERT_EQ(Verdict(secret), "VALID");
+    ASSERT_EQ(Ask(Agree({}, role, key, peer_compressed)).shared_secret,
+              secret.shared_secret);
+
+    const Bytes plain = Ask(Derive({}, role, key, Encoding::kPlain)).public_key;
+    const DlogMethod dlog =
+        k / 6 % 2 == 0 ? DlogMethod::kTables : DlogMethod::kOnTheFly;
+    const Response compressed = Ask(Compress({}, role, plain), dlog);
+    if (Verdict(compressed) == "SUBFIELD_CURVE") {
+      ++in_subfield;
+      continue;
+    }
+    ASSERT_EQ(Verdict(compressed), "VALID");
+    ASSERT_EQ(
+        Ask(Derive({}, role, key, Encoding::kCompressed), dlog).public_key,
+        compressed.public_key);
+    const Bytes expanded =
+        Ask(Decompress({}, role, compressed.public_key)).public_key;
+    ASSERT_EQ(Ask(Compress({}, role, expanded)).public_key,
+              compressed.public_key);
+    for (const Bytes* form : {&plain, &compressed.public_key, &expanded}) {
+      ASSERT_EQ(Ask(Agree({}, other, peer, *form)).shared_secret,
+                secret.shared_secret);
+    }
+  }
+  EXPECT_LT(in_subfield, keys / 50);
+}
+
+INSTANTIATE_TEST_SUITE_P(, ToyPrimeTest,
+                         testing::Values(Role::kAlice, Role::kBob));
+
+}  // namespace
+}  // namespace isokex

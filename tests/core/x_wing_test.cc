@@ -1,0 +1,85 @@
+#include <algorithm>
+#include <vector>
+
+#include "core/base/hash.h"
+#include "core/suite.h"
+#include "gtest/gtest.h"
+#include "tests/core/support/cases.h"
+#include "tests/core/support/checklist.h"
+
+namespace isokex {
+namespace {
+
+constexpr Suite kSuite = Suite::kXWing;
+
+class XWingTest : public testing::Test {
+ protected:
+  Engine engine_ = *Engine::Create();
+  SeededRandom random_{1};
+  Response keys_ = engine_.Run(Generate(kSuite), random_);
+  Response sent_ = engine_.Run(Encapsulate(kSuite, keys_.public_key), random_);
+};
+
+TEST_F(XWingTest, MatchesTheDraft) {
+  const std::vector<Case> cases = SharedCases("x_wing.json");
+  if (cases.empty()) GTEST_SKIP() << kNoVectors;
+  for (const Case& c : cases) {
+    ScriptedRandom random;
+    random.Add(c["seed"]);
+    random.Add(c["eseed"]);
+    const Response keys = engine_.Run(Generate(kSuite), random);
+    EXPECT_EQ(ToHex(keys.private_key), c.Text("sk"));
+    EXPECT_EQ(ToHex(keys.public_key), c.Text("pk"));
+    const Response sent = engine_.Run(Encapsulate(kSuite, c["pk"]), random);
+    EXPECT_EQ(ToHex(sent.ciphertext), c.Text("ct"));
+    EXPECT_EQ(ToHex(sent.shared_secret), c.Text("ss"));
+    EXPECT_EQ(
+        ToHex(engine_.Run(Decapsulate(kSuite, c["sk"], c["ct"])).shared_secret),
+        c.Text("ss"));
+  }
+}
+
+TEST_F(XWingTest, BothSidesGetOneSecret) {
+  ASSERT_EQ(sent_.shared_secret.size(), 32);
+  EXPECT_EQ(
+      engine_.Run(Decapsulate(kSuite, keys_.private_key, sent_.ciphertext))
+          .shared_secret,
+      sent_.shared_secret);
+  EXPECT_EQ(engine_.Run(Derive(kSuite, {}, keys_.private_key)).public_key,
+            keys_.public_key);
+  EXPECT_EQ(Verdict(engine_.Run(Validate(kSuite, {}, keys_.public_key))),
+            "VALID");
+}
+
+TEST_F(XWingTest, RefusesBadKeysEvenWhenAskedToSkipValidation) {
+  Bytes large = keys_.public_key, low_order = keys_.public_key;
+  large[0] = 0x01;  // The first coefficient becomes 3329.
+  large[1] = 0x0d;
+  std::fill(low_order.end() - 32, low_order.end(), 0);
+  low_order[low_order.size() - 32] = 1;
+  for (const Operation operation :
+       {Operation::kValidatePublicKey, Operation::kEncapsulate}) {
+    Request request = {.operation = operation,
+                       .suite = kSuite,
+                       .skip_validation = true,
+                       .public_key = large};
+    EXPECT_EQ(Verdict(engine_.Run(request)), "NON_CANONICAL");
+    request.public_key = low_order;
+    EXPECT_EQ(Verdict(engine_.Run(request)), "WRONG_POINT_ORDER");
+  }
+}
+
+TEST_F(XWingTest, ATamperedCiphertextYieldsAnotherSecret) {
+  Bytes flipped = sent_.ciphertext, low_order = sent_.ciphertext;
+  flipped[5] ^= 1;
+  std::fill(low_order.end() - 32, low_order.end(), 0);
+  for (const Bytes& ciphertext : {flipped, low_order}) {
+    const Response opened =
+        engine_.Run(Decapsulate(kSuite, keys_.private_key, ciphertext));
+    EXPECT_EQ(opened.shared_secret.size(), 32) << opened.status;
+    EXPECT_NE(opened.shared_secret, sent_.shared_secret);
+  }
+}
+
+}  // namespace
+}  // namespace isokex
