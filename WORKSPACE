@@ -1,11 +1,14 @@
 workspace(name = "isokex")
 
 load("//tools/bazel:environment.bzl", "environment")
+load("//tools/bazel:valgrind.bzl", "valgrind")
 
 # The C++ toolchain, the libraries and the build tools, from what ./bazelw installed.
 environment(name = "env")
 
 register_toolchains("@env//:toolchain")
+
+valgrind(name = "valgrind")
 
 # Bazel loads these three itself, and would download them.
 [
