@@ -1,0 +1,35 @@
+cc_library(
+    name = "timings",
+    srcs = ["timings.cc"],
+    hdrs = ["timings.h"],
+    deps = ["@env//:benchmark"],
+)
+
+cc_binary(
+    name = "core_benchmark",
+    srcs = [
+        "core_benchmark.cc",
+        "peers.cc",
+        "peers.h",
+        "ratios.cc",
+        "ratios.h",
+        "workload.cc",
+        "workload.h",
+    ],
+    deps = [
+        ":timings",
+        "//core:suite",
+        "//core/kat:nist_drbg",
+    ],
+)
+
+cc_binary(
+    name = "logarithm_benchmark",
+    srcs = ["logarithm_benchmark.cc"],
+    target_compatible_with = ["@platforms//cpu:x86_64"],
+    deps = [
+        ":timings",
+        "//core:suite",
+        "//core/compression",
+    ],
+)
