@@ -13,8 +13,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# Each file here instantiates the same templates, so one of them stands for all.
-BACKENDS = "core/backends/"
 
 
 def bazel(*arguments: str) -> str:
@@ -23,7 +21,7 @@ def bazel(*arguments: str) -> str:
 
 
 def compile_commands() -> dict[str, list[str]]:
-    """The arguments that compile each C++ file that is not generated."""
+    """The arguments that compile each C++ file that is not generated; of several ways, the first."""
     graph = json.loads(bazel("aquery", 'mnemonic("CppCompile", //...)', "--output=jsonproto"))
     commands: dict[str, list[str]] = {}
     for action in graph["actions"]:
@@ -32,13 +30,6 @@ def compile_commands() -> dict[str, list[str]]:
         if source.endswith(".cc") and not source.startswith(("bazel-out/", "external/")):
             commands.setdefault(source, arguments)
     return commands
-
-
-def choose(sources: list[str]) -> list[str]:
-    backends = [source for source in sources if source.startswith(BACKENDS)]
-    # The portable back end needs no generated code and no special CPU.
-    chosen = min(backends, key=lambda source: ("portable" not in source, source), default=None)
-    return [source for source in sources if source not in backends or source == chosen]
 
 
 def main(clang_tidy: str, prefixes: list[str]) -> int:
@@ -58,7 +49,7 @@ def main(clang_tidy: str, prefixes: list[str]) -> int:
             print(result.stdout or result.stderr, flush=True)
         return result.returncode == 0
 
-    sources = choose(sorted(s for s in commands if s.startswith(tuple(prefixes or [""]))))
+    sources = sorted(s for s in commands if s.startswith(tuple(prefixes or [""])))
     if not sources:
         sys.exit(f"clang_tidy.py: Bazel compiles no file under {' or '.join(prefixes)}")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -9,3 +9,12 @@ cc_library(
         "@env//:crypto",
     ],
 )
+
+# To be compiled again with MemorySanitizer.
+exports_files(
+    [
+        "bytes.cc",
+        "workspace.cc",
+    ],
+    visibility = ["//tests/constant_time:__pkg__"],
+)

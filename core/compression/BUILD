@@ -8,3 +8,9 @@ cc_library(
         "//core/scalar",
     ],
 )
+
+# To be compiled again with MemorySanitizer.
+exports_files(
+    ["log_plan.cc"],
+    visibility = ["//tests/constant_time:__pkg__"],
+)

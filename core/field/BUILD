@@ -35,3 +35,9 @@ cc_library(
         "avx512ifma",
     ]
 ]
+
+# To be compiled again with MemorySanitizer.
+exports_files(
+    ["avx512_instructions.h"],
+    visibility = ["//tests/constant_time:__pkg__"],
+)

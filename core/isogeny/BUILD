@@ -5,3 +5,9 @@ cc_library(
     visibility = ["//core:internals"],
     deps = ["//core/curve"],
 )
+
+# To be compiled again with MemorySanitizer.
+exports_files(
+    ["strategy.cc"],
+    visibility = ["//tests/constant_time:__pkg__"],
+)

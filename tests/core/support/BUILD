@@ -78,3 +78,12 @@ cc_library(
         "@env//:gtest",
     ],
 )
+
+# To be compiled again with MemorySanitizer.
+exports_files(
+    [
+        "emulated_instructions.cc",
+        "emulated_instructions.h",
+    ],
+    visibility = ["//tests/constant_time:__pkg__"],
+)
