@@ -70,15 +70,24 @@ class VectorKernels {
   // Three products, in Gauss's arrangement, as in the assembly.
   static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,
                    const Limbs& b0, const Limbs& b1) {
-    Vector a_sum[kN], minus_b_sum[kN], b_difference[kN], shared[2 * kN];
-    SumAsFactor(a_sum, Sum(a0, a1));
-    Carry(b_difference, Difference(b1, b0, kOffset));
-    Carry(minus_b_sum, [&](size_t i) {
+    const auto minus_b_sum = [&](size_t i) {
       return Simd::Sub(Simd::Splat(kOffset.limb[i]), Sum(b0, b1)(i));
-    });
-    Product<kN>(shared, a_sum, Read(b0));
-    MulReduce<true>(re, Read(a1), minus_b_sum, shared);
-    MulReduce<true>(im, Read(a0), b_difference, shared);
+    };
+    Vector shared[2 * kN];
+    if constexpr (kN <= kLongestRow) {
+      Schoolbook<kN>(shared, CarriedRows(Sum(a0, a1)), Read(b0));
+      const auto plus = [&](size_t i) { return shared[i]; };
+      Interleaved(re, CarriedRows(minus_b_sum), Read(a1), plus);
+      Interleaved(im, CarriedRows(Difference(b1, b0, kOffset)), Read(a0), plus);
+    } else {
+      Vector a_sum[kN], first[kN], second[kN];
+      SumAsFactor(a_sum, Sum(a0, a1));
+      Carry(first, minus_b_sum);
+      Product<kN>(shared, a_sum, Read(b0));
+      Carry(second, Difference(b1, b0, kOffset));
+      MulReduce<true>(re, Read(a1), first, shared);
+      MulReduce<true>(im, Read(a0), second, shared);
+    }
   }
 
   // Three squares, which cost less than two products. Adding p R / 2 keeps the
@@ -149,22 +158,51 @@ class VectorKernels {
     }
   }
 
-  // Fills 2 kCount columns: row by row, or by Karatsuba if a row is too long.
+  // Turns columns into limbs as the rows of a product ask for them, in order,
+  // so that the carries hide behind the multiplications.
+  template <class Column>
+  static auto CarriedRows(Column column) {
+    return [column, limb = Vector()](size_t i) mutable {
+      limb = i == 0 ? column(0)
+                    : Simd::Add(column(i), Simd::ShiftRightSigned(limb, kBits));
+      return kHalves ? limb : LowBitsOf(limb);
+    };
+  }
+  static auto Rows(const Vector* a) {
+    return [a](size_t i) { return a[i]; };
+  }
+
+  // Adds row i of a product, whose other factor is b.
+  template <size_t kCount>
+  [[gnu::always_inline]] static void AddRow(Vector* columns, size_t i,
+                                            const Vector& limb,
+                                            const Vector* b) {
+#pragma unroll
+    for (size_t j = 0; j < kCount; ++j) MulAdd(&columns[i + j], limb, b[j]);
+  }
+
+  // Fills 2 kCount columns.
+  template <size_t kCount, class Row>
+  [[gnu::always_inline]] static void Schoolbook(Vector* __restrict out, Row row,
+                                                const Vector* b) {
+    Vector columns[2 * kCount];
+#pragma unroll
+    for (Vector& column : columns) column = Simd::Splat(0);
+#pragma unroll
+    for (size_t i = 0; i < kCount; ++i) {
+      AddRow<kCount>(columns, i, row(i), b);
+      out[i] = columns[i];
+    }
+#pragma unroll
+    for (size_t i = kCount; i < 2 * kCount; ++i) out[i] = columns[i];
+  }
+
+  // The same, by Karatsuba where a row would be too long.
   template <size_t kCount>
   [[gnu::always_inline]] static void Product(Vector* __restrict out,
                                              const Vector* a, const Vector* b) {
     if constexpr (kCount <= kLongestRow) {
-      Vector columns[2 * kCount];
-#pragma unroll
-      for (Vector& column : columns) column = Simd::Splat(0);
-#pragma unroll
-      for (size_t i = 0; i < kCount; ++i) {
-#pragma unroll
-        for (size_t j = 0; j < kCount; ++j) MulAdd(&columns[i + j], a[i], b[j]);
-        out[i] = columns[i];
-      }
-#pragma unroll
-      for (size_t i = kCount; i < 2 * kCount; ++i) out[i] = columns[i];
+      Schoolbook<kCount>(out, Rows(a), b);
     } else {
       // For the 52-bit multiplier the upper half is the longer, and has the
       // headroom in its top limb, so that the sum of both is no longer than it.
@@ -217,9 +255,9 @@ class VectorKernels {
   // out = (column(0) to column(2 kN - 1)) / R, where add_row(columns, i) first
   // adds what is still due from column i on. As in the assembly, a quotient
   // limb is the lowest limb left, and the low limbs of p + 1 are zero.
-  template <class Column, class AddRow = decltype([](Vector*, size_t) {})>
+  template <class Column, class Pending = decltype([](Vector*, size_t) {})>
   [[gnu::always_inline]] static void Reduce(Limbs& out, Column column,
-                                            AddRow add_row = {}) {
+                                            Pending add_row = {}) {
     constexpr size_t kZeros = P::kE2 / kBits;
     constexpr size_t kTop = (P::kBits - 1) / kBits;
     Vector sum[2 * kN];
@@ -239,18 +277,24 @@ class VectorKernels {
     Carry(Write(out), [&](size_t i) { return sum[kN + i]; });
   }
 
+  // out = (row b + plus) / R, reduced after every row.
+  template <class Row, class Column>
+  [[gnu::always_inline]] static void Interleaved(Limbs& __restrict out, Row row,
+                                                 const Vector* b, Column plus) {
+    Reduce(out, plus,
+           [&](Vector* sum, size_t i) __attribute__((always_inline)) {
+             AddRow<kN>(sum, i, row(i), b);
+           });
+  }
+
   // out = (a b + plus) / R.
   template <bool kPlus>
   [[gnu::noinline]] static void MulReduce(Limbs& __restrict out,
                                           const Vector* a, const Vector* b,
                                           const Vector* plus) {
     if constexpr (kN <= kLongestRow) {
-      Reduce(
-          out, [&](size_t i) { return kPlus ? plus[i] : Simd::Splat(0); },
-          [&](Vector* sum, size_t i) __attribute__((always_inline)) {
-#pragma unroll
-            for (size_t j = 0; j < kN; ++j) MulAdd(&sum[i + j], a[i], b[j]);
-          });
+      Interleaved(out, Rows(a), b,
+                  [&](size_t i) { return kPlus ? plus[i] : Simd::Splat(0); });
     } else {
       Vector product[2 * kN];
       Product<kN>(product, a, b);
