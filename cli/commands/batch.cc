@@ -1,0 +1,51 @@
+#include <algorithm>
+#include <iostream>
+
+#include "absl/strings/strip.h"
+#include "cli/commands/commands.h"
+#include "cli/files.h"
+#include "cli/service.h"
+#include "core/base/status_macros.h"
+#include "google/protobuf/json/json.h"
+
+namespace isokex::cli {
+
+Outcome Batch(const Arguments& arguments) {
+  ISOKEX_LET(text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
+  v1::BatchRequest batch;
+  const absl::Status parsed = google::protobuf::json::JsonStringToMessage(
+      absl::StripPrefix(AsString(text), "\xEF\xBB\xBF"), &batch);
+  if (!parsed.ok()) {
+    // After the place, the message may quote the file, and so a key.
+    const size_t place_ends = parsed.message().find("(offset");
+    return UsageError("the file is not a BatchRequest in JSON: ",
+                      place_ends == std::string_view::npos
+                          ? "see docs/api.md"
+                          : parsed.message().substr(0, place_ends));
+  }
+  const bool returns_private_keys =
+      std::ranges::any_of(batch.operations(), [](const v1::Operation& each) {
+        return each.has_generate_key_pair() || each.has_seal_private_key();
+      });
+  if (returns_private_keys && !arguments.Has("out")) {
+    return UsageError("the results hold private keys, so --out is required");
+  }
+
+  ISOKEX_LET(service, OpenService(arguments));
+  ISOKEX_LET(response, service->RunBatch(batch));
+  std::string json;
+  ISOKEX_TRY(google::protobuf::json::MessageToJsonString(
+      response, &json,
+      {.add_whitespace = true, .preserve_proto_field_names = true}));
+  if (arguments.Has("out")) {
+    ISOKEX_TRY(About(
+        "--out", CreateFile(arguments.Get("out"), AsBytes(json), kSecretMode)));
+  } else {
+    std::cout << json;
+  }
+  return std::ranges::any_of(response.results(), &v1::Result::has_failure)
+             ? Exit::kRefused
+             : Exit::kOk;
+}
+
+}  // namespace isokex::cli

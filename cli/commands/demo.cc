@@ -1,0 +1,132 @@
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "cli/commands/commands.h"
+#include "cli/output.h"
+#include "cli/service.h"
+#include "core/base/status_macros.h"
+#include "service/handler/suite_policy.h"
+#include "service/handler/wire.h"
+
+namespace isokex::cli {
+namespace {
+
+// Runs operations and keeps a line about each.
+class Transcript {
+ public:
+  explicit Transcript(Service& service) : service_(service) {}
+
+  absl::StatusOr<v1::Result> Run(std::string_view who,
+                                 const v1::Operation& operation) {
+    // The first call would also time connecting, and building tables.
+    ISOKEX_TRY(service_.Run(operation).status());
+    const absl::Time start = absl::Now();
+    ISOKEX_LET(result, service_.Run(operation));
+    steps_.push_back(
+        {{"who", who},
+         {"operation", FindMethod(operation.request_case())->name},
+         {"milliseconds", absl::ToDoubleMilliseconds(absl::Now() - start)}});
+    return result;
+  }
+
+  void Yielded(std::string_view what, const std::string& bytes) {
+    steps_.back()["yields"] = what;
+    steps_.back()["bytes"] = bytes.size();
+  }
+
+  const Json& steps() const { return steps_; }
+
+ private:
+  Service& service_;
+  Json steps_ = Json::array();
+};
+
+absl::StatusOr<v1::GenerateKeyPairResponse> Generate(Transcript& transcript,
+                                                     v1::Suite suite,
+                                                     v1::Role role, bool seal) {
+  v1::Operation operation;
+  auto& request = *operation.mutable_generate_key_pair();
+  request.set_suite(suite);
+  request.set_role(role);
+  request.set_seal(seal);
+  ISOKEX_LET(result, transcript.Run("alice", operation));
+  transcript.Yielded("public key", result.generate_key_pair().public_key());
+  return result.generate_key_pair();
+}
+
+// Both return whether the two sides' secrets agree.
+absl::StatusOr<bool> Exchange(Transcript& transcript, v1::Suite suite,
+                              bool seal) {
+  ISOKEX_LET(alice, Generate(transcript, suite, v1::ROLE_ALICE, seal));
+  v1::Operation operation;
+  auto& accept = *operation.mutable_accept_exchange();
+  accept.set_suite(suite);
+  accept.set_role(v1::ROLE_BOB);
+  accept.set_peer_public_key(alice.public_key());
+  ISOKEX_LET(bob, transcript.Run("bob", operation));
+  transcript.Yielded("public key", bob.accept_exchange().public_key());
+
+  auto& compute = *operation.mutable_compute_shared_secret();
+  compute.set_suite(suite);
+  compute.set_role(v1::ROLE_ALICE);
+  *compute.mutable_private_key() = alice.private_key();
+  compute.set_peer_public_key(bob.accept_exchange().public_key());
+  ISOKEX_LET(last, transcript.Run("alice", operation));
+  const std::string& secret = last.compute_shared_secret().shared_secret();
+  transcript.Yielded("secret", secret);
+  return secret == bob.accept_exchange().shared_secret();
+}
+
+absl::StatusOr<bool> Encapsulate(Transcript& transcript, v1::Suite suite,
+                                 bool seal) {
+  ISOKEX_LET(alice, Generate(transcript, suite, v1::ROLE_UNSPECIFIED, seal));
+  v1::Operation operation;
+  auto& encapsulate = *operation.mutable_encapsulate();
+  encapsulate.set_suite(suite);
+  encapsulate.set_public_key(alice.public_key());
+  ISOKEX_LET(bob, transcript.Run("bob", operation));
+  transcript.Yielded("ciphertext", bob.encapsulate().ciphertext());
+
+  auto& decapsulate = *operation.mutable_decapsulate();
+  decapsulate.set_suite(suite);
+  *decapsulate.mutable_private_key() = alice.private_key();
+  decapsulate.set_ciphertext(bob.encapsulate().ciphertext());
+  ISOKEX_LET(last, transcript.Run("alice", operation));
+  transcript.Yielded("secret", last.decapsulate().shared_secret());
+  return last.decapsulate().shared_secret() ==
+         bob.encapsulate().shared_secret();
+}
+
+}  // namespace
+
+Outcome Demo(const Arguments& arguments) {
+  ISOKEX_LET(suite, ParseSuite(arguments.Has("suite") ? arguments.Get("suite")
+                                                      : "x-wing"));
+  const SuiteInfo& info = *FindSuite(suite);
+  ISOKEX_LET(service, OpenService(arguments));
+  Transcript transcript(*service);
+  ISOKEX_LET(agree, (info.kind == Kind::kKem ? Encapsulate : Exchange)(
+                        transcript, static_cast<v1::Suite>(suite),
+                        arguments.Has("seal")));
+  WarnIfWeak(info);
+  Json report = {{"suite", info.name},
+                 {"security", SecurityName(info.security)},
+                 {"secrets_agree", agree}};
+  if (arguments.Has("json")) {
+    report["steps"] = transcript.steps();
+    PrintJson(report);
+  } else {
+    Table table = {{"WHO", "OPERATION", "TIME", "YIELDS"}};
+    for (const Json& step : transcript.steps()) {
+      table.push_back(
+          {step["who"], step["operation"],
+           absl::StrFormat("%.2f ms", step["milliseconds"].get<double>()),
+           absl::StrCat(step["yields"].get<std::string>(), " of ",
+                        step["bytes"].get<size_t>(), " bytes")});
+    }
+    PrintTable(table);
+    PrintFields(report);
+  }
+  return agree ? Exit::kOk : Exit::kRefused;
+}
+
+}  // namespace isokex::cli

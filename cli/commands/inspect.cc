@@ -1,0 +1,102 @@
+#include <iostream>
+
+#include "cli/commands/commands.h"
+#include "cli/files.h"
+#include "cli/keys.h"
+#include "cli/output.h"
+#include "service/handler/suite_policy.h"
+
+namespace isokex::cli {
+namespace {
+
+Json Candidate(std::string_view type, const Party& party, ByteView bytes) {
+  Json candidate = {{"could_be", type},
+                    {"suite", party.suite->name},
+                    {"security", SecurityName(party.suite->security)}};
+  if (party.suite->kind != Kind::kKem) {
+    candidate["role"] = RoleName(party.sizes->role);
+  }
+  candidate["bytes"] = bytes.size();
+  return candidate;
+}
+
+void AddVerdict(const absl::Status& status, Json& candidate) {
+  candidate["valid"] = status.ok();
+  if (!status.ok()) candidate["reason"] = ReasonName(ReasonOf(status));
+}
+
+void AddCandidates(Engine& engine, const Party& party, ByteView content,
+                   Json& candidates) {
+  const Suite suite = party.suite->suite;
+  const Role role = party.sizes->role;
+  if (const auto key = DecodeKeyFile(content, party.PublicKey()); key.ok()) {
+    Json& found = candidates.emplace_back(Candidate("public_key", party, *key));
+    AddVerdict(engine
+                   .Run({.operation = Operation::kValidatePublicKey,
+                         .suite = suite,
+                         .role = role,
+                         .public_key = *key})
+                   .status,
+               found);
+    if (const auto curve = engine.CurveOf(suite, role, *key); curve.ok()) {
+      found["curve_a"] = Hex(curve->a);
+      found["j_invariant"] = Hex(curve->j_invariant);
+    }
+  }
+  if (const auto key = DecodeKeyFile(content, party.RawPrivateKey());
+      key.ok()) {
+    AddVerdict(CheckPrivateKey(suite, role, *key),
+               candidates.emplace_back(Candidate("private_key", party, *key)));
+  }
+  if (party.suite->kind != Kind::kKem) return;
+  if (const auto text = DecodeKeyFile(content, party.Ciphertext()); text.ok()) {
+    candidates.push_back(Candidate("ciphertext", party, *text));
+  }
+}
+
+}  // namespace
+
+Outcome Inspect(const Arguments& arguments) {
+  std::span<const SuiteInfo> suites = AllSuites();
+  if (arguments.Has("suite")) {
+    ISOKEX_LET(suite, ParseSuite(arguments.Get("suite")));
+    suites = {FindSuite(suite), 1};
+  }
+  ISOKEX_LET(content, ReadFile(arguments.operands().front(), kMaxKeyFileBytes));
+  ISOKEX_LET(engine, Engine::Create());
+  Json candidates = Json::array();
+  for (const SuiteInfo& suite : suites) {
+    for (const KeySizes& sizes : suite.key_sizes) {
+      AddCandidates(engine, {&suite, &sizes}, content, candidates);
+    }
+  }
+  if (candidates.empty()) {
+    const Party any = {&suites.front(), &suites.front().key_sizes.front()};
+    ISOKEX_LET(
+        sealed,
+        DecodeKeyFile(
+            content,
+            {[&](ByteView key) { return any.LooksSealed(key); },
+             "the length of a key or ciphertext (see 'isokex suites')"}));
+    candidates.push_back(
+        {{"could_be", "sealed_private_key"},
+         {"bytes", sealed.size()},
+         {"sealing_key", AsString(sealed).substr(2, sealed[1])}});
+  }
+
+  const auto plausible = [](const Json& each) {
+    return each.value("valid", true);
+  };
+  std::stable_partition(candidates.begin(), candidates.end(), plausible);
+  if (arguments.Has("json")) {
+    PrintJson({{"candidates", candidates}});
+  } else {
+    for (const Json& candidate : candidates) {
+      if (&candidate != &candidates.front()) std::cout << '\n';
+      PrintFields(candidate);
+    }
+  }
+  return plausible(candidates.front()) ? Exit::kOk : Exit::kRefused;
+}
+
+}  // namespace isokex::cli

@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "cli/commands/commands.h"
+#include "cli/files.h"
+#include "cli/output.h"
+#include "core/kat/nist_drbg.h"
+#include "service/base/text_file.h"
+#include "service/handler/suite_policy.h"
+
+namespace isokex::cli {
+namespace {
+
+struct Record {
+  int line;
+  std::map<std::string_view, std::string> fields;
+
+  ByteView operator[](std::string_view name) const {
+    return AsBytes(fields.at(name));
+  }
+};
+
+absl::StatusOr<std::vector<Record>> ParseRecords(std::string_view text) {
+  std::vector<Record> records;
+  for (const Line& line : SignificantLines(text)) {
+    const std::pair<std::string_view, std::string_view> sides =
+        absl::StrSplit(line.text, absl::MaxSplits('=', 1));
+    const std::string_view name = absl::StripAsciiWhitespace(sides.first);
+    if (name == "count") {
+      records.push_back({line.number});
+    } else if (records.empty() || records.back().fields.contains(name) ||
+               !absl::HexStringToBytes(absl::StripAsciiWhitespace(sides.second),
+                                       &records.back().fields[name])) {
+      return UsageError(
+          "line ", line.number,
+          ": expected 'count = N', or a new 'name = HEX' after it");
+    }
+  }
+  if (records.empty()) return UsageError("the file holds no records");
+  for (const Record& record : records) {
+    for (const char* name : {"seed", "pk", "sk", "ct", "ss"}) {
+      if (!record.fields.contains(name)) {
+        return UsageError("line ", record.line, ": the record lacks ", name);
+      }
+    }
+    if (record["seed"].size() != NistDrbg::kSeedBytes) {
+      return UsageError("line ", record.line, ": a seed has ",
+                        NistDrbg::kSeedBytes, " bytes");
+    }
+  }
+  return records;
+}
+
+absl::StatusOr<Suite> SuiteOf(const Arguments& arguments,
+                              std::string_view text) {
+  if (arguments.Has("suite")) return ParseSuite(arguments.Get("suite"));
+  text = absl::StripPrefix(text, "\xEF\xBB\xBF");
+  const auto titled = ParseSuite(absl::StripAsciiWhitespace(
+      absl::StripPrefix(text.substr(0, text.find('\n')), "#")));
+  if (titled.ok()) return *titled;
+  return UsageError(
+      "the first line names no suite, as '# SIKEp434' does; give --suite");
+}
+
+bool Same(ByteView a, ByteView b) { return std::ranges::equal(a, b); }
+
+// Whether two ciphertexts can differ only in the sign of their four scalars,
+// which implementations of compressed SIKE choose differently. That both
+// decapsulate settles it.
+bool SameButForScalars(const SuiteInfo& suite, ByteView ours, ByteView theirs) {
+  if (!suite.name.ends_with("_COMPRESSED") || ours.size() != theirs.size()) {
+    return false;
+  }
+  // The scalars are followed by A, two hints and the masked message. A is as
+  // long as a secret of the SIDH suite with the same parameters.
+  const auto sidh = ParseSuite(absl::StrCat("SIDH", suite.name.substr(4)));
+  const size_t rest =
+      FindSuite(*sidh)->shared_secret_bytes + 2 + suite.shared_secret_bytes;
+  return Same(ours.last(rest), theirs.last(rest));
+}
+
+// The first field that differs; empty if none does.
+std::string_view Check(Engine& engine, const SuiteInfo& suite,
+                       const Record& record, int& other_sign) {
+  NistDrbg random(record["seed"]);
+  const Response pair = engine.Run(
+      {.operation = Operation::kGenerateKeyPair, .suite = suite.suite}, random);
+  if (!Same(pair.public_key, record["pk"])) return "pk";
+  if (!Same(pair.private_key, record["sk"])) return "sk";
+  const Response sent = engine.Run({.operation = Operation::kEncapsulate,
+                                    .suite = suite.suite,
+                                    .public_key = record["pk"]},
+                                   random);
+  const bool identical = Same(sent.ciphertext, record["ct"]);
+  if (!identical && !SameButForScalars(suite, sent.ciphertext, record["ct"])) {
+    return "ct";
+  }
+  const auto opens = [&](ByteView ciphertext, ByteView secret) {
+    const Response opened = engine.Run({.operation = Operation::kDecapsulate,
+                                        .suite = suite.suite,
+                                        .private_key = record["sk"],
+                                        .ciphertext = ciphertext});
+    return opened.status.ok() && Same(opened.shared_secret, secret);
+  };
+  if (!opens(record["ct"], record["ss"])) return "ss";
+  if (identical) return Same(sent.shared_secret, record["ss"]) ? "" : "ss";
+  if (!opens(sent.ciphertext, sent.shared_secret)) return "ct";
+  ++other_sign;
+  return "";
+}
+
+}  // namespace
+
+Outcome Kat(const Arguments& arguments) {
+  ISOKEX_LET(text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
+  ISOKEX_LET(suite, SuiteOf(arguments, AsString(text)));
+  const SuiteInfo& info = *FindSuite(suite);
+  if (info.kind != Kind::kKem) return UsageError(info.name, " is not a KEM");
+  ISOKEX_LET(records, ParseRecords(AsString(text)));
+  ISOKEX_LET(engine, Engine::Create());
+  Json failures = Json::array();
+  int other_sign = 0;
+  for (size_t i = 0; i < records.size(); ++i) {
+    const std::string_view field = Check(engine, info, records[i], other_sign);
+    if (!field.empty()) {
+      failures.push_back({{"line", records[i].line}, {"field", field}});
+    }
+    ShowProgress(i + 1, records.size());
+  }
+  Json report = {{"suite", info.name},
+                 {"passed", records.size() - failures.size()},
+                 {"passed_with_other_sign", other_sign},
+                 {"failed", failures.size()}};
+  if (arguments.Has("json")) {
+    report["failures"] = failures;
+    PrintJson(report);
+  } else {
+    for (const Json& failure : failures) {
+      std::cout << "the record at line " << failure["line"] << " differs in "
+                << failure["field"] << '\n';
+    }
+    PrintFields(report);
+  }
+  return failures.empty() ? Exit::kOk : Exit::kRefused;
+}
+
+}  // namespace isokex::cli

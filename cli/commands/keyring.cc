@@ -1,0 +1,129 @@
+#include "service/sealing/keyring.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "cli/commands/commands.h"
+#include "cli/files.h"
+#include "cli/output.h"
+#include "core/base/status_macros.h"
+#include "service/base/text_file.h"
+
+namespace isokex::cli {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+// Edits lines, not keys, so that comments survive.
+Lines SplitLines(std::string_view text) {
+  text = absl::StripSuffix(absl::StripPrefix(text, "\xEF\xBB\xBF"), "\n");
+  return text.empty() ? Lines() : Lines(absl::StrSplit(text, '\n'));
+}
+
+absl::Status AddKey(const std::string& id, Lines& lines) {
+  SecretBytes secret(kSealingKeyBytes);
+  ISOKEX_TRY(SystemRandom().Fill(secret));
+  lines.push_back(absl::StrCat(id, " ", absl::Base64Escape(AsString(secret))));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> Edited(std::string_view text,
+                                   std::string_view action,
+                                   const std::string& id) {
+  Lines lines = SplitLines(text);
+  const std::vector<Line> keys = SignificantLines(text);
+  const auto key = std::ranges::find_if(keys, [&](const Line& line) {
+    return line.text.substr(0, line.text.find_first_of(" \t")) == id;
+  });
+  if (action == "add") {
+    if (key != keys.end()) return UsageError("the keyring already has ", id);
+    ISOKEX_TRY(AddKey(id, lines));
+  } else if (key == keys.end()) {
+    return UsageError("the keyring has no key ", id);
+  } else if (action == "promote") {
+    const auto line = lines.begin() + key->number - 1;
+    std::rotate(lines.begin() + keys.front().number - 1, line, line + 1);
+  } else if (key == keys.begin()) {
+    return UsageError(id, " seals new keys; promote another first");
+  } else {
+    lines.erase(lines.begin() + key->number - 1);
+  }
+  return absl::StrJoin(lines, "\n") + "\n";
+}
+
+absl::StatusOr<Keyring> Edit(const std::string& file, std::string_view action,
+                             const std::string& id) {
+  if (!IsSealingKeyId(id)) {
+    return UsageError("an id is 1 to ", kMaxSealingKeyIdBytes,
+                      " letters, digits, '.', '_', ':' or '-'");
+  }
+  std::error_code error;
+  const auto path = std::filesystem::weakly_canonical(
+      std::filesystem::absolute(file, error), error);
+  // Two edits at once would lose a key. The folder is locked, since the file is
+  // replaced.
+  const int folder = open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY);
+  if (folder < 0) return UsageError("cannot open the keyring's folder");
+  const absl::Cleanup unlock = [folder] { close(folder); };
+  if (flock(folder, LOCK_EX) != 0)
+    return UsageError("cannot lock the keyring's folder");
+
+  const bool is_new = action == "add" && !std::filesystem::exists(path, error);
+  ISOKEX_LET(old, is_new ? SecretBytes() : ReadFile(path, kMaxFileBytes));
+  if (!old.empty()) ISOKEX_TRY(Keyring::Parse(AsString(old)).status());
+  ISOKEX_LET(text, Edited(AsString(old), action, id));
+  ISOKEX_LET(keyring, Keyring::Parse(text));
+  ISOKEX_TRY(is_new ? CreateFile(path, AsBytes(text), kSecretMode)
+                    : ReplaceFile(path, AsBytes(text)));
+  return std::move(keyring);
+}
+
+absl::StatusOr<Keyring> Apply(const std::vector<std::string>& words) {
+  const std::string& action = words[0];
+  if (action == "list" && words.size() == 2) {
+    ISOKEX_LET(text, ReadFile(words[1], kMaxFileBytes));
+    return Keyring::Parse(AsString(text));
+  }
+  if (action == "add" && words.size() == 2) {
+    return Edit(
+        words[1], action,
+        absl::FormatTime("%Y%m%dT%H%M%SZ", absl::Now(), absl::UTCTimeZone()));
+  }
+  if (words.size() == 3 &&
+      (action == "add" || action == "promote" || action == "retire")) {
+    return Edit(words[1], action, words[2]);
+  }
+  return UsageError(
+      "expected 'add FILE [ID]', 'promote FILE ID', 'retire FILE ID' or 'list "
+      "FILE'");
+}
+
+}  // namespace
+
+Outcome EditKeyring(const Arguments& arguments) {
+  ISOKEX_LET(keyring, Apply(arguments.operands()));
+  Json keys = Json::array();
+  Table table;
+  for (const SealingKey& key : keyring.keys()) {
+    const bool seals = &key == &keyring.current();
+    keys.push_back({{"id", key.id}, {"seals", seals}});
+    table.push_back({key.id, seals ? "seals and opens" : "opens"});
+  }
+  if (arguments.Has("json")) {
+    PrintJson({{"keys", keys}});
+  } else {
+    PrintTable(table);
+  }
+  return Exit::kOk;
+}
+
+}  // namespace isokex::cli

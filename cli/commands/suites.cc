@@ -1,0 +1,54 @@
+#include "absl/strings/str_join.h"
+#include "cli/commands/commands.h"
+#include "cli/keys.h"
+#include "cli/output.h"
+#include "cli/service.h"
+#include "service/handler/suite_policy.h"
+
+namespace isokex::cli {
+
+Outcome Suites(const Arguments& arguments) {
+  ISOKEX_LET(service, OpenService(arguments));
+  ISOKEX_LET(offer, service->ListSuites());
+  Json suites = Json::array();
+  Table table = {{"SUITE", "KIND", "SECURITY", "PRIVATE KEY", "PUBLIC KEY",
+                  "CIPHERTEXT", "SECRET"}};
+  for (const v1::SuiteInfo& info : offer.suites()) {
+    const SuiteInfo* known = FindSuite(static_cast<Suite>(info.suite()));
+    if (known == nullptr) continue;  // Of a newer server.
+    const std::string name(known->name);
+    const std::string kind = known->kind == Kind::kKem ? "kem" : "key_exchange";
+    const std::string security(
+        SecurityName(static_cast<Security>(info.security())));
+    Json keys = Json::array();
+    std::vector<uint32_t> private_bytes;
+    std::vector<uint32_t> public_bytes;
+    for (const v1::KeySizes& sizes : info.key_sizes()) {
+      keys.push_back({{"role", RoleName(static_cast<Role>(sizes.role()))},
+                      {"private_key_bytes", sizes.private_key_bytes()},
+                      {"public_key_bytes", sizes.public_key_bytes()}});
+      private_bytes.push_back(sizes.private_key_bytes());
+      public_bytes.push_back(sizes.public_key_bytes());
+    }
+    suites.push_back({{"suite", name},
+                      {"kind", kind},
+                      {"security", security},
+                      {"key_sizes", keys},
+                      {"ciphertext_bytes", info.ciphertext_bytes()},
+                      {"shared_secret_bytes", info.shared_secret_bytes()}});
+    table.push_back({name, kind, security, absl::StrJoin(private_bytes, "/"),
+                     absl::StrJoin(public_bytes, "/"),
+                     known->kind == Kind::kKem
+                         ? absl::StrCat(info.ciphertext_bytes())
+                         : "-",
+                     absl::StrCat(info.shared_secret_bytes())});
+  }
+  if (arguments.Has("json")) {
+    PrintJson({{"suites", suites}});
+  } else {
+    PrintTable(table);
+  }
+  return Exit::kOk;
+}
+
+}  // namespace isokex::cli

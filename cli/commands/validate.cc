@@ -1,0 +1,185 @@
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <map>
+
+#include "absl/strings/str_join.h"
+#include "cli/commands/commands.h"
+#include "cli/files.h"
+#include "cli/keys.h"
+#include "cli/output.h"
+#include "cli/service.h"
+#include "core/base/status_macros.h"
+#include "service/handler/result.h"
+
+namespace isokex::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kKeysPerBatch = 128;
+
+struct Verdict {
+  std::string file;
+  std::string reason;  // Empty for a valid key.
+  std::string detail;
+  // The j-invariant, which every spelling of a key shares; X-Wing's own bytes.
+  std::string identity;
+};
+
+absl::Status AddFolder(const std::string& folder, std::vector<Verdict>& files) {
+  std::vector<std::string> found;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end;
+       !error && entry != end; entry.increment(error)) {
+    std::error_code broken_link;
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file(broken_link) || broken_link) {
+      found.push_back(entry->path());
+    }
+  }
+  if (error) return UsageError(folder, ": ", error.message());
+  if (found.empty()) return UsageError(folder, ": the folder holds no files");
+  std::ranges::sort(found);
+  for (std::string& file : found) files.push_back({std::move(file)});
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Verdict>> ListFiles(
+    const std::vector<std::string>& paths) {
+  std::vector<Verdict> files;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (path != "-" && fs::is_directory(path, error)) {
+      ISOKEX_TRY(AddFolder(path, files));
+    } else if (error) {
+      return UsageError(path, ": ", error.message());
+    } else {
+      files.push_back({path});
+    }
+  }
+  return files;
+}
+
+absl::Status Judge(Service& service, const Party& party,
+                   std::span<Verdict> verdicts) {
+  v1::BatchRequest batch;
+  std::vector<Verdict*> asked;
+  for (Verdict& verdict : verdicts) {
+    const auto key = ReadKey(verdict.file, party.PublicKey());
+    if (!key.ok()) {
+      const Reason reason = ReasonOf(key.status());
+      verdict.reason = IsKeyFault(reason) ? ReasonName(reason) : "UNREADABLE";
+      verdict.detail = key.status().message();
+      continue;
+    }
+    auto& request = *batch.add_operations()->mutable_validate_public_key();
+    request.set_suite(static_cast<v1::Suite>(party.suite->suite));
+    request.set_role(static_cast<v1::Role>(party.sizes->role));
+    request.set_public_key(AsString(*key));
+    asked.push_back(&verdict);
+  }
+  ISOKEX_LET(response, service.RunBatch(batch));
+  for (int i = 0; i < response.results_size(); ++i) {
+    ISOKEX_TRY(StatusOf(response.results(i)));
+    const auto& answer = response.results(i).validate_public_key();
+    if (!answer.valid()) {
+      asked[i]->reason = ReasonName(static_cast<Reason>(answer.reason()));
+      asked[i]->detail = answer.detail();
+    } else if (answer.j_invariant().empty()) {
+      asked[i]->identity =
+          batch.operations(i).validate_public_key().public_key();
+    } else {
+      asked[i]->identity = answer.j_invariant();
+    }
+  }
+  return absl::OkStatus();
+}
+
+struct Summary {
+  size_t valid = 0;
+  std::map<std::string, size_t> reasons;
+  std::vector<std::vector<std::string>> duplicates;
+};
+
+Summary Summarize(const std::vector<Verdict>& verdicts) {
+  Summary summary;
+  std::map<std::string_view, std::vector<std::string>> holders;
+  for (const Verdict& verdict : verdicts) {
+    if (verdict.reason.empty()) {
+      ++summary.valid;
+      holders[verdict.identity].push_back(verdict.file);
+    } else {
+      ++summary.reasons[verdict.reason];
+    }
+  }
+  for (auto& [identity, files] : holders) {
+    if (files.size() > 1) summary.duplicates.push_back(std::move(files));
+  }
+  std::ranges::sort(summary.duplicates);
+  return summary;
+}
+
+Json ToJson(const std::vector<Verdict>& verdicts, const Summary& summary) {
+  Json keys = Json::array();
+  for (const Verdict& verdict : verdicts) {
+    Json& key = keys.emplace_back(
+        Json{{"file", verdict.file}, {"valid", verdict.reason.empty()}});
+    if (verdict.reason.empty()) continue;
+    key["reason"] = verdict.reason;
+    key["detail"] = verdict.detail;
+  }
+  return {{"keys", keys},
+          {"valid", summary.valid},
+          {"invalid", verdicts.size() - summary.valid},
+          {"reasons", summary.reasons},
+          {"duplicates", summary.duplicates}};
+}
+
+void PrintText(const std::vector<Verdict>& verdicts, const Summary& summary) {
+  for (const Verdict& verdict : verdicts) {
+    if (!verdict.reason.empty()) {
+      std::cout << Printable(absl::StrCat(verdict.file, ": invalid: ",
+                                          verdict.reason, ": ", verdict.detail))
+                << '\n';
+    } else if (verdicts.size() == 1) {
+      std::cout << Printable(verdict.file) << ": valid\n";
+    }
+  }
+  if (verdicts.size() == 1) return;
+  std::cout << verdicts.size() << " keys: " << summary.valid << " valid, "
+            << verdicts.size() - summary.valid << " invalid\n";
+  for (const auto& [reason, count] : summary.reasons) {
+    std::cout << "  " << reason << ": " << count << '\n';
+  }
+  std::cout << "sets of duplicates: " << summary.duplicates.size() << '\n';
+  for (const auto& files : summary.duplicates) {
+    std::cout << "  " << Printable(absl::StrJoin(files, " = ")) << '\n';
+  }
+}
+
+}  // namespace
+
+Outcome Validate(const Arguments& arguments) {
+  ISOKEX_LET(party, ChosenParty(arguments));
+  ISOKEX_LET(verdicts, ListFiles(arguments.operands()));
+  ISOKEX_LET(service, OpenService(arguments));
+  for (size_t done = 0; done < verdicts.size();) {
+    const size_t count = std::min(kKeysPerBatch, verdicts.size() - done);
+    ISOKEX_TRY(
+        Judge(*service, party, std::span(verdicts).subspan(done, count)));
+    done += count;
+    ShowProgress(done, verdicts.size());
+  }
+  const Summary summary = Summarize(verdicts);
+  WarnIfWeak(*party.suite);
+  if (arguments.Has("json")) {
+    PrintJson(ToJson(verdicts, summary));
+  } else {
+    PrintText(verdicts, summary);
+  }
+  return summary.reasons.empty() ? Exit::kOk : Exit::kRefused;
+}
+
+}  // namespace isokex::cli

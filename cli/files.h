@@ -1,0 +1,35 @@
+// Reading and creating files. No error names the path, which may be a key that
+// was given in place of one.
+
+#ifndef ISOKEX_CLI_FILES_H_
+#define ISOKEX_CLI_FILES_H_
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/base/bytes.h"
+
+namespace isokex::cli {
+
+inline constexpr size_t kMaxKeyFileBytes = size_t{64} << 10;
+inline constexpr size_t kMaxDocumentBytes = size_t{16} << 20;
+
+inline constexpr mode_t kSecretMode = 0600;
+inline constexpr mode_t kPublicMode = 0644;
+
+// "-" is standard input.
+absl::StatusOr<SecretBytes> ReadFile(const std::string& path, size_t limit);
+
+// Fails if anything, even a dangling link, has this name.
+absl::Status CreateFile(const std::string& path, ByteView content, mode_t mode);
+
+// In one step, keeping the file's mode and owner.
+absl::Status ReplaceFile(const std::string& path, ByteView content);
+
+}  // namespace isokex::cli
+
+#endif  // ISOKEX_CLI_FILES_H_

@@ -1,0 +1,30 @@
+// Finds a key in the content of a file, however it was saved.
+
+#ifndef ISOKEX_CLI_KEY_FILE_H_
+#define ISOKEX_CLI_KEY_FILE_H_
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/bytes.h"
+
+namespace isokex::cli {
+
+struct ExpectedKey {
+  std::function<bool(ByteView)> fits;
+  std::string description;  // Such as "330 or 197 bytes".
+};
+
+ExpectedKey OfLengths(const std::vector<size_t>& lengths);
+
+// Reads raw bytes, hex, base64 or base64url, in ASCII, UTF-8 or UTF-16. Content
+// that can be read but does not fit is WRONG_LENGTH. No error quotes it.
+absl::StatusOr<SecretBytes> DecodeKeyFile(ByteView content,
+                                          const ExpectedKey& expected);
+
+}  // namespace isokex::cli
+
+#endif  // ISOKEX_CLI_KEY_FILE_H_

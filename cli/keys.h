@@ -1,0 +1,43 @@
+// Which keys a command is about, and reading them from files.
+
+#ifndef ISOKEX_CLI_KEYS_H_
+#define ISOKEX_CLI_KEYS_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "cli/arguments.h"
+#include "cli/key_file.h"
+#include "core/suite.h"
+
+namespace isokex::cli {
+
+// One side of a suite. A KEM has only one.
+struct Party {
+  Party Peer() const;
+  ExpectedKey PublicKey() const;
+  ExpectedKey RawPrivateKey() const;
+  ExpectedKey Ciphertext() const;
+  // Whether the bytes have the layout of a sealed private key of this party.
+  bool LooksSealed(ByteView key) const;
+
+  const SuiteInfo* suite;
+  const KeySizes* sizes;
+};
+
+// "alice", "bob" or "".
+std::string_view RoleName(Role role);
+
+// From --suite and --role.
+absl::StatusOr<Party> ChosenParty(const Arguments& arguments);
+
+absl::StatusOr<SecretBytes> ReadKey(const std::string& path,
+                                    const ExpectedKey& expected);
+// From --private-key, raw or sealed.
+absl::StatusOr<SecretBytes> ReadPrivateKey(const Arguments& arguments,
+                                           const Party& party);
+
+}  // namespace isokex::cli
+
+#endif  // ISOKEX_CLI_KEYS_H_

@@ -1,0 +1,71 @@
+#include <utility>
+
+#include "cli/errors.h"
+#include "cli/files.h"
+#include "cli/service.h"
+#include "core/base/status_macros.h"
+#include "service/handler/handler.h"
+#include "service/handler/result.h"
+#include "service/handler/wire.h"
+
+namespace isokex::cli {
+namespace {
+
+class LocalService final : public Service {
+ public:
+  explicit LocalService(Engine engine) : engine_(std::move(engine)) {}
+
+  absl::Status LoadKeyring(const std::string& path) {
+    ISOKEX_LET(text, ReadFile(path, kMaxDocumentBytes));
+    ISOKEX_LET(keyring, Keyring::Parse(AsString(text)));
+    handler_.SetKeyring(std::move(keyring));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<v1::ListSuitesResponse> ListSuites() override {
+    return handler_.ListSuites();
+  }
+
+  absl::StatusOr<v1::Result> Run(const v1::Operation& operation) override {
+    v1::Result result = handler_.Run(engine_, operation);
+    ISOKEX_TRY(StatusOf(result));
+    return result;
+  }
+
+  absl::StatusOr<v1::BatchResponse> RunBatch(
+      const v1::BatchRequest& batch) override {
+    if (std::cmp_greater(batch.operations_size(), kMaxBatchOperations)) {
+      return Refusal(Reason::kBatchTooLarge,
+                     absl::StrCat("a Batch holds at most ", kMaxBatchOperations,
+                                  " operations"));
+    }
+    return handler_.Run(engine_, batch);
+  }
+
+  absl::StatusOr<bool> IsServing() override {
+    ISOKEX_TRY(engine_.SelfTest());
+    return true;
+  }
+
+ private:
+  Engine engine_;
+  Handler handler_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments) {
+  for (const char* flag : {"tls", "tls-ca", "tls-cert", "tls-key",
+                           "tls-server-name", "allow-plaintext"}) {
+    if (arguments.Has(flag)) return UsageError("--", flag, " needs --server");
+  }
+  ISOKEX_LET(engine, Engine::Create());
+  auto service = std::make_unique<LocalService>(std::move(engine));
+  if (arguments.Has("keyring")) {
+    ISOKEX_TRY(
+        About("--keyring", service->LoadKeyring(arguments.Get("keyring"))));
+  }
+  return service;
+}
+
+}  // namespace isokex::cli

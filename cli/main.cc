@@ -1,0 +1,89 @@
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <iostream>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "cli/catalog.h"
+#include "cli/output.h"
+#include "service/base/version.h"
+
+namespace isokex::cli {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+bool Mentions(Words words, std::string_view flag) {
+  return std::ranges::find(words, flag) < std::ranges::find(words, "--");
+}
+
+Outcome Dispatch(Words words) {
+  if (words.empty()) {
+    std::cerr << Overview();
+    return Exit::kUsage;
+  }
+  if (words[0] == "--version") {
+    std::cout << "isokex " << kVersion << '\n';
+    return Exit::kOk;
+  }
+  const bool wants_help =
+      words[0] == "help" || Mentions(words, "--help") || Mentions(words, "-h");
+  const Command* command =
+      FindCommand(words[0] == "help" ? words.back() : words[0]);
+  if (wants_help) {
+    std::cout << (command != nullptr ? command->Help() : Overview());
+    return Exit::kOk;
+  }
+  if (command == nullptr) {
+    return UsageError("the first word must be a command; see 'isokex --help'");
+  }
+  ISOKEX_LET(arguments, Arguments::Parse(words.subspan(1), command->Flags()));
+  const size_t operands = arguments.operands().size();
+  if (operands < command->min_operands || operands > command->max_operands) {
+    return UsageError(
+        command->name, " takes ",
+        command->operands.empty() ? "only flags" : command->operands,
+        "; see --help");
+  }
+  return command->run != nullptr ? command->run(arguments)
+                                 : Call(command->rpc, arguments);
+}
+
+void Report(const absl::Status& failure, bool as_json) {
+  Json error = {{"code", absl::StatusCodeToString(failure.code())},
+                {"message", failure.message()}};
+  std::cerr << "isokex: ";
+  if (const Reason reason = ReasonOf(failure); reason != Reason::kUnspecified) {
+    error["reason"] = ReasonName(reason);
+    std::cerr << ReasonName(reason) << ": ";
+  }
+  std::cerr << Printable(failure.message()) << '\n';
+  if (as_json) PrintJson({{"error", error}});
+}
+
+Exit Main(Words words) {
+  // A core dump would hold keys.
+  const rlimit none = {0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+
+  const Outcome outcome = Dispatch(words);
+  if (!outcome.ok()) {
+    Report(outcome.status(), Mentions(words, "--json"));
+    return ExitFor(outcome.status());
+  }
+  if (!std::cout.flush()) {
+    std::cerr << "isokex: cannot write to standard output\n";
+    return Exit::kUsage;
+  }
+  return *outcome;
+}
+
+}  // namespace
+}  // namespace isokex::cli
+
+int main(int argc, char** argv) {
+  const std::vector<std::string_view> words(argv + 1, argv + argc);
+  return static_cast<int>(isokex::cli::Main(words));
+}

@@ -1,0 +1,39 @@
+// Where operations are computed: in this process, or by a server.
+
+#ifndef ISOKEX_CLI_SERVICE_H_
+#define ISOKEX_CLI_SERVICE_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "cli/arguments.h"
+#include "isokex/v1/key_exchange.pb.h"
+
+namespace isokex::cli {
+
+class Service {
+ public:
+  virtual ~Service() = default;
+
+  virtual absl::StatusOr<v1::ListSuitesResponse> ListSuites() = 0;
+  // A failed operation is an error, never a Result.
+  virtual absl::StatusOr<v1::Result> Run(const v1::Operation& operation) = 0;
+  // Has a result for each operation.
+  virtual absl::StatusOr<v1::BatchResponse> RunBatch(
+      const v1::BatchRequest& batch) = 0;
+  virtual absl::StatusOr<bool> IsServing() = 0;
+};
+
+// The server's own Handler, with --keyring.
+absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments);
+// A connection to --server.
+absl::StatusOr<std::unique_ptr<Service>> OpenRemote(const Arguments& arguments);
+
+inline absl::StatusOr<std::unique_ptr<Service>> OpenService(
+    const Arguments& arguments) {
+  return arguments.Has("server") ? OpenRemote(arguments) : OpenLocal(arguments);
+}
+
+}  // namespace isokex::cli
+
+#endif  // ISOKEX_CLI_SERVICE_H_

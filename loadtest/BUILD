@@ -1,0 +1,5 @@
+filegroup(
+    name = "processes",
+    srcs = ["processes.py"],
+    visibility = ["//tests:__subpackages__"],
+)

@@ -1,0 +1,1 @@
+"""Load tests on k6. See docs/load-testing.md."""

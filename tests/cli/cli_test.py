@@ -1,0 +1,248 @@
+"""Runs the isokex command as a user would, by itself and against real servers."""
+
+import base64
+import contextlib
+import json
+import os
+import pty
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+from loadtest.processes import run_server
+
+ROOT = Path.cwd()
+ISOKEX = ROOT / "cli/isokex"
+ISOKEXD = ROOT / "service/isokexd"
+ALICE = "--suite sidh-p434 --role alice"
+BOB = "--suite sidh-p434 --role bob"
+
+
+class Case(unittest.TestCase):
+    where = ""
+
+    def setUp(self) -> None:
+        self.enterContext(contextlib.chdir(self.enterContext(tempfile.TemporaryDirectory())))
+
+    def isokex(self, words: str, code: int = 0, stdin: str = "") -> str:
+        command = [ISOKEX, *words.split()]
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True)
+        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        self.stderr = done.stderr
+        return done.stdout
+
+    def call(self, words: str, code: int = 0) -> dict[str, Any]:
+        return json.loads(self.isokex(f"{words} {self.where} --json", code))
+
+    def generate(self, party: str, name: str) -> str:
+        self.call(f"generate {party} --private-key-out {name}.key --public-key-out {name}.pub")
+        return Path(f"{name}.pub").read_text().strip()
+
+
+class InProcess(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.isokex("keyring add ring first")
+        self.keyring = "--keyring ring"
+
+    def test_every_suite_agrees(self) -> None:
+        suites = self.call("suites")["suites"]
+        self.assertEqual(len(suites), 19)
+        for suite in suites:
+            self.assertTrue(self.call(f"demo --suite {suite['suite']}")["secrets_agree"])
+            self.assertEqual("broken" in self.stderr, suite["suite"] != "X_WING")
+
+    def test_exchange(self) -> None:
+        public = self.generate(ALICE, "a")
+        self.assertEqual(self.call(f"public-key {ALICE} --private-key a.key")["public_key"], public)
+        self.call(f"compress {ALICE} a.pub --public-key-out small --format raw")
+        self.assertEqual(Path("small").stat().st_size, 197)
+        self.call(f"decompress {ALICE} small --public-key-out large --format base64")
+        derive = "--derive-length 20 --derive-salt 00ff --derive-info"
+        bob = self.call(f"accept {BOB} large --public-key-out b.pub {derive} chat")
+        self.assertEqual(len(bob["shared_secret"]), 40)
+        alice = f"shared-secret {ALICE} --private-key a.key b.pub {derive}"
+        self.assertEqual(self.call(f"{alice} chat"), bob)
+        self.assertNotEqual(self.call(f"{alice} mail"), bob)
+
+    def test_kem_with_raw_and_sealed_keys(self) -> None:
+        for name in ["x-wing", "SIKEp434_compressed"]:
+            suite = f"--suite {name}"
+            self.generate(suite, name)
+            self.call(f"seal {suite} {self.keyring} --private-key {name}.key --private-key-out s")
+            sent = self.call(f"encapsulate {suite} {name}.pub --ciphertext-out {name}.ct")
+            for key in [f"{name}.key", "s"]:
+                opened = f"decapsulate {suite} {self.keyring} --private-key {key} {name}.ct"
+                self.assertEqual(self.call(opened), sent)
+            self.assertIn("sealing_key: first", self.isokex("inspect s"))
+            os.remove("s")
+
+    def test_audit_of_a_folder(self) -> None:
+        os.makedirs("store/old")
+        public = self.generate(ALICE, "a")
+        self.generate(ALICE, "b")
+        os.rename("b.pub", "store/b")
+        Path("store/a").write_text(public)
+        self.call(f"compress {ALICE} a.pub --public-key-out store/old/a")
+        for number in range(200):
+            Path(f"store/high{number}").write_text("ff" * 330)
+        Path("store/short").write_text(public[:-2])
+        Path("store/\x1b[2Jnotes").write_text("what?")
+        report = self.call(f"validate {ALICE} store", 1)
+        self.assertEqual(report["valid"], 3)
+        reasons = {"NON_CANONICAL": 200, "UNREADABLE": 1, "WRONG_LENGTH": 1}
+        self.assertEqual(report["reasons"], reasons)
+        self.assertEqual(report["duplicates"], [["store/a", "store/old/a"]])
+        text = self.isokex(f"validate {ALICE} store {self.where}", 1)
+        self.assertIn("found 329 bytes in hex; expected 330 or 197 bytes", text)
+        self.assertNotIn("\x1b", text)
+
+    def test_refusal_names_its_reason(self) -> None:
+        Path("bad").write_text("ff" * 330)
+        self.assertEqual(self.call(f"accept {BOB} bad", 1)["error"]["reason"], "NON_CANONICAL")
+
+    def test_batch(self) -> None:
+        operations = [{"generateKeyPair": {"suite": "SUITE_X_WING"}}, {"encapsulate": {}}]
+        Path("in").write_text(json.dumps({"operations": operations}))
+        self.isokex(f"batch in {self.where}", 2)
+        self.isokex(f"batch in --out out {self.where}", 1)
+        made, failed = json.loads(Path("out").read_text())["results"]
+        self.assertEqual(len(base64.b64decode(made["generate_key_pair"]["public_key"])), 1216)
+        self.assertEqual(failed["failure"]["reason"], "REASON_BAD_FIELD")
+        self.assertEqual(Path("out").stat().st_mode & 0o777, 0o600)
+        Path("in").write_text(json.dumps({"operations": [{}] * 1025}))
+        self.assertEqual(self.call("batch in", 2)["error"]["reason"], "BATCH_TOO_LARGE")
+
+    def test_health(self) -> None:
+        self.assertEqual(self.call("health"), {"status": "SERVING"})
+
+
+class OverMutualTls(InProcess):
+    def setUp(self) -> None:
+        super().setUp()
+        subprocess.run([ROOT / "tests/cli/make_certificates"], check=True)
+        flags = "--keyring=ring --tls_cert=server.crt --tls_key=server.key --tls_client_ca=ca.crt"
+        self.server = self.enterContext(run_server(ISOKEXD, *flags.split()))
+        self.keyring = ""
+        self.where = (
+            f"--server {self.server.address} --tls-ca ca.crt --tls-server-name server.test"
+            " --tls-cert client.crt --tls-key client.key"
+        )
+
+    def test_no_answer_exits_3(self) -> None:
+        self.isokex(f"health {self.where.replace('server.test', 'other.test')}", 3)
+        self.isokex(f"health {self.where.partition(' --tls-cert')[0]}", 3)
+        self.server.process.stop()
+        self.assertEqual(self.call("health", 3)["error"]["code"], "UNAVAILABLE")
+
+
+class WithoutAServer(Case):
+    def test_usage_errors(self) -> None:
+        for words, message in {
+            "frobnicate": "must be a command",
+            "validate --suite sidh-p434 -": "needs --role",
+            "validate --suite x-wing --role bob -": "takes no --role",
+            "validate --suite nonsense -": "suite",
+            f"validate {ALICE}": "takes FILE",
+            f"validate {ALICE} missing": "missing: No such file",
+            f"validate {ALICE} --seal -": "no flag --seal",
+            f"shared-secret {ALICE} --private-key - -": "only one file",
+            f"generate {ALICE}": "--private-key-out is required",
+            "demo --suite": "needs a value",
+            "demo --tls": "needs --server",
+            "demo --server 0.0.0.0:0": "--allow-plaintext",
+            "inspect /dev/zero": "limit of 64 KiB",
+        }.items():
+            self.isokex(words, 2)
+            self.assertIn(message, self.stderr)
+
+    def test_private_keys_stay_private(self) -> None:
+        self.generate(ALICE, "a")
+        key = Path("a.key").read_text().strip()
+        self.assertEqual(Path("a.key").stat().st_mode & 0o777, 0o600)
+        self.isokex(f"generate {ALICE} --private-key-out a.key", 2)
+        self.isokex(f"generate {ALICE} --private-key-out new --public-key-out a.key", 2)
+        self.assertEqual(Path("a.key").read_text().strip(), key)
+        self.assertFalse(Path("new").exists())
+        self.isokex(f"public-key {ALICE} --private-key {key}", 2)
+        self.assertNotIn(key[:8], self.stderr)
+        self.assertNotIn(key[:8], self.isokex("inspect a.key"))
+        request = {"operations": [{"decapsulate": {"suite": key}}]}
+        self.isokex("batch -", 2, json.dumps(request))
+        self.assertNotIn(key[:8], self.stderr)
+
+    def test_trace_ends_on_the_curve_of_the_public_key(self) -> None:
+        public = self.generate(BOB, "b")
+        self.assertEqual(self.isokex(f"validate {BOB} -", stdin=public), "-: valid\n")
+        steps = self.call(f"trace {BOB} --private-key b.key")["steps"]
+        self.assertEqual([step["degree"] for step in steps], [1] + [3] * 137)
+        self.assertEqual(int.from_bytes(bytes.fromhex(steps[0]["j_invariant"]), "little"), 287496)
+        found = self.call("inspect b.pub")["candidates"]
+        self.assertEqual({each.get("role", "bob") for each in found if each["valid"]}, {"bob"})
+        self.assertEqual(found[0]["j_invariant"], steps[-1]["j_invariant"])
+        self.isokex("inspect -", 1, "ff" * 330)
+
+    def test_progress_shows_on_a_terminal(self) -> None:
+        for number in range(130):
+            Path(str(number)).write_text("00")
+        screen, terminal = pty.openpty()
+        command = [ISOKEX, "validate", "--suite=x-wing", "."]
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal)
+        os.close(terminal)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        self.assertIn(b"] 128/130", shown)
+
+    def test_keyring_rotation(self) -> None:
+        self.isokex("keyring add ring old")
+        self.assertEqual(Path("ring").stat().st_mode & 0o777, 0o600)
+        Path("ring").write_text("# note\n" + Path("ring").read_text())
+        self.call("generate --suite x-wing --seal --keyring ring --private-key-out key")
+        use = "public-key --suite x-wing --keyring ring --private-key key"
+        self.isokex("keyring add ring new")
+        for refused in ["add ring new", "retire ring old", "promote ring other", "add ring a/b"]:
+            self.isokex(f"keyring {refused}", 2)
+        self.isokex("keyring promote ring new")
+        self.call(use)
+        left = self.call("keyring retire ring old")
+        self.assertEqual(left["keys"], [{"id": "new", "seals": True}])
+        self.assertEqual(self.call(use, 1)["error"]["reason"], "SEALING_KEY_UNAVAILABLE")
+        self.assertTrue(Path("ring").read_text().startswith("# note\n"))
+
+    def test_kat_refuses_wrong_records(self) -> None:
+        record = f"# SIKEp434\ncount = 0\nseed = {'00' * 48}\npk = 00\nsk = 00\nct = 00\n"
+        self.isokex("kat -", 2, record)
+        self.assertIn("lacks ss", self.stderr)
+        self.assertIn('line 2 differs in "pk"', self.isokex("kat -", 1, record + "ss = 00"))
+
+    @unittest.skipUnless(os.environ.get("ISOKEX_VECTORS"), "ISOKEX_VECTORS names no folder")
+    def test_kat_of_nist_files(self) -> None:
+        files = list(Path(os.environ["ISOKEX_VECTORS"], "nist").glob("*.rsp"))
+        self.assertEqual(len(files), 8)
+        for file in files:
+            text = file.read_text().partition("count = 6")[0]
+            self.assertIn("passed: 6\n", self.isokex("kat -", stdin=text))
+            for field in ["sk", "ct", "ss"]:
+                altered = re.sub(rf"(?m)^{field} = ....", f"{field} = 0000", text, count=1)
+                self.assertIn("failed: 1\n", self.isokex("kat -", 1, altered))
+
+    def test_the_manual(self) -> None:
+        manual = (ROOT / "docs/cli.md").read_text()
+        script = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
+        path = {"PATH": f"{ISOKEX.parent}:{os.environ['PATH']}"}
+        subprocess.run(["bash", "-exc", script], env=path, check=True, stdout=subprocess.DEVNULL)
+        commands = re.findall(r"(?m)^  (\S+)", self.isokex("--help"))
+        self.assertEqual(len(commands), 18)
+        for command in commands:
+            self.assertIn(f"`{command}", manual)
+            for flag in re.findall(r"(?m)^  (--\S+)", self.isokex(f"{command} --help")):
+                self.assertIn(flag, manual)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,18 @@
+// Writes ca, server and client, each as .crt and .key, into the current folder.
+
+#include <fstream>
+#include <string>
+
+#include "tests/service/support/certificates.h"
+
+int main() {
+  using namespace isokex::test;  // NOLINT(google-build-using-namespace)
+  const auto write = [](const std::string& name, const Identity& identity) {
+    std::ofstream(name + ".crt") << identity.certificate;
+    std::ofstream(name + ".key") << identity.key;
+  };
+  const Identity authority = MakeAuthority({"authority"});
+  write("ca", authority);
+  write("server", Issue(authority, {"server", "DNS:server.test"}));
+  write("client", Issue(authority, {"client", "DNS:client.test"}));
+}
