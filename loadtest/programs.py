@@ -1,0 +1,25 @@
+"""Where the programs are that load tests and deployment tests run."""
+
+import functools
+import shutil
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ISOKEX = ROOT / "bazel-bin/cli/isokex"
+ISOKEXD = ROOT / "bazel-bin/service/isokexd"
+
+
+@functools.cache
+def pinned(environment: str, program: str) -> Path:
+    """A program of tools/env/ENVIRONMENT.txt, installed on first use."""
+    prefix = subprocess.check_output([ROOT / "tools/env/install.sh", environment], text=True)
+    return Path(prefix.strip(), "bin", program)
+
+
+def installed(program: str) -> str:
+    """A program of the system's, whose Debian package has the same name."""
+    found = shutil.which(program) or shutil.which(program, path="/usr/sbin")
+    if found is None:
+        raise RuntimeError(f"{program} is not on the PATH (Debian: apt install {program})")
+    return found
