@@ -1,0 +1,28 @@
+{{- define "isokex.name" -}}
+{{ contains "isokex" .Release.Name | ternary .Release.Name (printf "%s-isokex" .Release.Name) }}
+{{- end }}
+
+{{- define "isokex.selector" -}}
+app.kubernetes.io/name: isokex
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "isokex.labels" -}}
+{{ include "isokex.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{- define "isokex.metadata" -}}
+name: {{ include "isokex.name" . }}
+labels: {{- include "isokex.labels" . | nindent 2 }}
+{{- end }}
+
+{{/* Each is the name of a Secret, or empty. */}}
+{{- define "isokex.tlsSecret" -}}
+{{ .Values.tls.existingSecret | default (empty .Values.tls.cert | ternary "" (printf "%s-tls" (include "isokex.name" .))) }}
+{{- end }}
+
+{{- define "isokex.keyringSecret" -}}
+{{ .Values.keyring.existingSecret | default (empty .Values.keyring.content | ternary "" (printf "%s-keyring" (include "isokex.name" .))) }}
+{{- end }}

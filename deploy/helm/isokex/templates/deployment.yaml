@@ -1,0 +1,105 @@
+{{- $tls := include "isokex.tlsSecret" . }}
+{{- $keyring := include "isokex.keyringSecret" . }}
+{{- $mutual := or .Values.tls.requireClientCertificate .Values.tls.clientCa }}
+{{- if not (or $tls .Values.tls.allowPlaintext) }}
+{{- fail "set tls.existingSecret, or tls.cert and tls.key, or else tls.allowPlaintext" }}
+{{- end }}
+{{- if and $mutual (not $tls) }}
+{{- fail "client certificates need tls.existingSecret, or tls.cert and tls.key" }}
+{{- end }}
+{{- if and .Values.tls.allowedClients (not $mutual) }}
+{{- fail "tls.allowedClients needs tls.requireClientCertificate" }}
+{{- end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "isokex.metadata" . | nindent 2 }}
+spec:
+  {{- if not .Values.autoscaling.enabled }}
+  replicas: {{ .Values.replicas }}
+  {{- end }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
+  selector:
+    matchLabels: {{- include "isokex.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "isokex.labels" . | nindent 8 }}
+    spec:
+      automountServiceAccountToken: false
+      # A Service named isokex would set variables that look like the server's own.
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: {{ add .Values.drainSeconds .Values.graceSeconds 5 }}
+      imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      tolerations: {{ toJson .Values.tolerations }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "isokex.selector" . | nindent 14 }}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        fsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: isokexd
+          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - --log_format=json
+            - --min_security={{ .Values.minSecurity }}
+            - --drain_seconds={{ .Values.drainSeconds }}
+            - --grace_seconds={{ .Values.graceSeconds }}
+            {{- if $tls }}
+            - --tls_cert=/etc/isokex/tls/tls.crt
+            - --tls_key=/etc/isokex/tls/tls.key
+            {{- else }}
+            - --allow_plaintext
+            {{- end }}
+            {{- if $mutual }}
+            - --tls_client_ca=/etc/isokex/tls/ca.crt
+            {{- end }}
+            {{- with .Values.tls.allowedClients }}
+            - {{ printf "--allowed_clients=%s" (join "," .) | quote }}
+            {{- end }}
+            {{- if $keyring }}
+            - --keyring=/etc/isokex/keyring/keyring
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          ports:
+            - {name: grpc, containerPort: 50051}
+            - {name: probe, containerPort: 50052}
+            - {name: metrics, containerPort: 9464}
+          startupProbe:
+            grpc: {port: 50052}
+            periodSeconds: 1
+            failureThreshold: 60
+          readinessProbe:
+            grpc: {port: 50052}
+            periodSeconds: 2
+            timeoutSeconds: 2
+          livenessProbe:
+            grpc: {port: 50052}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          resources: {{ toJson .Values.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          {{- $secrets := dict "tls" $tls "keyring" $keyring }}
+          # Whole folders, since Kubernetes never updates a subPath.
+          volumeMounts:
+            {{- range $name, $secret := $secrets }}{{ if $secret }}
+            - {name: {{ $name }}, mountPath: /etc/isokex/{{ $name }}, readOnly: true}
+            {{- end }}{{ end }}
+      volumes:
+        {{- range $name, $secret := $secrets }}{{ if $secret }}
+        - name: {{ $name }}
+          secret: {secretName: {{ quote $secret }}, defaultMode: 288} # 0440
+        {{- end }}{{ end }}

@@ -1,0 +1,59 @@
+image:
+  repository: localhost/isokex
+  tag: "" # The chart's appVersion.
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Give existingSecret, or cert and key (with --set-file), or else allowPlaintext.
+tls:
+  existingSecret: "" # With tls.crt and tls.key, and for requireClientCertificate ca.crt.
+  cert: ""
+  key: ""
+  clientCa: "" # Turns requireClientCertificate on.
+  requireClientCertificate: false
+  allowedClients: []
+  allowPlaintext: false
+
+# Without either of these, the server cannot seal private keys.
+keyring:
+  existingSecret: "" # With the entry "keyring".
+  content: ""
+
+# "broken" offers SIDH and SIKE too.
+minSecurity: post_quantum
+drainSeconds: 5
+graceSeconds: 20
+# Further flags of isokexd, such as --require_sealed_keys.
+extraArgs: []
+
+# The server starts a worker for each core of the limit.
+resources:
+  requests: {cpu: "2", memory: 256Mi}
+  limits: {cpu: "2", memory: 512Mi}
+
+# With autoscaling, the least number.
+replicas: 2
+autoscaling:
+  enabled: true
+  maxReplicas: 10
+  targetCpuPercent: 70
+maxUnavailable: 1
+
+# Lists of NetworkPolicy peers. An empty list admits nobody. The pods can call nothing.
+networkPolicy:
+  enabled: true
+  clients:
+    - podSelector: {}
+  scrapers:
+    - podSelector: {}
+    - namespaceSelector:
+        matchLabels: {kubernetes.io/metadata.name: monitoring}
+
+serviceMonitor:
+  enabled: false
+  interval: 15s
+  labels: {}
+
+nodeSelector:
+  kubernetes.io/arch: amd64
+tolerations: []

@@ -1,0 +1,53 @@
+# They expect "isokex" in the name of the scrape job.
+groups:
+  - name: isokex
+    rules:
+      - alert: IsokexReplicaDown
+        expr: up{job=~".*isokex.*"} == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: A replica does not answer scrapes.}
+      - alert: IsokexAbsent
+        expr: absent(isokex_build_info)
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: No replica is reporting.}
+      - alert: IsokexOverloaded
+        expr: |
+          sum by (job) (rate(isokex_refusals_total{reason="OVERLOADED"}[5m]))
+            / sum by (job) (rate(isokex_operation_duration_seconds_count[5m])) > 0.01
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: Over 1% of operations are refused. Add replicas.}
+      - alert: IsokexInternalErrors
+        expr: sum by (job) (rate(isokex_operation_duration_seconds_count{code="INTERNAL"}[5m])) > 0
+        labels: {severity: critical}
+        annotations: {summary: Operations fail inside the server. Read its log.}
+      - alert: IsokexSlowQueue
+        expr: |
+          histogram_quantile(0.99,
+            sum by (job, le) (rate(isokex_queue_duration_seconds_bucket[5m]))) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: Over 1% of operations wait 250 ms for a worker.}
+      - alert: IsokexInvalidKeys
+        expr: sum by (job, suite) (rate(isokex_invalid_keys_total[5m])) > 1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: More than one invalid key arrives each second.}
+      - alert: IsokexBrokenSuiteInUse
+        expr: |
+          sum by (job, suite) (rate(isokex_operation_duration_seconds_count{code="OK"}[5m])) > 0
+            and on (job, suite) isokex_suite_enabled{security="broken"}
+        for: 10m
+        labels: {severity: info}
+        annotations: {summary: Callers use a broken suite. Move them to X-Wing.}
+      - alert: IsokexCertificateExpiring
+        expr: isokex_tls_certificate_expiry_timestamp_seconds - time() < 14 * 86400
+        labels: {severity: warning}
+        annotations: {summary: A certificate expires within 14 days.}
+      - alert: IsokexReloadFailing
+        expr: isokex_last_reload_successful == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The files on disk are bad, so a restart would fail."}

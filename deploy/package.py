@@ -1,0 +1,119 @@
+"""Packs isokexd and isokex with their libraries. Bazel runs it: see BUILD."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+PROGRAMS = [Path("service/isokexd"), Path("cli/isokex")]
+LIBRARY_FOLDER = "lib/isokex"
+
+
+def environment(name: str) -> Path:
+    install = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"], "tools/env/install.sh")
+    return Path(subprocess.check_output([install, name], text=True).strip()).resolve()
+
+
+def loaded_libraries(programs: Iterable[Path]) -> set[Path]:
+    listing = subprocess.check_output(["ldd", *programs], text=True, env={"PATH": os.defpath})
+    return {Path(path) for path in re.findall(r"(?m)^\t(?:\S+ => )?(/.*) \(0x", listing)}
+
+
+def copy(source: Path, target: Path) -> Path:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+    target.chmod(0o755)
+    return target
+
+
+def copy_licences(prefix: Path, libraries: Iterable[Path], target: Path) -> None:
+    files = {f"lib/{library.name}" for library in libraries}
+    for record in prefix.glob("conda-meta/*.json"):
+        package = json.loads(record.read_text())
+        if files.isdisjoint(package["files"]):
+            continue
+        folder = target / package["name"]
+        folder.mkdir(parents=True)
+        (folder / "PACKAGE").write_text(f"{record.stem}: {package.get('license')}\n")
+        # The texts are only in the package cache, which may have been cleaned.
+        texts = Path(package.get("extracted_package_dir") or prefix, "info/licenses")
+        if texts.is_dir():
+            shutil.copytree(texts, folder, dirs_exist_ok=True)
+
+
+def stage(root: Path) -> None:
+    """Lays out programs that need nothing of the system but glibc."""
+    prefix = environment("libraries")
+    patchelf = environment("packaging") / "bin/patchelf"
+    own = [path for path in loaded_libraries(PROGRAMS) if path.resolve().is_relative_to(prefix)]
+    programs = [copy(path, root / "bin" / path.name) for path in PROGRAMS]
+    libraries = [copy(path, root / LIBRARY_FOLDER / path.name) for path in own]
+    subprocess.run([prefix / "bin/strip", "--strip-unneeded", *programs, *libraries], check=True)
+    search_path = ["--force-rpath", "--set-rpath", f"$ORIGIN/../{LIBRARY_FOLDER}"]
+    subprocess.run([patchelf, *search_path, *programs], check=True)
+    copy_licences(prefix, own, root / "share/isokex/licences")
+
+
+def install(root: Path, prefix: Path) -> None:
+    for file in root.rglob("*"):
+        if file.is_file():
+            target = prefix / file.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # Writing into a file would crash a server that runs from it.
+            target.unlink(missing_ok=True)
+            shutil.copy(file, target)
+
+
+def tarball(root: Path, target: Path) -> None:
+    def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
+        return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+
+    with tarfile.open(target, "w:gz", compresslevel=6) as archive:
+        archive.add(root, "isokex", filter=anonymous)
+
+
+def image(root: Path, target: Path) -> None:
+    if shutil.which("buildah") is None:
+        sys.exit("the image needs buildah (Debian: apt install buildah)")
+    for library in loaded_libraries((root / "bin").iterdir()):
+        if not library.resolve().is_relative_to(root):
+            copy(library, root / library.relative_to("/"))
+    version = subprocess.check_output([root / "bin/isokex", "--version"], text=True).split()[1]
+    name = f"localhost/isokex:{version}"
+    scratch = root.parent
+    recipe = shutil.copy("deploy/Containerfile", scratch)
+    store = [f"--root={scratch}/store", f"--runroot={scratch}/run", "--storage-driver=vfs"]
+    # Docker's format, since OCI's has no field for a health check.
+    build = ["bud", "--quiet", "--isolation=chroot", "--pull-never", "--format=docker"]
+    subprocess.run(["buildah", *store, *build, "-t", name, "-f", recipe, scratch], check=True)
+    archive = f"docker-archive:{scratch}/image.tar:{name}"
+    subprocess.run(["buildah", *store, "push", "--quiet", name, archive], check=True)
+    shutil.copyfile(scratch / "image.tar", target)
+    print(name)
+
+
+def main(kind: str, arguments: list[str]) -> None:
+    if len(arguments) != 1 or arguments[0].startswith("-"):
+        sys.exit(
+            f"usage: ./bazelw run //deploy:{kind} -- {'PREFIX' if kind == 'install' else 'FILE'}"
+        )
+    target = Path(os.environ["BUILD_WORKING_DIRECTORY"], arguments[0])
+    os.umask(0o022)
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch, "root").resolve()
+        stage(root)
+        {"install": install, "tarball": tarball, "image": image}[kind](root, target)
+    print(f"wrote {target}")
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1], sys.argv[2:])
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"{sys.argv[1]}: {error}")

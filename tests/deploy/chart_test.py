@@ -1,0 +1,152 @@
+"""Gives the chart to a real kube-apiserver. There is no node, so no pod runs."""
+
+import base64
+import json
+import secrets
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from loadtest.certificates import self_signed
+from loadtest.processes import Process, free_address
+from loadtest.programs import ISOKEX, ISOKEXD, ROOT, pinned
+
+CHART = ROOT / "deploy/helm/isokex"
+RESTRICTED = [f"pod-security.kubernetes.io/{mode}=restricted" for mode in ("enforce", "warn")]
+
+
+class Chart(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.folder = folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.certificate, cls.key = self_signed(pinned("libraries", "openssl"), folder, "localhost")
+        token = secrets.token_hex()
+        (folder / "tokens").write_text(f"{token},admin,1,system:masters\n")
+        store, peer, api = f"http://{free_address()}", f"http://{free_address()}", free_address()
+        etcd = [f"--data-dir={folder}/etcd", f"--listen-peer-urls={peer}"]
+        etcd += [f"--listen-client-urls={store}", f"--advertise-client-urls={store}"]
+        cls.enterClassContext(Process([pinned("shipping", "etcd"), *etcd]))
+        flags = {
+            "etcd-servers": store,
+            "bind-address": "127.0.0.1",
+            "advertise-address": "127.0.0.1",
+            "secure-port": api.partition(":")[2],
+            "endpoint-reconciler-type": "none",
+            "service-cluster-ip-range": "10.0.0.0/24",
+            "tls-cert-file": cls.certificate,
+            "tls-private-key-file": cls.key,
+            "token-auth-file": folder / "tokens",
+            "service-account-issuer": f"https://{api}",
+            "service-account-key-file": cls.certificate,
+            "service-account-signing-key-file": cls.key,
+        }
+        command = [pinned("shipping", "kube-apiserver"), *(f"--{k}={v}" for k, v in flags.items())]
+        server = cls.enterClassContext(Process(command))
+        cls.addClassCleanup(server.child.kill)
+        cluster = {"server": f"https://{api}", "certificate-authority": str(cls.certificate)}
+        config = {
+            "clusters": [{"name": "test", "cluster": cluster}],
+            "users": [{"name": "test", "user": {"token": token}}],
+            "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
+            "current-context": "test",
+        }
+        (folder / "config").write_text(json.dumps(config))
+        for step in [
+            ["get", "--raw=/readyz"],
+            ["label", "namespace", "default", *RESTRICTED],
+            ["apply", "-f", ROOT / "tests/deploy/service_monitor_crd.yaml"],
+            ["get", "servicemonitors"],
+        ]:
+            server.wait_until(lambda step=step: cls.tool("kubectl", *step).returncode == 0, step[0])
+
+    @classmethod
+    def tool(
+        cls, name: str, *words: str | Path, stdin: str = ""
+    ) -> subprocess.CompletedProcess[str]:
+        variables = {"HOME": str(cls.folder), "KUBECONFIG": str(cls.folder / "config")}
+        command = [pinned("shipping", name), *words]
+        return subprocess.run(command, input=stdin, env=variables, capture_output=True, text=True)
+
+    def succeed(self, name: str, *words: str | Path, stdin: str = "") -> str:
+        done = self.tool(name, *words, stdin=stdin)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def validate(self, manifests: str) -> subprocess.CompletedProcess[str]:
+        strict = ["--dry-run=server", "--validate=strict", "--warnings-as-errors"]
+        return self.tool("kubectl", "apply", *strict, "-o=json", "-f-", stdin=manifests)
+
+    def objects(self, *values: str) -> dict[str, dict]:
+        done = self.validate(self.succeed("helm", "template", "keys", CHART, *values))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        items = json.loads(done.stdout)["items"]
+        return {
+            item["metadata"]["name"] if item["kind"] == "Secret" else item["kind"]: item
+            for item in items
+        }
+
+    def test_everything_on(self) -> None:
+        keyring = self.folder / "keyring"
+        subprocess.run([ISOKEX, "keyring", "add", keyring], check=True)
+        values = [
+            f"--set-file=tls.cert={self.certificate},tls.key={self.key}",
+            f"--set-file=tls.clientCa={self.certificate},keyring.content={keyring}",
+            "--set=tls.allowedClients={localhost},extraArgs={--require_sealed_keys}",
+            "--set=serviceMonitor.enabled=true,serviceMonitor.labels.release=metrics,drainSeconds=0",
+        ]
+        self.succeed("helm", "lint", "--strict", CHART, *values)
+        objects = self.objects(*values)
+        kinds = {"Deployment", "Service", "HorizontalPodAutoscaler", "PodDisruptionBudget"}
+        kinds |= {"NetworkPolicy", "ServiceMonitor", "keys-isokex-tls", "keys-isokex-keyring"}
+        self.assertEqual(set(objects), kinds)
+        self.assertEqual(objects["ServiceMonitor"]["metadata"]["labels"]["release"], "metrics")
+        self.succeed("helm", "install", "installed", CHART, *values)
+        self.check_pod_would_serve(objects)
+
+    def check_pod_would_serve(self, objects: dict[str, dict]) -> None:
+        """Runs isokexd with the pod's arguments, and its Secrets where it mounts them."""
+        pod = objects["Deployment"]["spec"]["template"]["spec"]
+        container = pod["containers"][0]
+        mounts = {mount["name"]: mount["mountPath"] for mount in container["volumeMounts"]}
+        for volume in pod["volumes"]:
+            folder = Path(f"{self.folder}{mounts[volume['name']]}")
+            folder.mkdir(parents=True)
+            for name, data in objects[volume["secret"]["secretName"]]["data"].items():
+                (folder / name).write_bytes(base64.b64decode(data))
+        address = free_address()
+        flags = [flag.replace("=/", f"={self.folder}/") for flag in container["args"]]
+        with Process([ISOKEXD, f"--listen={address}", "--metrics_listen=", *flags]) as server:
+            server.wait_until(lambda: "serving" in server.output(), "start")
+            tls = [f"--tls-ca={self.certificate}", f"--tls-cert={self.certificate}"]
+            demo = [ISOKEX, "demo", "--seal", f"--server={address}", *tls, f"--tls-key={self.key}"]
+            self.assertIn(b"secrets_agree: true", subprocess.check_output(demo))
+            broken = subprocess.run([*demo, "--suite=sike-p434"], capture_output=True)
+            self.assertIn(b"SUITE_DISABLED", broken.stderr)
+
+    def test_existing_secrets(self) -> None:
+        objects = self.objects("--set=tls.existingSecret=a,keyring.existingSecret=b")
+        volumes = objects["Deployment"]["spec"]["template"]["spec"]["volumes"]
+        self.assertEqual({volume["secret"]["secretName"] for volume in volumes}, {"a", "b"})
+
+    def test_fixed_size_without_callers(self) -> None:
+        objects = self.objects(
+            "--set=tls.allowPlaintext=true,autoscaling.enabled=false,replicas=3",
+            "--set-json=networkPolicy.clients=[]",
+        )
+        self.assertEqual(objects["Deployment"]["spec"]["replicas"], 3)
+        rules = objects["NetworkPolicy"]["spec"]["ingress"]
+        self.assertEqual([rule["ports"][0]["port"] for rule in rules], ["metrics"])
+
+    def test_plaintext_must_be_asked_for(self) -> None:
+        self.assertIn("tls.allowPlaintext", self.tool("helm", "template", CHART).stderr)
+
+    def test_the_api_server_catches_faults(self) -> None:
+        manifests = self.succeed("helm", "template", CHART, "--set=tls.allowPlaintext=true")
+        for right, wrong, complaint in [
+            ("readinessProbe", "readinesProbe", "unknown field"),
+            ("runAsNonRoot: true", "runAsNonRoot: false", "PodSecurity"),
+        ]:
+            done = self.validate(manifests.replace(right, wrong))
+            self.assertNotEqual(done.returncode, 0)
+            self.assertIn(complaint, done.stderr)
