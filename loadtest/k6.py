@@ -1,0 +1,57 @@
+"""Runs k6, and reads its summary."""
+
+import json
+import subprocess
+import tempfile
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from loadtest.programs import ROOT, pinned
+from loadtest.scenarios import Stage, metric, thresholds
+
+THRESHOLDS_FAILED = 99
+
+
+@dataclass(frozen=True)
+class Target:
+    address: str
+    seal: bool = False
+    # PEM files by k6's names for them: cacerts, cert and key.
+    tls: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Summary:
+    stages: list[Stage]
+    started: float  # Unix time.
+    metrics: dict[str, Any]
+
+    def value(
+        self, name: str, stage: Stage, statistic: str = "count", operation: str = ""
+    ) -> float:
+        return float(self.metrics[metric(name, stage, operation)]["values"][statistic])
+
+    def broken_thresholds(self) -> list[str]:
+        return sorted(
+            f"{name}: {limit}"
+            for name, measured in self.metrics.items()
+            for limit, outcome in measured.get("thresholds", {}).items()
+            if not outcome["ok"]
+        )
+
+
+def run_k6(target: Target, stages: list[Stage], p99_ms: float | None) -> Summary:
+    with tempfile.NamedTemporaryFile() as file:
+        plan = asdict(target) | {
+            "stages": [asdict(stage) for stage in stages],
+            "thresholds": thresholds(stages, p99_ms),
+            "summary": file.name,
+        }
+        # Without an address, k6 opens no port of its own.
+        flags = ["--quiet", "--no-usage-report", "--address=", f"--env=PLAN={json.dumps(plan)}"]
+        done = subprocess.run([pinned("k6", "k6"), "run", *flags, ROOT / "loadtest/script/main.js"])
+        if done.returncode not in (0, THRESHOLDS_FAILED):
+            raise RuntimeError(f"k6 failed with exit code {done.returncode}")
+        summary = json.loads(Path(file.name).read_text())
+    return Summary(stages, summary["setup_data"]["started"], summary["metrics"])

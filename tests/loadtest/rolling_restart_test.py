@@ -1,0 +1,72 @@
+"""Restarts two replicas behind HAProxy in turn, under load from callers that never retry."""
+
+import contextlib
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
+
+from loadtest.k6 import Target, run_k6
+from loadtest.processes import Process, Server, free_address, run_server
+from loadtest.programs import ISOKEX, ISOKEXD, ROOT, installed
+from loadtest.scenarios import Stage
+
+
+def operations(server: Server) -> int:
+    with urllib.request.urlopen(f"http://{server.metrics}/metrics") as page:
+        counts = re.findall(rb"isokex_operation_duration_seconds_count{.*} (\d+)", page.read())
+    return sum(map(int, counts))
+
+
+class RollingRestart(unittest.TestCase):
+    def setUp(self) -> None:
+        self.enterContext(contextlib.chdir(self.enterContext(tempfile.TemporaryDirectory())))
+        self.isokex("keyring add keyring")
+
+    def isokex(self, words: str) -> bytes:
+        return subprocess.check_output([ISOKEX, *words.split()])
+
+    def replica(self, address: str) -> Server:
+        flags = ["--keyring=keyring", "--require_sealed_keys", "--max_queue_ms=60000"]
+        return self.enterContext(
+            run_server(ISOKEXD, f"--listen={address}", "--drain_seconds=3", *flags)
+        )
+
+    def test_a_key_sealed_by_one_opens_on_the_other(self) -> None:
+        one, other = (
+            f"--suite x-wing --server {self.replica(free_address()).address}" for _ in "ab"
+        )
+        made = self.isokex(f"generate {one} --seal --private-key-out key")
+        self.assertEqual(self.isokex(f"public-key {other} --private-key key"), made)
+
+    def test_no_exchange_fails(self) -> None:
+        addresses = {name: free_address() for name in ["FRONTEND", "REPLICA_1", "REPLICA_2"]}
+        replicas = {number: self.replica(addresses[f"REPLICA_{number}"]) for number in (1, 2)}
+        with mock.patch.dict(os.environ, addresses):
+            command = [installed("haproxy"), "-db", "-n", "256", "-f", ROOT / "deploy/haproxy.cfg"]
+            proxy = self.enterContext(Process(command))
+        health = [ISOKEX, "health", "--server", addresses["FRONTEND"]]
+        proxy.wait_until(
+            lambda: subprocess.run(health, capture_output=True).returncode == 0, "start"
+        )
+
+        stage = Stage("restart", 30, 10, ("X_WING", "SIDH_P434"))
+        for number, address in [(1, addresses["REPLICA_1"]), (2, addresses["REPLICA_2"])]:
+            old = replicas[number]
+            idle = operations(old)
+            with ThreadPoolExecutor() as background:
+                load = background.submit(
+                    run_k6, Target(addresses["FRONTEND"], seal=True), [stage], None
+                )
+                proxy.wait_until(lambda old=old, idle=idle: operations(old) > idle, "pass calls on")
+                self.assertEqual(old.process.stop(), 0)
+                replicas[number] = self.replica(address)
+                back = f"replica-{number} is UP"
+                proxy.wait_until(lambda back=back: back in proxy.output(), "see the replica return")
+                summary = load.result()
+            self.assertEqual(summary.broken_thresholds(), [])
+            print(f"{summary.value('right', stage):.0f} exchanges while replica {number} restarted")

@@ -1,0 +1,66 @@
+"""Runs each scenario briefly. Nothing here depends on the machine's speed."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from loadtest.certificates import self_signed
+from loadtest.chart import line_chart
+from loadtest.k6 import Target, run_k6
+from loadtest.processes import free_address, run_server
+from loadtest.programs import ISOKEXD, ROOT, pinned
+from loadtest.prometheus import DASHBOARD, run_prometheus
+from loadtest.scenarios import MIX, Stage, hostile
+
+
+class Scenarios(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def run_scenario(self, words: str, code: int = 0) -> str:
+        report = self.folder / "report.html"
+        command = [sys.executable, "-m", "loadtest.main", "--ignore-timing", f"--report={report}"]
+        self.assertEqual(subprocess.run([*command, *words.split()], cwd=ROOT).returncode, code)
+        return report.read_text() if report.exists() else ""
+
+    def test_every_panel_has_an_answer(self) -> None:
+        certificate, key = self_signed(pinned("libraries", "openssl"), self.folder, "localhost")
+        tls = [f"--tls_cert={certificate}", f"--tls_key={key}", "--max_queue_ms=60000"]
+        with run_server(ISOKEXD, *tls) as server, run_prometheus([server.metrics]) as prometheus:
+            start = time.time()
+            target = Target(server.address, tls={"cacerts": str(certificate)})
+            summary = run_k6(target, hostile(Stage("", 6, 12, MIX)), None)
+            panels = prometheus.panels(start, time.time())
+        self.assertEqual(summary.broken_thresholds(), [])
+        self.assertEqual([query for panel in panels for query in panel.unanswered], [])
+        series = {panel.title: set(panel.series) for panel in panels}
+        self.assertEqual(series["Traffic on broken suites"], set(MIX) - {"X_WING"})
+        self.assertLessEqual({"WRONG_LENGTH", "NON_CANONICAL"}, series["Invalid keys by reason"])
+
+    def test_overload_and_recovery(self) -> None:
+        slow = "--server-flag=--backend=portable --server-flag=--workers=1"
+        page = self.run_scenario(f"overload --rate 4 --seconds 3 --suites x-wing {slow}")
+        for panel in json.loads(DASHBOARD.read_text())["panels"]:
+            self.assertIn(f"<h3>{panel['title']}</h3>", page)
+        self.assertNotRegex(page, r"src=|href=|url\(")
+
+    def test_other_scenarios_against_a_given_target(self) -> None:
+        with run_server(ISOKEXD) as server:
+            for scenario in ["steady", "ramp", "soak"]:
+                flags = f"--rate 3 --seconds 1 --suites x-wing --target {server.address}"
+                self.assertIn("<td>Decapsulate", self.run_scenario(f"{scenario} {flags}"))
+
+    def test_failed_calls_fail_the_run(self) -> None:
+        with run_server(ISOKEXD, "--min_security=post_quantum") as server:
+            page = self.run_scenario(f"steady --rate 6 --seconds 2 --target {server.address}", 1)
+        self.assertIn("Not met: failed{scenario:steady}", page)
+
+    def test_a_target_that_is_down_is_one_error(self) -> None:
+        self.assertEqual(self.run_scenario(f"steady --target {free_address()}", 2), "")
+
+    def test_labels_stay_text(self) -> None:
+        self.assertIn("&lt;script&gt;", line_chart({"<script>": [(0, 1)]}, "ops", {0: "0"}, 1))
