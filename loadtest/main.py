@@ -123,7 +123,8 @@ def main() -> int:
         panels = prometheus.panels(summary.started, time.time()) if prometheus else []
 
     when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(summary.started))
-    setting = f"{when}, against {described}. Suites: {', '.join(arguments.suites)}."
+    used = dict.fromkeys(suite for stage in stages for suite in stage.suites)
+    setting = f"{when}, against {described}. Suites: {', '.join(used)}."
     arguments.report.write_text(render(arguments.scenario, setting, summary, panels), "utf-8")
     for row in stage_table(summary):
         print(*(f"{cell:>10}" for cell in row))

@@ -6,7 +6,10 @@ import sys
 import tempfile
 import time
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import grpc
 
 from loadtest.certificates import self_signed
 from loadtest.chart import line_chart
@@ -15,6 +18,14 @@ from loadtest.processes import free_address, run_server
 from loadtest.programs import ISOKEXD, ROOT, pinned
 from loadtest.prometheus import DASHBOARD, run_prometheus
 from loadtest.scenarios import MIX, Stage, hostile
+
+
+class DisagreeingServer(grpc.GenericRpcHandler):
+    def service(self, call: grpc.HandlerCallDetails) -> grpc.RpcMethodHandler:
+        # In protobuf, the shared secrets "a" and "b".
+        replies = {"Encapsulate": b"\x12\x01a", "Decapsulate": b"\x0a\x01b"}
+        reply = replies.get(call.method.rpartition("/")[2], b"")
+        return grpc.unary_unary_rpc_method_handler(lambda *_: reply)
 
 
 class Scenarios(unittest.TestCase):
@@ -49,15 +60,26 @@ class Scenarios(unittest.TestCase):
         self.assertNotRegex(page, r"src=|href=|url\(")
 
     def test_other_scenarios_against_a_given_target(self) -> None:
-        with run_server(ISOKEXD) as server:
-            for scenario in ["steady", "ramp", "soak"]:
-                flags = f"--rate 3 --seconds 1 --suites x-wing --target {server.address}"
+        certificate, key = self_signed(pinned("libraries", "openssl"), self.folder, "localhost")
+        tls = [f"--tls_cert={certificate}", f"--tls_key={key}", f"--tls_client_ca={certificate}"]
+        with run_server(ISOKEXD, *tls) as server:
+            flags = f"--rate 3 --seconds 1 --suites x-wing --target {server.address}"
+            flags += f" --tls-ca {certificate} --tls-cert {certificate} --tls-key {key}"
+            for scenario in [f"steady --metrics {server.metrics}", "ramp", "soak"]:
                 self.assertIn("<td>Decapsulate", self.run_scenario(f"{scenario} {flags}"))
 
     def test_failed_calls_fail_the_run(self) -> None:
         with run_server(ISOKEXD, "--min_security=post_quantum") as server:
             page = self.run_scenario(f"steady --rate 6 --seconds 2 --target {server.address}", 1)
         self.assertIn("Not met: failed{scenario:steady}", page)
+
+    def test_secrets_that_differ_fail_the_run(self) -> None:
+        mock = grpc.server(ThreadPoolExecutor(1), [DisagreeingServer()])
+        target = Target(f"127.0.0.1:{mock.add_insecure_port('127.0.0.1:0')}")
+        mock.start()
+        self.addCleanup(mock.stop, 0)
+        summary = run_k6(target, [Stage("lies", 3, 1, ("X_WING",))], None)
+        self.assertIn("wrong{scenario:lies}: count==0", summary.broken_thresholds())
 
     def test_a_target_that_is_down_is_one_error(self) -> None:
         self.assertEqual(self.run_scenario(f"steady --target {free_address()}", 2), "")
