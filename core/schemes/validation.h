@@ -40,7 +40,11 @@ class Validator {
     if (checks_ == Checks::kCheap || !Blameless<B>(lanes_).Any()) return;
 
     const PointFaults faults = ExaminePoints(curve, x);
-    CheckSupersingular(curve, /*has_basis=*/~(faults.order | faults.dependent));
+    Mask<B> has_basis = ~(faults.order | faults.dependent);
+    if (kBasisAndEightSuffice)
+      has_basis =
+          IsOnCurveVartime(curve.a, Point<B>::FromAffine(x[0]), has_basis);
+    CheckSupersingular(curve, has_basis);
     Report(faults);
   }
 
@@ -100,17 +104,32 @@ class Validator {
     Blame(IsZero((j.x * Conjugate(j.z)).im), Reason::kSubfieldCurve, lanes_);
   }
 
+  // Hasse's interval ends at (p + 1)^2 and is 4p wide, so an order is that one
+  // if both share a divisor above 4p. A basis of the 3^e3-torsion gives 4 *
+  // 3^(2 e3). That is just short for p610, where a subgroup of order 8 must
+  // make it up.
+  static constexpr bool kBasisSuffices =
+      kEll == 3 && LessBit(Scalar<P, 2>::kOrder, S::kOrder);
+  static constexpr bool kBasisAndEightSuffice =
+      kEll == 3 && !kBasisSuffices &&
+      LessBit(Scalar<P, 2>::kOrder, MulWords(S::kOrder, 2));
+
+  // In the second case the basis must lie on the curve itself, not on its
+  // twist.
+  static Mask<B> ProvedByBasis(const Fp2<B>& a, Mask<B> has_basis) {
+    if (!kBasisAndEightSuffice) return kBasisSuffices ? has_basis : Mask<B>();
+    // Then the points with x = 1 and x = -1, both of order 4, are rational.
+    const auto two = Twice(Fp2<B>::One());
+    return IsSquareVartime(a - two, IsSquareVartime(a + two, has_basis));
+  }
+
   // A supersingular Montgomery curve outside the subfield has (p + 1)^2 points
   // itself, not on its twist. So a random point of it must vanish times p + 1,
   // which is cheaper to compute than p.
   void CheckSupersingular(const AffineCurve<Fp2<B>>& curve,
                           Mask<B> has_basis) const {
-    // With a basis, 4 * 3^(2 e3) divides the order. If 3^e3 > 2^e2, Hasse's
-    // interval holds only one such number.
-    constexpr bool kBasisProvesIt =
-        kEll == 3 && LessBit(Scalar<P, 2>::kOrder, S::kOrder);
     const Mask<B> open =
-        Blameless<B>(lanes_) & ~(kBasisProvesIt ? has_basis : Mask<B>());
+        Blameless<B>(lanes_) & ~ProvedByBasis(curve.a, has_basis);
     if (!open.Any()) return;
     const Fp2<B> w = u_ * Square(ReadFp2<B>(lanes_, [](const Lane& lane) {
                        return lane.challenge;
