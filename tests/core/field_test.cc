@@ -202,7 +202,7 @@ class FieldTest : public testing::Test {
   }
 
  private:
-  std::mt19937_64 random_{P::kBits};
+  std::mt19937_64 random_{P::kBits};  // NOLINT(bugprone-random-generator-seed)
   Oracle oracle_{kP};
   FpWords inverse_radix_ =
       oracle_.Pow(oracle_.Add(ShiftRight(kP, 1), {1}), {B::kRadixBits});

@@ -173,6 +173,7 @@ TEST_P(SidhTest, ABadKeyInAnyLaneLeavesTheOthersAlone) {
       runner.Run(std::vector(kMaxLanes, Generate(suite, Role::kBob)), random);
   const Response own = runner.Run(Generate(suite, Role::kAlice), random);
   std::vector<Response> secrets;
+  secrets.reserve(peers.size());
   for (const Response& peer : peers)
     secrets.push_back(
         runner.Run(Agree(suite, Role::kBob, peer.private_key, own.public_key)));

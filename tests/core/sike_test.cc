@@ -63,11 +63,13 @@ class SikeTest : public testing::TestWithParam<Runner> {
     const auto keys =
         GetParam().Run(std::vector(count, Generate(suite)), for_keys);
     std::vector<Request> requests;
+    requests.reserve(count);
     for (const Response& key : keys)
       requests.push_back(Encapsulate(suite, key.public_key));
     const auto sent =
         GetParam().Run(requests, for_messages, DlogMethod::kOnTheFly);
     std::vector<Record> records;
+    records.reserve(count);
     for (size_t i = 0; i < count; ++i) records.push_back({keys[i], sent[i]});
     return records;
   }

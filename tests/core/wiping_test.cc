@@ -130,7 +130,7 @@ class CarelessScheme : public Sidh {
 
 TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
   const CarelessScheme scheme;
-  const SuiteSpec suite = {{}, &scheme, &kP434};
+  const SuiteSpec suite = {scheme.Describe(&kP434), &scheme, &kP434};
   const Arithmetic* arithmetic = GetParam().arithmetic(kP434);
   const Request request = Derive({}, {}, AsBytes("a private key, of a kind"));
   EXPECT_TRUE(HoldsAWordOf(
