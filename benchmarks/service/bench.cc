@@ -28,11 +28,13 @@ struct Cpus {
     while (!CPU_ISSET(server_cpu, &client)) ++server_cpu;
     CPU_CLR(server_cpu, &client);
     CPU_SET(server_cpu, &server);
+    while (!CPU_ISSET(client_cpu, &client)) ++client_cpu;
     // The client's threads are yet to start, and inherit this.
     sched_setaffinity(0, sizeof(client), &client);
   }
 
   int server_cpu = 0;
+  int client_cpu = 0;
   cpu_set_t server = {};
   cpu_set_t client = {};
 };
@@ -120,8 +122,9 @@ double SecondsOf(const std::function<void()>& work) {
   return absl::ToDoubleSeconds(absl::Now() - start);
 }
 
-Bench::Bench(const std::vector<std::string>& flags)
-    : server_(flags, {.cpus = {SplitCpus().server_cpu}}),
+Bench::Bench(const std::vector<std::string>& flags, bool share_cpu)
+    : server_(flags, {.cpus = {share_cpu ? SplitCpus().client_cpu
+                                         : SplitCpus().server_cpu}}),
       client_(server_.address()),
       engine_(Engine::Create({ParseBackend(server_.Setting("backend")).value()})
                   .value()) {}

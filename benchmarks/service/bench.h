@@ -40,7 +40,9 @@ double SecondsOf(const std::function<void()>& work);
 
 class Bench {
  public:
-  explicit Bench(const std::vector<std::string>& flags = {});
+  // `share_cpu` puts the server on the client's CPU instead.
+  explicit Bench(const std::vector<std::string>& flags = {},
+                 bool share_cpu = false);
 
   ServerProcess& server() { return server_; }
   Client& client() { return client_; }

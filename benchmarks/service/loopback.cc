@@ -69,20 +69,45 @@ void MeasureFootprint(const Flags& flags) {
   absl::PrintF("with every suite used: %.1f MB\n", bench.Megabytes());
 }
 
-void MeasureLatency(const Flags& flags) {
-  Bench bench(flags);
+void Latency(const Flags& flags, bool share_cpu) {
+  Bench bench(flags, share_cpu);
+  absl::PrintF("client and server on %s\n", share_cpu ? "one CPU" : "two CPUs");
   for (const v1::Suite suite :
        {v1::SUITE_X_WING, v1::SUITE_SIDH_P434, v1::SUITE_SIDH_P751}) {
     const v1::Operation operation = bench.SecretOperation(suite);
-    std::vector<double> core;
-    std::vector<double> added;
-    for (int round = 0; round < 301; ++round) {
-      core.push_back(bench.CoreSeconds(operation, 1));
-      added.push_back(bench.Latency(operation, 1) - core.back());
+    // The server's own clock gives the core's time for these very calls, which
+    // a run in this process would not: the machine's speed drifts by more than
+    // a call adds.
+    const auto totals = [&] {
+      const auto metrics = bench.server().Metrics();
+      return std::pair(metrics.Sum("isokex_compute_duration_seconds_sum"),
+                       metrics.Sum("isokex_operation_duration_seconds_sum"));
+    };
+    constexpr int kCalls = 20;
+    std::vector<double> core, added, handling;
+    for (int round = 0; round < 31; ++round) {
+      const auto before = totals();
+      const double seconds =
+          SecondsOf([&] { bench.Latency(operation, kCalls); });
+      const auto after = totals();
+      core.push_back((after.first - before.first) / kCalls);
+      added.push_back((seconds / kCalls) - core.back());
+      handling.push_back(((after.second - before.second) / kCalls) -
+                         core.back());
     }
-    absl::PrintF("%s: the core takes %.3f ms, and a call adds %.3f ms\n",
-                 NameOf(suite), Median(core) * 1e3, Median(added) * 1e3);
+    absl::PrintF(
+        "%s: the core takes %.3f ms, and a call adds %.3f ms, of which %.3f "
+        "from receipt to result\n",
+        NameOf(suite), Median(core) * 1e3, Median(added) * 1e3,
+        Median(handling) * 1e3);
   }
+}
+
+// On two CPUs, each call also wakes both from idle, which in a virtual machine
+// can take longer than all the rest.
+void MeasureLatency(const Flags& flags) {
+  Latency(flags, /*share_cpu=*/true);
+  Latency(flags, /*share_cpu=*/false);
 }
 
 void MeasureLanes(const Flags& flags) {
