@@ -21,7 +21,7 @@ def bazel(*arguments: str) -> str:
 
 
 def compile_commands() -> dict[str, list[str]]:
-    """The arguments that compile each C++ file that is not generated; of several ways, the first."""
+    """For each C++ file that is not generated, the first arguments that compile it."""
     graph = json.loads(bazel("aquery", 'mnemonic("CppCompile", //...)', "--output=jsonproto"))
     commands: dict[str, list[str]] = {}
     for action in graph["actions"]:

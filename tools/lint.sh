@@ -75,7 +75,7 @@ run() {
       ;;
     gofmt) check_gofmt ;;
     buf) "$tools/buf" lint ;;
-    shellcheck) on_files '*.sh' bazelw .ci/run -- "$tools/shellcheck" ;;
+    shellcheck) on_files '*.sh' bazelw '.ci/*' -- "$tools/shellcheck" ;;
     mypy) on_files '*.py' ':!tests/' ':!*_test.py' -- "$tools/mypy" --no-error-summary ;;
     clang-tidy) "$tools/python3" tools/clang_tidy.py "$libraries/clang-tidy" ;;
     *) echo "lint: no check is called '$1'; see --list" >&2 && return 2 ;;

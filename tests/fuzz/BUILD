@@ -1,0 +1,42 @@
+package(default_testonly = True)
+
+# Each with what it needs beyond the core.
+FUZZERS = {
+    "field_fuzzer": ["//core/field"],
+    "key_file_fuzzer": ["//cli:key_file"],
+    "key_fuzzer": ["//core/kat:nist_drbg"],
+    "service_fuzzer": [
+        "//service/handler",
+        "//service/handler:wire",
+        "//service/sealing:keyring",
+        "//service/sealing:sealed_key",
+    ],
+}
+
+# These run briefly from a fixed seed. They need --config=sanitize, which also guides them.
+[
+    cc_test(
+        name = name,
+        srcs = [
+            "fuzzing.h",
+            name + ".cc",
+        ],
+        args = [
+            "-seed=1",
+            "-max_total_time=15",
+            "-max_len=1500",
+            "-len_control=0",
+        ],
+        linkopts = ["-fsanitize=fuzzer"],
+        tags = ["manual"],
+        target_compatible_with = ["@platforms//cpu:x86_64"],
+        deps = ["//core:suite"] + deps,
+    )
+    for name, deps in FUZZERS.items()
+]
+
+test_suite(
+    name = "fuzz",
+    tags = ["manual"],
+    tests = FUZZERS.keys(),
+)

@@ -1,0 +1,73 @@
+// Each back end that this CPU has against the portable one.
+
+#include <algorithm>
+#include <array>
+
+#include "core/field/fp.h"
+#include "core/field/fp2.h"
+#include "core/field/inverse.h"
+#include "core/field/prime.h"
+#include "core/field/vector_backend.h"
+#include "core/field/word_backend.h"
+#include "core/suite.h"
+#include "tests/fuzz/fuzzing.h"
+
+namespace isokex {
+namespace {
+
+using Operands = std::array<FpWords, 4>;
+
+// The operands go into the limbs as they are, where their edges matter. Back
+// ends differ in their radix, so each result is scaled back by its degree.
+template <class B>
+std::array<Fp2Words, 6> Results(const Operands& operands) {
+  using P = typename B::Prime;
+  const auto raw = [](const FpWords& words) {
+    return Fp<B, 8>::Broadcast(B::FromInteger(Resize<P::kWords>(words)));
+  };
+  const Fp2<B, 8> a = {raw(operands[0]), raw(operands[1])},
+                  b = {raw(operands[2]), raw(operands[3])};
+  const Fp<B> radix =
+      Constant<B>(Resize<12>(PowerOfTwoMod(B::kRadixBits, P::kValue)));
+  const Fp<B> squared = Square(radix);
+  const auto last = [](const auto& value) { return ToWords(value).back(); };
+  return {last(radix * (a + b)),
+          last(radix * (a - b)),
+          last(squared * ((a - b) * b)),
+          last(squared * Square(a)),
+          last(squared * Fp2<B>{Square(a.re), a.im * b.re}),
+          last(Invert(radix * a))};
+}
+
+template <class P>
+void Compare(FuzzedDataProvider& input) {
+  Operands operands{};
+  const FpWords limit = MulWords(Resize<12>(P::kValue), 8);
+  for (FpWords& operand : operands) {
+    input.ConsumeData(operand.data(), 8 * P::kWords);
+    operand = ReduceOnce(LowBits(operand, P::kBits + 3), limit);
+  }
+  const auto expected = Results<Portable<P>>(operands);
+  const auto check = [&](const std::array<Fp2Words, 6>& results) {
+    for (size_t i = 0; i < results.size(); ++i)
+      Require(results[i].re == expected[i].re &&
+              results[i].im == expected[i].im);
+  };
+  static const Backend best = AvailableBackends().back();
+  if (best >= Backend::kAdx) check(Results<Adx<P>>(operands));
+  if (best >= Backend::kAvx512F) check(Results<Avx512F<P>>(operands));
+  if (best >= Backend::kAvx512Ifma) check(Results<Avx512Ifma<P>>(operands));
+}
+
+void Fuzz(FuzzedDataProvider input) {
+  input.PickValueInArray(
+      {Compare<P434>, Compare<P503>, Compare<P610>, Compare<P751>})(input);
+}
+
+}  // namespace
+}  // namespace isokex
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  isokex::Fuzz({data, size});
+  return 0;
+}

@@ -1,0 +1,123 @@
+// Public keys in both encodings, private keys and ciphertexts.
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/base/hash.h"
+#include "core/kat/nist_drbg.h"
+#include "core/suite.h"
+#include "tests/fuzz/fuzzing.h"
+
+namespace isokex {
+namespace {
+
+struct Sample {
+  Response keys;
+  Response other;  // The other role's keys, or an encapsulation.
+};
+
+const Sample& SampleOf(const SuiteInfo& info, Role role, Encoding encoding) {
+  static auto* const samples =
+      new std::map<std::tuple<Suite, Role, Encoding>, Sample>;
+  const auto [found, is_new] =
+      samples->try_emplace({info.suite, role, encoding});
+  Sample& sample = found->second;
+  if (is_new) {
+    Engine engine = *Engine::Create();
+    NistDrbg random{Bytes(NistDrbg::kSeedBytes)};
+    sample.keys = engine.Run(
+        {Operation::kGenerateKeyPair, info.suite, role, encoding}, random);
+    sample.other = engine.Run(
+        info.kind == Kind::kKem
+            ? Request{.operation = Operation::kEncapsulate,
+                      .suite = info.suite,
+                      .public_key = sample.keys.public_key}
+            : Request{.suite = info.suite,
+                      .role = role == Role::kAlice ? Role::kBob : Role::kAlice},
+        random);
+  }
+  return sample;
+}
+
+void FuzzExchange(const SuiteInfo& info, FuzzedDataProvider& input) {
+  const Role role = input.ConsumeBool() ? Role::kAlice : Role::kBob;
+  const Role other = role == Role::kAlice ? Role::kBob : Role::kAlice;
+  const Sample& sample =
+      SampleOf(info, role,
+               input.ConsumeBool() ? Encoding::kPlain : Encoding::kCompressed);
+  const Bytes key = Edited(sample.keys.public_key, input);
+  const Bytes private_key = Edited(sample.other.private_key, input);
+  const auto agree = [&](ByteView peer) {
+    return Ask({Operation::kComputeSharedSecret,
+                info.suite,
+                other,
+                {},
+                /*skip_validation=*/true,
+                private_key,
+                peer});
+  };
+  const auto on_key = [&](Operation operation, ByteView bytes) {
+    return Ask({.operation = operation,
+                .suite = info.suite,
+                .role = role,
+                .public_key = bytes});
+  };
+  const Response secret = agree(key);
+  const Response compressed = on_key(Operation::kCompressPublicKey, key);
+  if (!compressed.status.ok()) return;
+
+  // Whatever passes validation must behave as a key in every form.
+  const Response expanded =
+      on_key(Operation::kDecompressPublicKey, compressed.public_key);
+  Require(expanded.status.ok());
+  Require(
+      on_key(Operation::kCompressPublicKey, expanded.public_key).public_key ==
+      compressed.public_key);
+  Require(agree(expanded.public_key).shared_secret == secret.shared_secret);
+}
+
+void FuzzKem(const SuiteInfo& info, FuzzedDataProvider& input) {
+  const auto& [keys, sent] = SampleOf(info, {}, {});
+  if (input.ConsumeBool()) {
+    const Bytes key = Edited(keys.public_key, input);
+    Ask({.operation = Operation::kEncapsulate,
+         .suite = info.suite,
+         .skip_validation = input.ConsumeBool(),
+         .public_key = key});
+    return;
+  }
+  const Bytes ciphertext = Edited(sent.ciphertext, input);
+  const Bytes key = Edited(keys.private_key, input);
+  const Response opened = Ask({.operation = Operation::kDecapsulate,
+                               .suite = info.suite,
+                               .private_key = key,
+                               .ciphertext = ciphertext});
+  if (!std::ranges::equal(key, keys.private_key)) return;
+  Require(opened.status.ok() == (ciphertext.size() == info.ciphertext_bytes));
+  if (!opened.status.ok()) return;
+  Require((opened.shared_secret == sent.shared_secret) ==
+          (ciphertext == sent.ciphertext));
+  if (ciphertext == sent.ciphertext || info.suite == Suite::kXWing) return;
+  SecretBytes fallback(info.shared_secret_bytes);
+  Require(Shake256({ByteView(key).first(fallback.size()), ciphertext}, fallback)
+              .ok());
+  Require(opened.shared_secret == fallback);
+}
+
+void Fuzz(FuzzedDataProvider input) {
+  // The primes share their code, and the small one runs the most cases.
+  const SuiteInfo& info = *FindSuite(input.PickValueInArray(
+      {Suite::kSidhP434, Suite::kSidhP434Compressed, Suite::kSikeP434,
+       Suite::kSikeP434Compressed, Suite::kSidhP610, Suite::kBigMontP751Of2016,
+       Suite::kXWing}));
+  info.kind == Kind::kKem ? FuzzKem(info, input) : FuzzExchange(info, input);
+}
+
+}  // namespace
+}  // namespace isokex
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  isokex::Fuzz({data, size});
+  return 0;
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Runs the release binaries under qemu as CPUs without ADX or AVX-512. A stray instruction from a
+# faster back end would kill them. As root on Debian it installs qemu if that is missing.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+if ! command -v qemu-x86_64 >/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends qemu-user >/dev/null
+fi
+./bazelw build //service:isokexd //tests/core:engine_test //tests/core:x_wing_test
+
+for cpu in Nehalem Haswell; do
+  echo "--- $cpu"
+  # qemu warns of each feature of the model that it does not emulate.
+  emulate() { qemu-x86_64 -cpu "$cpu" "$@" 2> >(grep -v "TCG doesn't support" >&2); }
+  emulate bazel-bin/tests/core/engine_test --gtest_brief=1 \
+    --gtest_filter='*SelfTest:*ListedSizes:*MixInOrder'
+  emulate bazel-bin/tests/core/x_wing_test --gtest_brief=1
+
+  refusal=$(timeout 60 qemu-x86_64 -cpu "$cpu" bazel-bin/service/isokexd --backend=adx \
+    --listen=127.0.0.1:0 --metrics_listen= 2>&1 || true)
+  grep 'cannot run the adx back end; it can run portable$' <<<"$refusal"
+done
