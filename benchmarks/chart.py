@@ -29,7 +29,7 @@ def panel(prime: str, micros: dict[str, float], top: int) -> list[str]:
         names = [f"SIKE_P{prime}/{operation}/{key}" for operation in OPERATIONS]
         if all(name in micros for name in names):
             rates[key] = 1e6 / sum(micros[name] for name in names)
-    title = f"SIKE p{prime}: key generations with both ends of an encapsulation, a second on one core"
+    title = f"SIKE p{prime}: keygen + encapsulate + decapsulate, per second on one core"
     shapes = [text(10, top, title, 'font-weight="bold"')]
     for row, (key, rate) in enumerate(sorted(rates.items(), key=lambda item: item[1])):
         label, colour = BARS[key]
