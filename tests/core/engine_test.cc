@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/backends/selection.h"
+#include "core/schemes/self_test.h"
 #include "core/suite.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -65,6 +67,15 @@ TEST_F(EngineTest, EveryBackEndPassesItsSelfTest) {
               HasSubstr("it can run portable"));
   EXPECT_THAT(ParseDlogMethod("x\n").status().message(),
               HasSubstr("\"x\\n\" is not one of tables, on_the_fly"));
+}
+
+TEST_F(EngineTest, TheSelfTestNoticesAnotherAnswer) {
+  const Arithmetic& arithmetic =
+      *SelectArithmetic(engine_.backend(), kP434).single;
+  Workspace workspace;
+  EXPECT_TRUE(GivesKnownAnswer(arithmetic, kP434, workspace));
+  // Other generators lead to another curve.
+  EXPECT_FALSE(GivesKnownAnswer(arithmetic, kP434Compressed, workspace));
 }
 
 TEST_F(EngineTest, AnswersEveryCountFromOneToSeventeen) {
