@@ -1,6 +1,6 @@
 #include "cli/errors.h"
 
-#include "core/base/reason.h"
+#include "core/suite.h"
 
 namespace isokex::cli {
 

@@ -9,8 +9,8 @@
 #include <string_view>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "core/base/status_macros.h"
 
 namespace isokex::cli {
 namespace {
@@ -68,7 +68,7 @@ absl::Status ReplaceFile(const std::string& path, ByteView content) {
   struct stat old{};
   if (stat(path.c_str(), &old) != 0) return Cannot("open");
   const std::string fresh = absl::StrCat(path, ".", getpid());
-  ISOKEX_TRY(CreateFile(fresh, content, kSecretMode));
+  ABSL_RETURN_IF_ERROR(CreateFile(fresh, content, kSecretMode));
   if (chown(fresh.c_str(), old.st_uid, old.st_gid) == 0 &&
       chmod(fresh.c_str(), old.st_mode & 0777) == 0 &&
       rename(fresh.c_str(), path.c_str()) == 0) {

@@ -11,7 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "core/base/bytes.h"
+#include "core/suite.h"
 
 namespace isokex::cli {
 

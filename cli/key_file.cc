@@ -13,7 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "core/base/reason.h"
+#include "core/suite.h"
 
 namespace isokex::cli {
 namespace {

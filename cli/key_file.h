@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/base/bytes.h"
+#include "core/suite.h"
 
 namespace isokex::cli {
 

@@ -1,9 +1,9 @@
 #include <utility>
 
+#include "absl/status/status_macros.h"
 #include "cli/errors.h"
 #include "cli/files.h"
 #include "cli/service.h"
-#include "core/base/status_macros.h"
 #include "service/handler/handler.h"
 #include "service/handler/result.h"
 #include "service/handler/wire.h"
@@ -28,7 +28,7 @@ class LocalService final : public Service {
 
   absl::StatusOr<v1::Result> Run(const v1::Operation& operation) override {
     v1::Result result = handler_.Run(engine_, operation);
-    ISOKEX_TRY(StatusOf(result));
+    ABSL_RETURN_IF_ERROR(StatusOf(result));
     return result;
   }
 
@@ -43,7 +43,7 @@ class LocalService final : public Service {
   }
 
   absl::StatusOr<bool> IsServing() override {
-    ISOKEX_TRY(engine_.SelfTest());
+    ABSL_RETURN_IF_ERROR(engine_.SelfTest());
     return true;
   }
 
@@ -62,7 +62,7 @@ absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments) {
   ISOKEX_LET(engine, Engine::Create());
   auto service = std::make_unique<LocalService>(std::move(engine));
   if (arguments.Has("keyring")) {
-    ISOKEX_TRY(
+    ABSL_RETURN_IF_ERROR(
         About("--keyring", service->LoadKeyring(arguments.Get("keyring"))));
   }
   return service;

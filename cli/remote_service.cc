@@ -8,10 +8,10 @@
 
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
+#include "absl/status/status_macros.h"
 #include "cli/errors.h"
 #include "cli/files.h"
 #include "cli/service.h"
-#include "core/base/status_macros.h"
 #include "grpc/health/v1/health.pb.h"
 #include "service/handler/wire.h"
 
@@ -42,22 +42,23 @@ class RemoteService final : public Service {
 
   absl::StatusOr<v1::ListSuitesResponse> ListSuites() override {
     v1::ListSuitesResponse response;
-    ISOKEX_TRY(Call(PathOf("ListSuites"), v1::ListSuitesRequest(), response));
+    ABSL_RETURN_IF_ERROR(
+        Call(PathOf("ListSuites"), v1::ListSuitesRequest(), response));
     return response;
   }
 
   absl::StatusOr<v1::Result> Run(const v1::Operation& operation) override {
     const Method& method = *FindMethod(operation.request_case());
     v1::Result result;
-    ISOKEX_TRY(Call(method.path, RequestOf(operation),
-                    MutableResponse(method, result)));
+    ABSL_RETURN_IF_ERROR(Call(method.path, RequestOf(operation),
+                              MutableResponse(method, result)));
     return result;
   }
 
   absl::StatusOr<v1::BatchResponse> RunBatch(
       const v1::BatchRequest& batch) override {
     v1::BatchResponse response;
-    ISOKEX_TRY(Call(PathOf("Batch"), batch, response));
+    ABSL_RETURN_IF_ERROR(Call(PathOf("Batch"), batch, response));
     if (response.results_size() != batch.operations_size()) {
       return absl::InternalError("the server left out results of a Batch");
     }
@@ -66,8 +67,9 @@ class RemoteService final : public Service {
 
   absl::StatusOr<bool> IsServing() override {
     HealthCheckResponse response;
-    ISOKEX_TRY(Call("/grpc.health.v1.Health/Check",
-                    grpc::health::v1::HealthCheckRequest(), response));
+    ABSL_RETURN_IF_ERROR(Call("/grpc.health.v1.Health/Check",
+                              grpc::health::v1::HealthCheckRequest(),
+                              response));
     return response.status() == HealthCheckResponse::SERVING;
   }
 
@@ -119,7 +121,7 @@ absl::StatusOr<std::string> ReadPem(const Arguments& arguments,
                                     std::string_view flag) {
   if (!arguments.Has(flag)) return "";
   const auto content = ReadFile(arguments.Get(flag), kMaxDocumentBytes);
-  ISOKEX_TRY(About(absl::StrCat("--", flag), content.status()));
+  ABSL_RETURN_IF_ERROR(About(absl::StrCat("--", flag), content.status()));
   std::string pem(AsString(*content));
   if (pem.find("-----BEGIN") == std::string::npos) {
     return UsageError("--", flag, ": the file is not PEM");

@@ -1,9 +1,22 @@
-package_group(
-    name = "internals",
-    packages = [
+load("//tools/bazel:layers.bzl", "layers")
+
+layers(
+    name = "insiders",
+    also = [
         "//benchmarks/...",
-        "//core/...",
         "//tests/...",
+    ],
+    folders = [
+        "base",
+        "asm",
+        "field",
+        "scalar",
+        "curve",
+        "isogeny",
+        "compression",
+        "schemes",
+        "backends",
+        "kat",
     ],
 )
 
@@ -11,7 +24,7 @@ package_group(
 cc_library(
     name = "suite_header",
     hdrs = ["suite.h"],
-    visibility = [":internals"],
+    visibility = [":above_compression"],
     deps = ["//core/base"],
 )
 

@@ -1,27 +1,21 @@
-package_group(
+load("//tools/bazel:layers.bzl", "layers")
+
+layers(
     name = "users",
-    packages = [
+    also = [
         "//benchmarks/...",
         "//cli/...",
-        "//service/...",
         "//tests/...",
     ],
-)
-
-cc_library(
-    name = "call",
-    srcs = ["call.cc"],
-    hdrs = ["call.h"],
-    visibility = [":users"],
-    deps = [
-        "//core:suite",
-        "//service/handler",
-        "//service/handler:wire",
-        "//service/scheduler",
-        "//service/scheduler:byte_budget",
-        "//service/telemetry:log",
-        "//service/telemetry:metrics",
-        "@env//:absl",
+    folders = [
+        "base",
+        "sealing",
+        "handler",
+        "scheduler",
+        "telemetry",
+        "config",
+        "call",
+        "transport",
     ],
 )
 
@@ -30,9 +24,9 @@ cc_library(
     srcs = ["server.cc"],
     hdrs = ["server.h"],
     deps = [
-        ":call",
         "//core:suite",
         "//service/base:version",
+        "//service/call",
         "//service/config:file_watcher",
         "//service/config:options",
         "//service/handler",

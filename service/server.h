@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
-#include "service/call.h"
+#include "service/call/call.h"
 #include "service/config/file_watcher.h"
 #include "service/config/options.h"
 #include "service/handler/handler.h"

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <iostream>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/strip.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/service.h"
-#include "core/base/status_macros.h"
 #include "google/protobuf/json/json.h"
 
 namespace isokex::cli {
@@ -34,11 +34,11 @@ Outcome Batch(const Arguments& arguments) {
   ISOKEX_LET(service, OpenService(arguments));
   ISOKEX_LET(response, service->RunBatch(batch));
   std::string json;
-  ISOKEX_TRY(google::protobuf::json::MessageToJsonString(
+  ABSL_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(
       response, &json,
       {.add_whitespace = true, .preserve_proto_field_names = true}));
   if (arguments.Has("out")) {
-    ISOKEX_TRY(About(
+    ABSL_RETURN_IF_ERROR(About(
         "--out", CreateFile(arguments.Get("out"), AsBytes(json), kSecretMode)));
   } else {
     std::cout << json;

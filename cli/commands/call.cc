@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/escaping.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/keys.h"
 #include "cli/output.h"
 #include "cli/service.h"
-#include "core/base/status_macros.h"
 #include "service/handler/wire.h"
 
 namespace isokex::cli {
@@ -80,7 +80,7 @@ absl::Status Fill(Message& request, const FieldDescriptor* field,
     const auto bytes =
         ReadKey(arguments.operands().front(),
                 name == "ciphertext" ? owner.Ciphertext() : owner.PublicKey());
-    ISOKEX_TRY(About(name, bytes.status()));
+    ABSL_RETURN_IF_ERROR(About(name, bytes.status()));
     set.SetString(&request, field, std::string(AsString(*bytes)));
   }
   return absl::OkStatus();
@@ -132,7 +132,7 @@ absl::Status CheckOutputs(const google::protobuf::Descriptor& response,
   for (const Product& product : kProducts) {
     if (response.FindFieldByName(product.field) == nullptr) continue;
     if (product.field == "private_key" || format == Format::kRaw) {
-      ISOKEX_TRY(arguments.Require(product.flag).status());
+      ABSL_RETURN_IF_ERROR(arguments.Require(product.flag).status());
     }
     if (arguments.Get(product.flag) == "-") {
       return UsageError("--", product.flag, " takes a file's name, not '-'");
@@ -148,7 +148,7 @@ Outcome Call(std::string_view rpc, const Arguments& arguments) {
   ISOKEX_LET(party, ChosenParty(arguments));
   ISOKEX_LET(choice, arguments.Choice("format", {"hex", "base64", "raw"}));
   const auto format = static_cast<Format>(choice);
-  ISOKEX_TRY(CheckOutputs(
+  ABSL_RETURN_IF_ERROR(CheckOutputs(
       *v1::Result::descriptor()->FindFieldByNumber(method.rpc)->message_type(),
       format, arguments));
 
@@ -156,7 +156,7 @@ Outcome Call(std::string_view rpc, const Arguments& arguments) {
   Message& request = *v1::Operation::GetReflection()->MutableMessage(
       &operation, v1::Operation::descriptor()->FindFieldByNumber(method.rpc));
   for (int i = 0; i < request.GetDescriptor()->field_count(); ++i) {
-    ISOKEX_TRY(
+    ABSL_RETURN_IF_ERROR(
         Fill(request, request.GetDescriptor()->field(i), party, arguments));
   }
   ISOKEX_LET(service, OpenService(arguments));

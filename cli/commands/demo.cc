@@ -1,9 +1,9 @@
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/service.h"
-#include "core/base/status_macros.h"
 #include "service/handler/suite_policy.h"
 #include "service/handler/wire.h"
 
@@ -18,7 +18,7 @@ class Transcript {
   absl::StatusOr<v1::Result> Run(std::string_view who,
                                  const v1::Operation& operation) {
     // The first call would also time connecting, and building tables.
-    ISOKEX_TRY(service_.Run(operation).status());
+    ABSL_RETURN_IF_ERROR(service_.Run(operation).status());
     const absl::Time start = absl::Now();
     ISOKEX_LET(result, service_.Run(operation));
     steps_.push_back(

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/status/status_macros.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -15,7 +16,6 @@
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/output.h"
-#include "core/base/status_macros.h"
 #include "service/base/text_file.h"
 
 namespace isokex::cli {
@@ -31,7 +31,7 @@ Lines SplitLines(std::string_view text) {
 
 absl::Status AddKey(const std::string& id, Lines& lines) {
   SecretBytes secret(kSealingKeyBytes);
-  ISOKEX_TRY(SystemRandom().Fill(secret));
+  ABSL_RETURN_IF_ERROR(SystemRandom().Fill(secret));
   lines.push_back(absl::StrCat(id, " ", absl::Base64Escape(AsString(secret))));
   return absl::OkStatus();
 }
@@ -46,7 +46,7 @@ absl::StatusOr<std::string> Edited(std::string_view text,
   });
   if (action == "add") {
     if (key != keys.end()) return UsageError("the keyring already has ", id);
-    ISOKEX_TRY(AddKey(id, lines));
+    ABSL_RETURN_IF_ERROR(AddKey(id, lines));
   } else if (key == keys.end()) {
     return UsageError("the keyring has no key ", id);
   } else if (action == "promote") {
@@ -79,11 +79,12 @@ absl::StatusOr<Keyring> Edit(const std::string& file, std::string_view action,
 
   const bool is_new = action == "add" && !std::filesystem::exists(path, error);
   ISOKEX_LET(old, is_new ? SecretBytes() : ReadFile(path, kMaxFileBytes));
-  if (!old.empty()) ISOKEX_TRY(Keyring::Parse(AsString(old)).status());
+  if (!old.empty())
+    ABSL_RETURN_IF_ERROR(Keyring::Parse(AsString(old)).status());
   ISOKEX_LET(text, Edited(AsString(old), action, id));
   ISOKEX_LET(keyring, Keyring::Parse(text));
-  ISOKEX_TRY(is_new ? CreateFile(path, AsBytes(text), kSecretMode)
-                    : ReplaceFile(path, AsBytes(text)));
+  ABSL_RETURN_IF_ERROR(is_new ? CreateFile(path, AsBytes(text), kSecretMode)
+                              : ReplaceFile(path, AsBytes(text)));
   return std::move(keyring);
 }
 

@@ -3,13 +3,13 @@
 #include <iostream>
 #include <map>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_join.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/keys.h"
 #include "cli/output.h"
 #include "cli/service.h"
-#include "core/base/status_macros.h"
 #include "service/handler/result.h"
 
 namespace isokex::cli {
@@ -52,7 +52,7 @@ absl::StatusOr<std::vector<Verdict>> ListFiles(
   for (const std::string& path : paths) {
     std::error_code error;
     if (path != "-" && fs::is_directory(path, error)) {
-      ISOKEX_TRY(AddFolder(path, files));
+      ABSL_RETURN_IF_ERROR(AddFolder(path, files));
     } else if (error) {
       return UsageError(path, ": ", error.message());
     } else {
@@ -82,7 +82,7 @@ absl::Status Judge(Service& service, const Party& party,
   }
   ISOKEX_LET(response, service.RunBatch(batch));
   for (int i = 0; i < response.results_size(); ++i) {
-    ISOKEX_TRY(StatusOf(response.results(i)));
+    ABSL_RETURN_IF_ERROR(StatusOf(response.results(i)));
     const auto& answer = response.results(i).validate_public_key();
     if (!answer.valid()) {
       asked[i]->reason = ReasonName(static_cast<Reason>(answer.reason()));
@@ -167,7 +167,7 @@ Outcome Validate(const Arguments& arguments) {
   ISOKEX_LET(service, OpenService(arguments));
   for (size_t done = 0; done < verdicts.size();) {
     const size_t count = std::min(kKeysPerBatch, verdicts.size() - done);
-    ISOKEX_TRY(
+    ABSL_RETURN_IF_ERROR(
         Judge(*service, party, std::span(verdicts).subspan(done, count)));
     done += count;
     ShowProgress(done, verdicts.size());

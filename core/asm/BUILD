@@ -10,5 +10,5 @@ cc_library(
     name = "asm",
     srcs = ["adx.S"],
     hdrs = ["adx.h"],
-    visibility = ["//core/field:__pkg__"],
+    visibility = ["//core:above_asm"],
 )

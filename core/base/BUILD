@@ -1,4 +1,4 @@
-package(default_visibility = ["//core:internals"])
+package(default_visibility = ["//core:above_base"])
 
 cc_library(
     name = "base",

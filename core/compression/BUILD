@@ -2,7 +2,7 @@ cc_library(
     name = "compression",
     srcs = ["log_plan.cc"],
     hdrs = glob(["*.h"]),
-    visibility = ["//core:internals"],
+    visibility = ["//core:above_compression"],
     deps = [
         "//core/isogeny",
         "//core/scalar",

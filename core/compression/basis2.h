@@ -64,8 +64,8 @@ std::array<Point<B>, 3> EntangledBasis(const Fp2<B>& a,
 }
 
 // 2-descent: U has full order, and V is independent of it, exactly if U is on
-// the curve and its x is no square. Then U + V is the one that lies above (0,
-// 0).
+// the curve and its x is no square. Then U + V is the one that lies above
+// (0, 0).
 template <class B>
 Mask<B> NamesEntangledBasisVartime(const Fp2<B>& a,
                                    const PerLane<B, Hints>& hints,

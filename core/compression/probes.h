@@ -18,11 +18,6 @@
 
 namespace isokex {
 
-template <class B>
-Mask<B> SameX(const Point<B>& p, const Point<B>& q) {
-  return Equal(p.x * q.z, q.x * p.z);
-}
-
 // [(p + 1) / 3]P.
 template <class B>
 Point<B> ToOrderThree(const AffineCurve<Fp2<B>>& curve, const Point<B>& p) {

@@ -1,6 +1,6 @@
 cc_library(
     name = "curve",
     hdrs = glob(["*.h"]),
-    visibility = ["//core:internals"],
+    visibility = ["//core:above_curve"],
     deps = ["//core/field"],
 )

@@ -72,9 +72,8 @@ XPoint<F> MontgomeryLadder(const AffineCurve<F>& curve, const F& x,
     swapped = bit;
     const auto plus = low.x + low.z;
     const auto minus = low.x - low.z;
-    const F first = plus * (high.x - high.z);
-    const F second = minus * (high.x + high.z);
-    high = {Square(first + second), x * Square(first - second)};
+    high = AddFromCrossProducts(plus * (high.x - high.z),
+                                minus * (high.x + high.z), x);
     low = DoubleFromSquares(curve, Square(plus), Square(minus));
   }
   SwapIf(swapped, low, high);

@@ -110,12 +110,25 @@ XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
 }
 
 // P + Q, or P - Q, from the other one and the cross products (Xp + Zp)(Xq - Zq)
-// and (Xp - Zp)(Xq + Zq). The known one is neither the identity nor (0, 0). 2M
-// + 2S.
+// and (Xp - Zp)(Xq + Zq). The known one is neither the identity nor (0, 0).
+// Montgomery (1987). 2M + 2S.
 template <class F, class First, class Second>
 XPoint<F> AddFromCrossProducts(const First& first, const Second& second,
                                const XPoint<F>& known) {
   return {known.z * Square(first + second), known.x * Square(first - second)};
+}
+
+// The same from an affine x. 1M + 2S.
+template <class F>
+XPoint<F> AddFromCrossProducts(const F& first, const F& second,
+                               const F& known) {
+  return {Square(first + second), known * Square(first - second)};
+}
+
+// Whether P = Q or P = -Q.
+template <class B>
+Mask<B> SameX(const Point<B>& p, const Point<B>& q) {
+  return Equal(p.x * q.z, q.x * p.z);
 }
 
 // x^3 + A x^2 + x.

@@ -15,8 +15,8 @@ inline constexpr int kReduced = 2;
 
 inline constexpr int kMaxFactor = 16;
 
-// The worst case is the assembly's (a0 + a1) b0 + a0 (b1 - b0 + 2 kMaxFactor
-// p).
+// The worst case is the assembly's
+// (a0 + a1) b0 + a0 (b1 - b0 + 2 kMaxFactor p).
 constexpr bool ProductFits(int a, int b) {
   return a <= kMaxFactor && b <= kMaxFactor &&
          2 * a * b + a * (b + 2 * kMaxFactor) <= kHeadroom;

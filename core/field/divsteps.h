@@ -21,8 +21,8 @@ class Divsteps {
 
   // For a below p. Zero gives zero.
   static Integer Invert(const Integer& a) {
-    // Throughout, f = d a and g = e a mod p. In the end g is 0 and f is 1 or
-    // -1.
+    // Throughout, f = d a and g = e a mod p.
+    // In the end g is 0, and f is 1 or -1.
     Signed f = kModulus, g = Split(a), d{}, e{1};
     int64_t twice_delta = 1;
     for (int batch = 0; batch < kBatches; ++batch) {

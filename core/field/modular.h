@@ -31,8 +31,8 @@ constexpr Words<N> PowerOfTwoMod(int exponent, const Words<N>& m) {
   return power;
 }
 
-// a b / R mod m with R = 2^(64 N), as a number below m + a b / R. Needs a + m <
-// R.
+// a b / R mod m with R = 2^(64 N), as a number below m + a b / R.
+// Needs a + m < R.
 template <size_t N, Words<N> kModulus>
 Words<N> MontgomeryProduct(const Words<N>& a, const Words<N>& b) {
   constexpr uint64_t kFactor = 0 - InverseModWord(kModulus[0]);

@@ -2,7 +2,7 @@ cc_library(
     name = "isogeny",
     srcs = ["strategy.cc"],
     hdrs = glob(["*.h"]),
-    visibility = ["//core:internals"],
+    visibility = ["//core:above_isogeny"],
     deps = ["//core/curve"],
 )
 

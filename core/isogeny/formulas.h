@@ -9,7 +9,7 @@
 
 namespace isokex {
 
-// The kernel is not (0, 0). Renes (2018), Proposition 2.
+// The kernel is not (0, 0). Renes (2018), Proposition 2. 4M a point.
 template <class B>
 class TwoIsogeny {
  public:
@@ -109,8 +109,8 @@ class FourIsogeny {
 };
 
 // The 4-isogeny whose kernel has x = 1, above (0, 0). Only the 2016 parameters
-// take it, as their first step. De Feo, Jao and Plut (2014), equations 18
-// to 21.
+// take it, as their first step. De Feo, Jao and Plut (2014),
+// equations 18 to 21. 3M + 2S a point.
 template <class B>
 class FourIsogenyAboveOrigin {
  public:

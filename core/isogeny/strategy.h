@@ -27,9 +27,10 @@ struct StrategyCosts {
 //
 //   height = leaves
 //   for each leaf:
-//     while height > 1: keep (value, height); go down by the next entry
-//     visit the leaf; take all kept values across, lowering their heights by
-//     one continue from the value kept last
+//     while height > 1: keep (value, height), and go down by the next entry;
+//     visit the leaf;
+//     take all kept values across, which lowers their heights by one;
+//     continue from the value kept last.
 std::vector<int> OptimalStrategy(int leaves, const StrategyCosts& costs);
 
 }  // namespace isokex

@@ -1,6 +1,6 @@
 cc_library(
     name = "scalar",
     hdrs = ["scalar.h"],
-    visibility = ["//core:internals"],
+    visibility = ["//core:above_scalar"],
     deps = ["//core/field"],
 )

@@ -1,4 +1,4 @@
-package(default_visibility = ["//core:internals"])
+package(default_visibility = ["//core:above_schemes"])
 
 # Templates over a back end, which //core/backends instantiates.
 LANES = [

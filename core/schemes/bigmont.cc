@@ -106,8 +106,9 @@ void BigMont::AppendPublicTails(const Pass& pass) const {
   pass.ForEach([&](Job& job) {
     Bytes& key = job.response->public_key;
     key.resize(key.size() + TailBytes());
+    // It is part of the public key.
     WordsToBytes(Declassify(job.ecdh.value.re),
-                 MutableByteView(key).last(TailBytes()));  // The public key.
+                 MutableByteView(key).last(TailBytes()));
     return absl::OkStatus();
   });
 }

@@ -34,9 +34,10 @@ absl::Status Sidh::CheckPrivateKey(const SuiteSpec& suite, Role role,
                                    ByteView key) const {
   const int ell = OwnerEll(suite, role);
   const size_t size = suite.set->SecretBytes(ell);
-  // CIRCL writes Alice's p434 key with a zero byte too many.
-  const bool padded = key.size() == size + 1 &&
-                      Declassify(IsZeroBit(key.back()));  // No part of k.
+  // CIRCL writes Alice's p434 key with a zero byte too many. That byte is no
+  // part of k, so it may be revealed.
+  const bool padded =
+      key.size() == size + 1 && Declassify(IsZeroBit(key.back()));
   if (key.size() != size && !padded)
     return WrongPrivateKeyLength(suite, role, key.size());
   return CheckSecretScalar(*suite.set, ell, key);

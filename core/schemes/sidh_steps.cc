@@ -84,11 +84,11 @@ void MakeOwnKeys(const Pass& pass, int ell, bool compressed, Scale scale,
     if (compressed && !pass.set().Is2016())
       return pass.arithmetic->GenerateCompressed(context, scale, lanes);
     pass.arithmetic->Generate(context, lanes);
-    for (Lane* lane : lanes)
-      lane->key.x = Declassify(lane->key.x);  // It is the public key.
+    // It is the public key.
+    for (Lane* lane : lanes) lane->key.x = Declassify(lane->key.x);
     if (!compressed) return;
-    // Only for the curve: one's own key is compressed even if it is a
-    // subfield's.
+    // The check only finds the curve: one's own key is compressed even if
+    // validation would refuse it.
     pass.arithmetic->Check(context, Checks::kCheap, lanes);
     for (Lane* lane : lanes) lane->fault = Reason::kUnspecified;
     pass.arithmetic->Compress(context, lanes);

@@ -1,4 +1,4 @@
-package(default_visibility = ["//service:users"])
+package(default_visibility = ["//service:above_base"])
 
 cc_library(
     name = "text_file",

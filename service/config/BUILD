@@ -1,4 +1,18 @@
-package(default_visibility = ["//service:users"])
+package(default_visibility = ["//service:above_config"])
+
+cc_library(
+    name = "allowed_clients",
+    srcs = ["allowed_clients.cc"],
+    hdrs = ["allowed_clients.h"],
+    deps = ["@env//:absl"],
+)
+
+cc_library(
+    name = "listen_address",
+    srcs = ["listen_address.cc"],
+    hdrs = ["listen_address.h"],
+    deps = ["@env//:absl"],
+)
 
 cc_library(
     name = "options",
@@ -13,10 +27,10 @@ cc_library(
     deps = [
         "//core:suite",
         "//service/base:text_file",
+        "//service/config:allowed_clients",
+        "//service/config:listen_address",
         "//service/handler:suite_policy",
         "//service/telemetry:log",
-        "//service/transport:allowed_clients",
-        "//service/transport:listen_address",
         "@env//:absl",
     ],
 )

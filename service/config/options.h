@@ -8,10 +8,10 @@
 
 #include "absl/status/status.h"
 #include "core/suite.h"
+#include "service/config/allowed_clients.h"
+#include "service/config/listen_address.h"
 #include "service/handler/suite_policy.h"
 #include "service/telemetry/log.h"
-#include "service/transport/allowed_clients.h"
-#include "service/transport/listen_address.h"
 
 namespace isokex {
 

@@ -1,5 +1,5 @@
 # From a request to its reply, without gRPC, threads, logs or metrics.
-package(default_visibility = ["//service:users"])
+package(default_visibility = ["//service:above_handler"])
 
 cc_library(
     name = "suite_policy",

@@ -1,5 +1,5 @@
 # No gRPC and no absl::Mutex here: the prebuilt ones do not work under TSan.
-package(default_visibility = ["//service:users"])
+package(default_visibility = ["//service:above_scheduler"])
 
 cc_library(
     name = "scheduler",

@@ -1,4 +1,4 @@
-package(default_visibility = ["//service:users"])
+package(default_visibility = ["//service:above_telemetry"])
 
 cc_library(
     name = "log",

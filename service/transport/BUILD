@@ -1,18 +1,4 @@
-package(default_visibility = ["//service:users"])
-
-cc_library(
-    name = "allowed_clients",
-    srcs = ["allowed_clients.cc"],
-    hdrs = ["allowed_clients.h"],
-    deps = ["@env//:absl"],
-)
-
-cc_library(
-    name = "listen_address",
-    srcs = ["listen_address.cc"],
-    hdrs = ["listen_address.h"],
-    deps = ["@env//:absl"],
-)
+package(default_visibility = ["//service:above_transport"])
 
 cc_library(
     name = "tls_files",
@@ -36,7 +22,7 @@ cc_library(
     deps = [
         ":tls_files",
         "//proto:health",
-        "//service:call",
+        "//service/call",
         "//service/config:options",
         "@env//:absl",
         "@env//:grpc_reflection",

@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
-#include "service/call.h"
+#include "service/call/call.h"
 #include "service/config/options.h"
 #include "service/transport/tls_files.h"
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "service/call.h"
-#include "service/transport/allowed_clients.h"
+#include "service/call/call.h"
+#include "service/config/allowed_clients.h"
 
 namespace grpc {
 class ServerBuilder;

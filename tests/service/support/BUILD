@@ -1,6 +1,9 @@
 package(
     default_testonly = True,
-    default_visibility = ["//service:users"],
+    default_visibility = [
+        "//benchmarks:__subpackages__",
+        "//tests:__subpackages__",
+    ],
 )
 
 cc_library(

@@ -1,4 +1,4 @@
-#include "service/call.h"
+#include "service/call/call.h"
 
 #include <algorithm>
 #include <chrono>

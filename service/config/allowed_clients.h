@@ -1,7 +1,7 @@
 // The names, in client certificates, that may call.
 
-#ifndef ISOKEX_SERVICE_TRANSPORT_ALLOWED_CLIENTS_H_
-#define ISOKEX_SERVICE_TRANSPORT_ALLOWED_CLIENTS_H_
+#ifndef ISOKEX_SERVICE_CONFIG_ALLOWED_CLIENTS_H_
+#define ISOKEX_SERVICE_CONFIG_ALLOWED_CLIENTS_H_
 
 #include <optional>
 #include <span>
@@ -33,4 +33,4 @@ class AllowedClients {
 
 }  // namespace isokex
 
-#endif  // ISOKEX_SERVICE_TRANSPORT_ALLOWED_CLIENTS_H_
+#endif  // ISOKEX_SERVICE_CONFIG_ALLOWED_CLIENTS_H_

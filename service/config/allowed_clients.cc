@@ -1,4 +1,4 @@
-#include "service/transport/allowed_clients.h"
+#include "service/config/allowed_clients.h"
 
 #include <algorithm>
 

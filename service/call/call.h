@@ -1,8 +1,8 @@
 // The life of one call: decode, check, admit, wait for the workers, reply.
 // Every call is counted and logged here, and nowhere else.
 
-#ifndef ISOKEX_SERVICE_CALL_H_
-#define ISOKEX_SERVICE_CALL_H_
+#ifndef ISOKEX_SERVICE_CALL_CALL_H_
+#define ISOKEX_SERVICE_CALL_CALL_H_
 
 #include <array>
 #include <cstddef>
@@ -91,4 +91,4 @@ class Call {
 
 }  // namespace isokex
 
-#endif  // ISOKEX_SERVICE_CALL_H_
+#endif  // ISOKEX_SERVICE_CALL_CALL_H_

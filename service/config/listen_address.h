@@ -1,7 +1,7 @@
 // One socket address to listen on.
 
-#ifndef ISOKEX_SERVICE_TRANSPORT_LISTEN_ADDRESS_H_
-#define ISOKEX_SERVICE_TRANSPORT_LISTEN_ADDRESS_H_
+#ifndef ISOKEX_SERVICE_CONFIG_LISTEN_ADDRESS_H_
+#define ISOKEX_SERVICE_CONFIG_LISTEN_ADDRESS_H_
 
 #include <sys/socket.h>
 
@@ -45,4 +45,4 @@ class ListenAddress {
 
 }  // namespace isokex
 
-#endif  // ISOKEX_SERVICE_TRANSPORT_LISTEN_ADDRESS_H_
+#endif  // ISOKEX_SERVICE_CONFIG_LISTEN_ADDRESS_H_

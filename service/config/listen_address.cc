@@ -1,4 +1,4 @@
-#include "service/transport/listen_address.h"
+#include "service/config/listen_address.h"
 
 #include <netdb.h>
 #include <netinet/in.h>
