@@ -100,7 +100,7 @@ absl::Status Engine::SelfTest() {
 
 RunStats Engine::Run(std::span<const Request> requests,
                      std::span<Response> responses, RandomSource& random) {
-  std::map<uint32_t, std::vector<Call>> groups;
+  std::map<uint32_t, std::vector<PassCall>> groups;
   for (size_t i = 0; i < requests.size(); ++i) {
     responses[i] = {.status = CheckRequest(requests[i])};
     if (responses[i].status.ok())
@@ -110,7 +110,7 @@ RunStats Engine::Run(std::span<const Request> requests,
   for (const auto& [group, calls] : groups) {
     const SuiteSpec& suite = *FindSpec(calls[0].request->suite);
     const Selection selection = state_->For(suite);
-    for (std::span<const Call> left = calls; !left.empty();) {
+    for (std::span<const PassCall> left = calls; !left.empty();) {
       const bool wide =
           selection.wide != nullptr && left.size() >= selection.break_even;
       const size_t count =

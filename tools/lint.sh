@@ -7,7 +7,7 @@ set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 formatters=(clang-format buildifier ruff gofmt)
-checkers=(buf shellcheck mypy clang-tidy)
+checkers=(type-names buf shellcheck mypy clang-tidy)
 
 fix=false
 case ${1-} in
@@ -39,6 +39,16 @@ on_files() {
     return 1
   fi
   "$@" "${files[@]}"
+}
+
+# The core and the service share a namespace. Given two types of one name, the linker would silently
+# keep either's inline functions for both.
+check_type_names() {
+  local names twice
+  names=$(on_files 'core/*.h' 'service/*.h' -- grep -hoP '^(struct|class|enum class) \K\w+(?=[ {])') ||
+    return
+  twice=$(sort <<<"$names" | uniq --repeated)
+  [[ -z $twice ]] || { echo "lint: two types are called" "$twice" >&2 && return 1; }
 }
 
 check_gofmt() {
@@ -74,6 +84,7 @@ run() {
       fi
       ;;
     gofmt) check_gofmt ;;
+    type-names) check_type_names ;;
     buf) "$tools/buf" lint ;;
     shellcheck) on_files '*.sh' bazelw '.ci/*' -- "$tools/shellcheck" ;;
     mypy) on_files '*.py' ':!tests/' ':!*_test.py' -- "$tools/mypy" --no-error-summary ;;

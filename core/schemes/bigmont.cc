@@ -38,7 +38,7 @@ uint64_t InRangeBit(const FpWords& m) {
 }
 
 void Multiply(const Pass& pass, int bits = P751::kBits) {
-  pass.InLanes(&Job::ecdh, [&](Lanes lanes) {
+  pass.InLanes(&PassJob::ecdh, [&](Lanes lanes) {
     pass.arithmetic->MultiplyOverFp(kA, bits, lanes);
   });
 }
@@ -74,7 +74,7 @@ absl::Status BigMont::DrawTail(RandomSource& random,
   });
 }
 
-void BigMont::LoadTail(ByteView private_tail, Job& job) const {
+void BigMont::LoadTail(ByteView private_tail, PassJob& job) const {
   // m + 3r always has as many bits as p.
   AddWords(job.ecdh.long_secret, ReadSecret<12>(private_tail),
            MulWords(kOrder, 3));
@@ -82,7 +82,7 @@ void BigMont::LoadTail(ByteView private_tail, Job& job) const {
 
 void BigMont::AdmitPeerTails(const Pass& pass) const {
   const std::string_view field = PublicKeyField(pass.shape().operation);
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     job.ecdh.value.re =
         WordsFromBytes<12>(job.request->public_key.last(TailBytes()));
     if (LessBit(job.ecdh.value.re, P751::kValue)) return absl::OkStatus();
@@ -92,7 +92,7 @@ void BigMont::AdmitPeerTails(const Pass& pass) const {
             field, " is not canonical: its BigMont coordinate is not below p"));
   });
   Multiply(pass, /*bits=*/0);
-  pass.ForEach([&](const Job& job) {
+  pass.ForEach([&](const PassJob& job) {
     if (job.ecdh.fault == Reason::kUnspecified) return absl::OkStatus();
     return Refusal(
         job.ecdh.fault,
@@ -101,9 +101,9 @@ void BigMont::AdmitPeerTails(const Pass& pass) const {
 }
 
 void BigMont::AppendPublicTails(const Pass& pass) const {
-  for (Job& job : pass.jobs) job.ecdh.value.re = {kBase};
+  for (PassJob& job : pass.jobs) job.ecdh.value.re = {kBase};
   Multiply(pass);
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     Bytes& key = job.response->public_key;
     key.resize(key.size() + TailBytes());
     // It is part of the public key.
@@ -114,11 +114,11 @@ void BigMont::AppendPublicTails(const Pass& pass) const {
 }
 
 void BigMont::MixSecrets(const Pass& pass) const {
-  for (Job& job : pass.jobs)
+  for (PassJob& job : pass.jobs)
     job.ecdh.value.re =
         WordsFromBytes<12>(job.request->public_key.last(TailBytes()));
   Multiply(pass);
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     SecretBytes x(TailBytes());
     WordsToBytes(job.ecdh.value.re, x);
     const SecretBytes j =

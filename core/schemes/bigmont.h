@@ -24,7 +24,7 @@ class BigMont final : public Sidh {
   size_t TailBytes() const override { return 94; }
   absl::Status DrawTail(RandomSource& random,
                         MutableByteView tail) const override;
-  void LoadTail(ByteView private_tail, Job& job) const override;
+  void LoadTail(ByteView private_tail, PassJob& job) const override;
   void AdmitPeerTails(const Pass& pass) const override;
   void AppendPublicTails(const Pass& pass) const override;
   void MixSecrets(const Pass& pass) const override;

@@ -14,14 +14,14 @@ namespace isokex {
 
 void RunPass(const SuiteSpec& suite, const Arithmetic* arithmetic,
              DlogMethod dlog, Workspace& workspace, RandomSource& random,
-             std::span<const Call> calls) {
-  const std::span<Job> jobs = workspace.Take<Job>(calls.size());
+             std::span<const PassCall> calls) {
+  const std::span<PassJob> jobs = workspace.Take<PassJob>(calls.size());
   for (size_t i = 0; i < calls.size(); ++i) {
     *calls[i].response = {};
     jobs[i] = {calls[i].request, calls[i].response};
   }
   suite.scheme->Run({suite, arithmetic, dlog, workspace, random, jobs});
-  for (const Call& call : calls) {
+  for (const PassCall& call : calls) {
     if (!call.response->status.ok())
       *call.response = {.status = std::move(call.response->status)};
   }

@@ -12,7 +12,7 @@
 
 namespace isokex {
 
-struct Call {
+struct PassCall {
   const Request* request;
   Response* response;
 };
@@ -21,7 +21,7 @@ struct Call {
 // No secret is left on the stack or in the workspace.
 void RunPass(const SuiteSpec& suite, const Arithmetic* arithmetic,
              DlogMethod dlog, Workspace& workspace, RandomSource& random,
-             std::span<const Call> calls);
+             std::span<const PassCall> calls);
 
 }  // namespace isokex
 

@@ -12,17 +12,18 @@
 
 namespace isokex {
 
-void Pass::ForEach(const std::function<absl::Status(Job&)>& step) const {
-  for (Job& job : jobs) {
+void Pass::ForEach(const std::function<absl::Status(PassJob&)>& step) const {
+  for (PassJob& job : jobs) {
     if (job.response->status.ok()) job.response->status = step(job);
   }
 }
 
-void Pass::InLanes(Lane Job::* lane, const std::function<void(Lanes)>& compute,
-                   const std::function<bool(const Job&)>& wanted) const {
+void Pass::InLanes(Lane PassJob::* lane,
+                   const std::function<void(Lanes)>& compute,
+                   const std::function<bool(const PassJob&)>& wanted) const {
   std::array<Lane*, kMaxLanes> lanes;
   size_t count = 0;
-  for (Job& job : jobs) {
+  for (PassJob& job : jobs) {
     if (job.response->status.ok() &&
         (job.*lane).fault == Reason::kUnspecified && (!wanted || wanted(job))) {
       lanes[count++] = &(job.*lane);

@@ -25,7 +25,7 @@ struct SuiteSpec {
 };
 
 // One request, and its working state.
-struct Job {
+struct PassJob {
   const Request* request = nullptr;
   Response* response = nullptr;
   Lane own;   // The key that is made here.
@@ -42,18 +42,19 @@ struct Pass {
     return {set(), ell, workspace, dlog == DlogMethod::kOnTheFly};
   }
 
-  void ForEach(const std::function<absl::Status(Job&)>& step) const;
+  void ForEach(const std::function<absl::Status(PassJob&)>& step) const;
   // Calls `compute` on this lane of each job that `wanted` accepts, if any is
   // without a fault.
-  void InLanes(Lane Job::* lane, const std::function<void(Lanes)>& compute,
-               const std::function<bool(const Job&)>& wanted = nullptr) const;
+  void InLanes(
+      Lane PassJob::* lane, const std::function<void(Lanes)>& compute,
+      const std::function<bool(const PassJob&)>& wanted = nullptr) const;
 
   const SuiteSpec& suite;
   const Arithmetic* arithmetic;  // Null for X-Wing.
   DlogMethod dlog;
   Workspace& workspace;
   RandomSource& random;
-  std::span<Job> jobs;
+  std::span<PassJob> jobs;
 };
 
 class Scheme {

@@ -70,7 +70,7 @@ void Sidh::Run(const Pass& pass) const {
 void Sidh::LoadSecrets(const Pass& pass, int ell) const {
   const size_t size = pass.set().SecretBytes(ell);
   const Operation operation = pass.shape().operation;
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     ByteView key = job.request->private_key;
     SecretBytes fresh;
     if (operation == Operation::kGenerateKeyPair ||
@@ -91,7 +91,7 @@ void Sidh::LoadSecrets(const Pass& pass, int ell) const {
 
 void Sidh::ReturnOwnKeys(const Pass& pass, int ell) const {
   MakeOwnKeys(pass, ell, WantsCompressed(pass.suite, pass.shape()));
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     job.response->public_key = WriteKey(pass.set(), ell, job.own.key);
     return absl::OkStatus();
   });
@@ -100,7 +100,7 @@ void Sidh::ReturnOwnKeys(const Pass& pass, int ell) const {
 
 void Sidh::ReturnSharedSecrets(const Pass& pass, int ell) const {
   AgreeWithPeers(pass, ell);
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     job.response->shared_secret = SecretFp2(pass.set(), job.peer.value);
     return absl::OkStatus();
   });
@@ -115,12 +115,12 @@ void Sidh::Admit(const Pass& pass, int owner) const {
 void Sidh::Recode(const Pass& pass, int owner, bool compress) const {
   // A compressed key may name a later basis, so it is expanded before it too is
   // compressed.
-  pass.InLanes(&Job::peer, [&](Lanes lanes) {
+  pass.InLanes(&PassJob::peer, [&](Lanes lanes) {
     if (lanes[0]->key.compressed)
       pass.arithmetic->Decompress(pass.For(owner), lanes);
     if (compress) pass.arithmetic->Compress(pass.For(owner), lanes);
   });
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     if (job.peer.fault != Reason::kUnspecified) {
       return Refusal(
           job.peer.fault,

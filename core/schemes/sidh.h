@@ -27,7 +27,7 @@ class Sidh : public Scheme {
                                 MutableByteView /*tail*/) const {
     return absl::OkStatus();
   }
-  virtual void LoadTail(ByteView /*private_tail*/, Job& /*job*/) const {}
+  virtual void LoadTail(ByteView /*private_tail*/, PassJob& /*job*/) const {}
   virtual void AdmitPeerTails(const Pass& /*pass*/) const {}
   virtual void AppendPublicTails(const Pass& /*pass*/) const {}
   virtual void MixSecrets(const Pass& /*pass*/) const {}

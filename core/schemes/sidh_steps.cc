@@ -47,7 +47,7 @@ std::string Explain(const ParameterSet& set, int owner, Reason fault) {
   }
 }
 
-ByteView SidhPart(const Job& job, size_t tail) {
+ByteView SidhPart(const PassJob& job, size_t tail) {
   return job.request->public_key.first(job.request->public_key.size() - tail);
 }
 
@@ -60,7 +60,7 @@ void ReadInto(Lane& lane, const ParameterSet& set, int owner, ByteView bytes) {
 // the own lanes, and leaves them without a fault where the key is the other's.
 void TryOtherRole(const Pass& pass, int owner, size_t tail) {
   const int other = OtherEll(owner);
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     const ByteView bytes = SidhPart(job, tail);
     const bool possible =
         job.peer.key.compressed
@@ -72,13 +72,13 @@ void TryOtherRole(const Pass& pass, int owner, size_t tail) {
       ReadInto(job.own, pass.set(), other, bytes);
     return absl::OkStatus();
   });
-  CheckKeys(pass, &Job::own, other, Checks::kFull);
+  CheckKeys(pass, &PassJob::own, other, Checks::kFull);
 }
 
 }  // namespace
 
 void MakeOwnKeys(const Pass& pass, int ell, bool compressed, Scale scale,
-                 const std::function<bool(const Job&)>& wanted) {
+                 const std::function<bool(const PassJob&)>& wanted) {
   const Context context = pass.For(ell);
   const auto make = [&](Lanes lanes) {
     if (compressed && !pass.set().Is2016())
@@ -93,8 +93,8 @@ void MakeOwnKeys(const Pass& pass, int ell, bool compressed, Scale scale,
     for (Lane* lane : lanes) lane->fault = Reason::kUnspecified;
     pass.arithmetic->Compress(context, lanes);
   };
-  pass.InLanes(&Job::own, make, wanted);
-  pass.ForEach([](const Job& job) {
+  pass.InLanes(&PassJob::own, make, wanted);
+  pass.ForEach([](const PassJob& job) {
     if (job.own.fault == Reason::kUnspecified) return absl::OkStatus();
     return Refusal(job.own.fault,
                    "this private key's curve has no basis to compress over; "
@@ -102,8 +102,9 @@ void MakeOwnKeys(const Pass& pass, int ell, bool compressed, Scale scale,
   });
 }
 
-void CheckKeys(const Pass& pass, Lane Job::* lane, int owner, Checks checks) {
-  pass.ForEach([&](Job& job) {
+void CheckKeys(const Pass& pass, Lane PassJob::* lane, int owner,
+               Checks checks) {
+  pass.ForEach([&](PassJob& job) {
     Lane& checked = job.*lane;
     if (checks == Checks::kCheap || checked.fault != Reason::kUnspecified)
       return absl::OkStatus();
@@ -121,14 +122,14 @@ void CheckKeys(const Pass& pass, Lane Job::* lane, int owner, Checks checks) {
 }
 
 void AdmitPeerKeys(const Pass& pass, int owner, size_t tail) {
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     ReadInto(job.peer, pass.set(), owner, SidhPart(job, tail));
     return absl::OkStatus();
   });
-  CheckKeys(pass, &Job::peer, owner,
+  CheckKeys(pass, &PassJob::peer, owner,
             SkipsValidation(pass.shape()) ? Checks::kCheap : Checks::kFull);
   TryOtherRole(pass, owner, tail);
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     const bool other_role = job.own.fault == Reason::kUnspecified;
     job.own = {};
     if (job.peer.fault == Reason::kUnspecified) return absl::OkStatus();
@@ -146,16 +147,16 @@ void AdmitPeerKeys(const Pass& pass, int owner, size_t tail) {
 }
 
 void AgreeWithPeers(const Pass& pass, int ell) {
-  for (Job& job : pass.jobs) job.peer.secret = job.own.secret;
-  pass.InLanes(&Job::peer, [&](Lanes lanes) {
+  for (PassJob& job : pass.jobs) job.peer.secret = job.own.secret;
+  pass.InLanes(&PassJob::peer, [&](Lanes lanes) {
     pass.arithmetic->Agree(pass.For(ell), lanes);
   });
 }
 
 void ReportJInvariants(const Pass& pass) {
-  pass.InLanes(&Job::peer,
+  pass.InLanes(&PassJob::peer,
                [&](Lanes lanes) { pass.arithmetic->JInvariant(lanes); });
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     job.response->j_invariant.resize(2 * pass.set().FpBytes());
     WriteFp2(pass.set(), job.peer.value, job.response->j_invariant);
     return absl::OkStatus();

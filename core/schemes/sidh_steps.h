@@ -14,10 +14,11 @@ namespace isokex {
 // own.secret -> own.key, which is then public.
 void MakeOwnKeys(const Pass& pass, int ell, bool compressed,
                  Scale scale = Scale::kFirstUnitIsOne,
-                 const std::function<bool(const Job&)>& wanted = nullptr);
+                 const std::function<bool(const PassJob&)>& wanted = nullptr);
 
 // Leaves the verdict on this lane's key in its fault.
-void CheckKeys(const Pass& pass, Lane Job::* lane, int owner, Checks checks);
+void CheckKeys(const Pass& pass, Lane PassJob::* lane, int owner,
+               Checks checks);
 
 // The request's public key, less `tail` bytes -> peer.key. Fails the jobs whose
 // key is refused.

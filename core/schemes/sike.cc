@@ -54,7 +54,7 @@ class SikePass {
       : pass_(pass), set_(pass.set()), layout_(set_) {}
 
   void GenerateKeyPairs() const {
-    pass_.ForEach([&](Job& job) {
+    pass_.ForEach([&](PassJob& job) {
       SecretBytes& key = job.response->private_key;
       key.resize(layout_.whole());
       ISOKEX_TRY(DrawMessage(MutableByteView(key).first(layout_.message)));
@@ -66,11 +66,11 @@ class SikePass {
     });
     ReturnPublicKeys();
     if (layout_.compressed) {
-      pass_.InLanes(&Job::own, [&](Lanes lanes) {
+      pass_.InLanes(&PassJob::own, [&](Lanes lanes) {
         pass_.arithmetic->Kernel(pass_.For(layout_.owner), lanes);
       });
     }
-    pass_.ForEach([&](Job& job) {
+    pass_.ForEach([&](PassJob& job) {
       const MutableByteView key = job.response->private_key;
       std::ranges::copy(job.response->public_key,
                         key.subspan(layout_.cut()).begin());
@@ -93,7 +93,7 @@ class SikePass {
   // The message waits in the place of the shared secret, which has its length.
   void Encapsulate() const {
     AdmitPeerKeys(pass_, layout_.owner);
-    pass_.ForEach([&](Job& job) {
+    pass_.ForEach([&](PassJob& job) {
       SecretBytes& message = job.response->shared_secret;
       message.resize(layout_.message);
       ISOKEX_TRY(DrawMessage(message));
@@ -102,7 +102,7 @@ class SikePass {
     MakeOwnKeys(pass_, layout_.sender, layout_.compressed,
                 Scale::kTrueUpToSign);
     AgreeWithPeers(pass_, layout_.sender);
-    pass_.ForEach([&](Job& job) {
+    pass_.ForEach([&](PassJob& job) {
       const SecretBytes message = job.response->shared_secret;
       SecretBytes masked = message;
       ISOKEX_TRY(ApplyMask(job.peer.value, masked));
@@ -119,17 +119,17 @@ class SikePass {
   void Decapsulate() const {
     AdmitCiphertexts();
     LoadPrivateKeys();
-    const auto is_open = [](const Job& job) {
+    const auto is_open = [](const PassJob& job) {
       return job.peer.fault == Reason::kUnspecified;
     };
-    const auto is_cut = [&](const Job& job) {
+    const auto is_cut = [&](const PassJob& job) {
       return job.request->private_key.size() == layout_.cut();
     };
-    MakeOwnKeys(pass_, layout_.owner, layout_.compressed,
-                Scale::kFirstUnitIsOne,
-                [&](const Job& job) { return is_open(job) && is_cut(job); });
+    MakeOwnKeys(
+        pass_, layout_.owner, layout_.compressed, Scale::kFirstUnitIsOne,
+        [&](const PassJob& job) { return is_open(job) && is_cut(job); });
     AgreeWithPeers(pass_, layout_.owner);
-    pass_.ForEach([&](Job& job) {
+    pass_.ForEach([&](PassJob& job) {
       if (!is_open(job)) return absl::OkStatus();
       const ByteView masked = job.request->ciphertext.last(layout_.message);
       SecretBytes& message = job.response->shared_secret;
@@ -146,12 +146,12 @@ class SikePass {
     // The re-encrypted key is secret unless it matches, so it is never
     // compressed.
     pass_.InLanes(
-        &Job::own,
+        &PassJob::own,
         [&](Lanes lanes) {
           pass_.arithmetic->Generate(pass_.For(layout_.sender), lanes);
         },
         is_open);
-    pass_.ForEach([&](Job& job) {
+    pass_.ForEach([&](PassJob& job) {
       const ByteView fallback = job.request->private_key.first(layout_.message);
       SecretBytes chosen(fallback.begin(), fallback.end());
       MarkSecret(chosen);
@@ -177,13 +177,13 @@ class SikePass {
   }
 
   void LoadPrivateKeys() const {
-    for (Job& job : pass_.jobs)
+    for (PassJob& job : pass_.jobs)
       job.own.secret = ReadSecret<6>(layout_.Scalar(job.request->private_key));
   }
 
   void ReturnPublicKeys() const {
     MakeOwnKeys(pass_, layout_.owner, layout_.compressed);
-    pass_.ForEach([&](Job& job) {
+    pass_.ForEach([&](PassJob& job) {
       job.response->public_key = WriteKey(set_, layout_.owner, job.own.key);
       return absl::OkStatus();
     });
@@ -194,13 +194,14 @@ class SikePass {
   // in range and its hints the first, a compressed ciphertext is the only one,
   // up to sign, that expands to its plain key.
   void AdmitCiphertexts() const {
-    for (Job& job : pass_.jobs) {
+    for (PassJob& job : pass_.jobs) {
       if (!ReadCiphertextKey(set_, job.request->ciphertext, job.peer.key))
         job.peer.fault = Reason::kNonCanonical;
     }
-    CheckKeys(pass_, &Job::peer, layout_.sender, Checks::kFullWithFirstHints);
+    CheckKeys(pass_, &PassJob::peer, layout_.sender,
+              Checks::kFullWithFirstHints);
     if (layout_.compressed) {
-      pass_.InLanes(&Job::peer, [&](Lanes lanes) {
+      pass_.InLanes(&PassJob::peer, [&](Lanes lanes) {
         pass_.arithmetic->Decompress(pass_.For(layout_.sender), lanes);
       });
     }

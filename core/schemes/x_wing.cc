@@ -224,7 +224,7 @@ absl::Status XWing::CheckPrivateKey(const SuiteSpec& suite, Role role,
 }
 
 void XWing::Run(const Pass& pass) const {
-  pass.ForEach([&](Job& job) {
+  pass.ForEach([&](PassJob& job) {
     return RunOne(*job.request, pass.random, *job.response);
   });
   // Bad keys leave entries in this thread's queue.

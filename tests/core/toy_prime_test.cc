@@ -39,7 +39,7 @@ class ToyPrimeTest : public testing::TestWithParam<Role> {
  protected:
   Response Ask(const Request& request, DlogMethod dlog = DlogMethod::kTables) {
     Response response;
-    const Call call = {&request, &response};
+    const PassCall call = {&request, &response};
     RunPass(suite_, &arithmetic_, dlog, workspace_, SystemRandom(), {&call, 1});
     return response;
   }

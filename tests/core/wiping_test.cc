@@ -62,7 +62,7 @@ void RunUnwiped(const SuiteSpec& suite, const Arithmetic* arithmetic,
                 const Request& request, DlogMethod dlog) {
   Workspace workspace;
   Response response;
-  std::vector<Job> jobs = {{&request, &response}};
+  std::vector<PassJob> jobs = {{&request, &response}};
   suite.scheme->Run({suite, arithmetic, dlog, workspace, SystemRandom(), jobs});
 }
 
@@ -139,7 +139,7 @@ TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
   const Bytes wiped = StackAfter([&] {
     Workspace workspace;
     Response response;
-    const Call call = {&request, &response};
+    const PassCall call = {&request, &response};
     RunPass(suite, arithmetic, {}, workspace, SystemRandom(), {&call, 1});
   });
   EXPECT_FALSE(HoldsAWordOf(wiped, request.private_key));

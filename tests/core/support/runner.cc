@@ -37,7 +37,7 @@ bool Runner::Has(Suite suite) const {
 std::vector<Response> Runner::Run(std::span<const Request> requests,
                                   RandomSource& random, DlogMethod dlog) const {
   std::vector<Response> responses(requests.size());
-  std::map<uint32_t, std::vector<Call>> groups;
+  std::map<uint32_t, std::vector<PassCall>> groups;
   for (size_t i = 0; i < requests.size(); ++i) {
     responses[i].status = CheckRequest(requests[i]);
     if (responses[i].status.ok())
