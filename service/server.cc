@@ -39,12 +39,10 @@ void WarnOfBrokenSuites(const SuitePolicy& policy) {
   }
   Log(LogLevel::kWarning,
       "SIDH and SIKE were broken in 2022 (Castryck and Decru, eprint "
-      "2022/975): "
-      "a private key can be recovered from its public key in minutes. Use them "
-      "only to interoperate with and migrate from existing systems, and for "
-      "research and teaching. X_WING is safe today; "
-      "--min_security=post_quantum "
-      "turns the rest off.");
+      "2022/975): a private key can be recovered from its public key in "
+      "minutes. Use them only to interoperate with and migrate from existing "
+      "systems, and for research and teaching. X_WING is safe today; "
+      "--min_security=post_quantum turns the rest off.");
 }
 
 }  // namespace

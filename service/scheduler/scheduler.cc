@@ -51,9 +51,16 @@ RunStats Compute(Computer& computer, std::span<Task* const> pass) {
   return stats;
 }
 
-void Announce(std::span<Job* const> finished) {
+[[gnu::noinline]] void Announce(std::span<Job* const> finished) {
   // Moved out first, since it may destroy the job that holds it.
   for (Job* job : finished) std::exchange(job->on_finished, nullptr)();
+}
+
+// The Engine cleans up after itself. This is for what a job then does with its
+// secrets: deriving, sealing and replying.
+[[gnu::noinline]] void WipeStackOfReply() {
+  constexpr size_t kBytes = size_t{64} << 10;
+  Wipe(__builtin_alloca(kBytes), kBytes);
 }
 
 }  // namespace
@@ -173,6 +180,7 @@ void Scheduler::Work(Computer& computer) {
       lock.unlock();
     }
     Announce(finished);
+    if (!pass.empty()) WipeStackOfReply();
     lock.lock();
     ++idle_workers_;
   }

@@ -27,6 +27,7 @@ _SUPPORT = [
             "//service/sealing:keyring",
             "//service/sealing:sealed_key",
         ],
+        "worker_stack_test": ["//service/scheduler"],
     }.items()
 ]
 
