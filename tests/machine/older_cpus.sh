@@ -4,10 +4,7 @@
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
-if ! command -v qemu-x86_64 >/dev/null; then
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends qemu-user >/dev/null
-fi
+tools/apt_install.sh qemu-user
 ./bazelw build //service:isokexd //tests/core:engine_test //tests/core:x_wing_test
 
 for cpu in Nehalem Haswell; do
