@@ -1,3 +1,5 @@
+load(":msan.bzl", "MSAN", "msan_tests")
+
 package(default_testonly = True)
 
 cc_binary(
@@ -29,62 +31,61 @@ sh_test(
     target_compatible_with = ["@platforms//cpu:x86_64"],
 )
 
-MSAN = [
-    "-fsanitize=memory",
-    # Passing a secret to a function is no leak.
-    "-fno-sanitize-memory-param-retval",
-]
+# What the templates call, again with MemorySanitizer.
+cc_library(
+    name = "msan_support",
+    srcs = [
+        "//core/base:bytes.cc",
+        "//core/base:workspace.cc",
+        "//core/compression:log_plan.cc",
+        "//core/isogeny:strategy.cc",
+        "//tests/core/support:emulated_instructions.cc",
+    ],
+    hdrs = ["//tests/core/support:emulated_instructions.h"],
+    copts = MSAN,
+    linkopts = MSAN,
+    tags = ["manual"],
+    textual_hdrs = ["//core/field:avx512_instructions.h"],
+    deps = ["//core/schemes:lanes"],
+    alwayslink = True,
+)
 
-# The back end, its multiplier, and the CPU feature that it needs.
-VECTOR_BACKENDS = {
-    "avx512f": ("Avx512F", "Multiplier32<Avx512Instructions>", "avx512f"),
-    "avx512ifma": ("Avx512Ifma", "Multiplier52<Avx512Instructions>", "avx512ifma"),
-    "emulated": ("EmulatedIfma", "Multiplier52<EmulatedInstructions>", "sse2"),
-}
+MSAN_CASES = [
+    (backend, prime)
+    for backend in [
+        "avx512f",
+        "avx512ifma",
+        "spare_lanes",
+    ]
+    for prime in [
+        "p434",
+        "p503",
+        "p610",
+        "p751",
+    ]
+]
 
 [
-    (
-        cc_library(
-            name = name + "_kernels",
-            srcs = [
-                "msan_kernels.cc",
-                "//core/field:avx512_instructions.h",
-                "//tests/core/support:emulated_instructions.cc",
-                "//tests/core/support:emulated_instructions.h",
-            ],
-            copts = MSAN + ["-m" + feature],
-            local_defines = ["ISOKEX_MULTIPLIER=" + multiplier],
-            tags = ["manual"],
-            deps = ["//core/field"],
-        ),
-        cc_test(
-            name = "msan_%s_test" % name,
-            srcs = [
-                "msan_test.cc",
-                "//core/base:bytes.cc",
-                "//core/base:workspace.cc",
-                "//core/compression:log_plan.cc",
-                "//core/isogeny:strategy.cc",
-            ],
-            copts = MSAN,
-            linkopts = MSAN,
-            local_defines = [
-                "ISOKEX_BACKEND=" + backend,
-                'ISOKEX_NEEDS=\\"%s\\"' % feature,
-            ],
-            tags = ["manual"],
-            target_compatible_with = ["@platforms//cpu:x86_64"],
-            deps = [
-                name + "_kernels",
-                "//core/schemes:lanes",
-            ],
-        ),
+    msan_tests(
+        name = "msan_%s_%s" % (backend, prime),
+        backend = backend,
+        prime = prime,
     )
-    for name, (backend, multiplier, feature) in VECTOR_BACKENDS.items()
+    for backend, prime in MSAN_CASES
 ]
 
+# Both multipliers, and both parities of e2.
 test_suite(
     name = "msan_test",
     tags = ["manual"],
-    tests = ["msan_%s_test" % name for name in VECTOR_BACKENDS],
+    tests = [
+        "msan_avx512f_p434",
+        "msan_avx512ifma_p610",
+    ],
+)
+
+test_suite(
+    name = "msan_full_test",
+    tags = ["manual"],
+    tests = ["msan_%s_%s" % case for case in MSAN_CASES],
 )

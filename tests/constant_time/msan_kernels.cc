@@ -1,11 +1,23 @@
-#include "core/field/avx512_instructions.h"
+// The kernels of one back end, on real instructions where this file is
+// compiled for them, and otherwise on emulated ones under the same name.
+
 #include "core/field/prime.h"
 #include "core/field/vector_backend.h"
 #include "core/field/vector_kernels.h"
+
+#ifdef __AVX512F__
+#include "core/field/avx512_instructions.h"
+#else
 #include "tests/core/support/emulated_instructions.h"
+#endif
 
 namespace isokex {
 
-template struct VectorBackend<P434, ISOKEX_MULTIPLIER>;
+#ifndef __AVX512F__
+struct Avx512Instructions : EmulatedInstructions {};
+#endif
+
+template struct VectorBackend<ISOKEX_PRIME,
+                              ISOKEX_MULTIPLIER<Avx512Instructions>>;
 
 }  // namespace isokex

@@ -1,6 +1,10 @@
+// Usage: msan_test [CPU_FEATURE]
+//
 // Under MemorySanitizer, secrets count as uninitialised memory, so that any
-// branch or address that depends on one stops the program. It drives Arithmetic
-// itself, because the libraries above that are not instrumented.
+// branch or address that depends on one stops the program. It calls each method
+// of Arithmetic that takes a secret, on each parameter set of ISOKEX_PRIME. The
+// code above that border is the same for all back ends, and is left to
+// Valgrind.
 
 #include <sanitizer/msan_interface.h>
 #include <sys/wait.h>
@@ -9,14 +13,16 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 #include "core/base/secret.h"
 #include "core/field/prime.h"
 #include "core/field/vector_backend.h"
+#include "core/field/word_backend.h"
+#include "core/isogeny/pending.h"
 #include "core/schemes/arithmetic_on.h"
 #include "core/schemes/parameter_set.h"
-#include "tests/core/support/emulated_instructions.h"
 
 namespace isokex {
 
@@ -26,7 +32,15 @@ void MarkPublic(ByteView bytes) { __msan_unpoison(bytes.data(), bytes.size()); }
 
 namespace {
 
-using Backend = ISOKEX_BACKEND<P434>;
+using Prime = ISOKEX_PRIME;
+using Wide = VectorBackend<Prime, ISOKEX_MULTIPLIER<Avx512Instructions>>;
+#ifdef ISOKEX_SPARE_LANES
+// MSan cannot follow the assembly, so its twin stands in.
+using Tested =
+    ArithmeticOn<Portable<Prime>, PendingInLanes<Portable<Prime>, Wide>>;
+#else
+using Tested = ArithmeticOn<Wide>;
+#endif
 
 void Require(bool holds, const char* what) {
   if (holds) return;
@@ -34,62 +48,88 @@ void Require(bool holds, const char* what) {
   std::exit(1);
 }
 
-struct Party {
-  explicit Party(uint64_t seed) : lanes(Backend::kLanes) {
-    for (Lane& lane : lanes) {
-      lane.secret = LowBits(
-          PowerOf<6>(seed, 200 + static_cast<int>(pointers.size())), P434::kE2);
-      MarkSecret(
-          {reinterpret_cast<const uint8_t*>(&lane.secret), sizeof lane.secret});
-      pointers.push_back(&lane);
-    }
-  }
-
-  std::vector<Lane> lanes;
-  std::vector<Lane*> pointers;
-};
-
-// Returns a shared secret, still marked.
-uint64_t Exchange(bool compressed) {
-  const ArithmeticOn<Backend> arithmetic;
-  Workspace workspace;
-  Party parties[] = {Party(5), Party(7)};
-  for (const int ell : {2, 3}) {
-    const Context context = {kP434, ell, workspace,
-                             /*logs_on_the_fly=*/ell == 3};
-    Party& party = parties[ell - 2];
-    arithmetic.Kernel(context, party.pointers);
-    if (compressed) {
-      arithmetic.GenerateCompressed(
-          context, ell == 2 ? Scale::kFirstUnitIsOne : Scale::kTrueUpToSign,
-          party.pointers);
-    } else {
-      arithmetic.Generate(context, party.pointers);
-      for (Lane& lane : party.lanes)
-        lane.key.x = Declassify(lane.key.x);  // It is the public key.
-      arithmetic.Check(context, Checks::kCheap, party.pointers);
-    }
-  }
-  for (int i = 0; i < Backend::kLanes; ++i)
-    std::swap(parties[0].lanes[i].key, parties[1].lanes[i].key);
-  for (const int ell : {2, 3})
-    arithmetic.Agree({kP434, ell, workspace}, parties[ell - 2].pointers);
-  for (int i = 0; i < Backend::kLanes; ++i) {
-    const FpWords& first = parties[0].lanes[i].value.re;
-    Require(__msan_test_shadow(&first, sizeof first) == 0,
-            "the secret is still marked");
-    Require(Declassify(first) == Declassify(parties[1].lanes[i].value.re),
-            "both sides agree");
-  }
-
-  // BigMont's ladder, here on a curve over the smaller prime.
-  for (Lane& lane : parties[1].lanes) {
-    lane.long_secret = Resize<12>(lane.secret);
-    lane.value.re = {3};
-  }
-  arithmetic.MultiplyOverFp(624450, P434::kBits, parties[1].pointers);
-  return parties[0].lanes[0].value.re[0];
+template <size_t N>
+Words<N> Secret(Words<N> value) {
+  MarkSecret({reinterpret_cast<const uint8_t*>(&value), sizeof value});
+  return value;
 }
+
+// Or else the marks were lost on the way, and nothing was checked.
+void RequireSecret(const FpWords& value) {
+  Require(__msan_test_shadow(&value, sizeof value) == 0,
+          "the result is still marked");
+}
+
+class Side {
+ public:
+  Side(const ParameterSet& set, int ell)
+      : context_{set, ell, workspace_}, lanes_(arithmetic_.lanes()) {
+    for (Lane& lane : lanes_) {
+      const ScalarWords bits =
+          PowerOf<6>(2 * ell + 1, 200 + static_cast<int>(pointers_.size()));
+      // A multiple of ell, as the 2016 parameters demand.
+      lane.secret =
+          Secret(MulWords(LowBits(bits, set.SecretBits(ell) - 3), ell));
+      pointers_.push_back(&lane);
+    }
+  }
+
+  void Generate() {
+    arithmetic_.Generate(context_, pointers_);
+    for (Lane& lane : lanes_) {
+      RequireSecret(lane.key.x[0].re);
+      lane.key.x = Declassify(lane.key.x);  // It is the public key.
+    }
+    arithmetic_.Check(context_, Checks::kCheap, pointers_);
+  }
+
+  void GenerateCompressed(Scale scale, bool logs_on_the_fly) {
+    context_.logs_on_the_fly = logs_on_the_fly;
+    if (context_.set.Is2016()) {
+      arithmetic_.Compress(context_, pointers_);
+      arithmetic_.Check(context_, Checks::kCheap, pointers_);
+    } else {
+      arithmetic_.GenerateCompressed(context_, scale, pointers_);
+    }
+  }
+
+  void AgreeWith(Side& other) {
+    for (size_t i = 0; i < lanes_.size(); ++i)
+      std::swap(lanes_[i].key, other.lanes_[i].key);
+    for (Side* side : {this, &other})
+      arithmetic_.Agree(side->context_, side->pointers_);
+    for (size_t i = 0; i < lanes_.size(); ++i) {
+      std::swap(lanes_[i].key, other.lanes_[i].key);
+      RequireSecret(lanes_[i].value.re);
+      Require(Declassify(lanes_[i].value.re) ==
+                  Declassify(other.lanes_[i].value.re),
+              "both sides agree");
+    }
+  }
+
+  // Returns a word of it, still marked.
+  uint64_t Kernel() {
+    arithmetic_.Kernel(context_, pointers_);
+    RequireSecret(lanes_[0].value.re);
+    return lanes_[0].value.re[0];
+  }
+
+  void RunBigMontsLadder() {
+    for (Lane& lane : lanes_) {
+      lane.long_secret = Secret(LowBits(PowerOf<12>(7, 300), Prime::kBits));
+      lane.value.re = {3};
+    }
+    arithmetic_.MultiplyOverFp(624450, Prime::kBits, pointers_);
+    RequireSecret(lanes_[0].value.re);
+  }
+
+ private:
+  Tested arithmetic_;
+  Workspace workspace_;
+  Context context_;
+  std::vector<Lane> lanes_;
+  std::vector<Lane*> pointers_;
+};
 
 bool IsCaught(const std::function<void()>& leak) {
   const pid_t child = fork();
@@ -102,9 +142,7 @@ bool IsCaught(const std::function<void()>& leak) {
   return waitpid(child, &status, 0) == child && status != 0;
 }
 
-void Check() {
-  Exchange(/*compressed=*/true);
-  const uint64_t secret = Exchange(/*compressed=*/false);
+void CheckPlantedLeaks(uint64_t secret) {
   static volatile uint8_t table[256];
   Require(!IsCaught([&] { table[0] = secret; }), "storing a secret is allowed");
   Require(IsCaught([&] {
@@ -115,13 +153,41 @@ void Check() {
           "a planted index is caught");
 }
 
+void Check(const ParameterSet& set) {
+  Side alice(set, 2), bob(set, 3);
+  if (set.family != Family::kCompressed) {
+    alice.Generate();
+    bob.Generate();
+    alice.AgreeWith(bob);
+  }
+  if (set.family != Family::kPlain) {
+    // As SIKE uses them.
+    alice.GenerateCompressed(Scale::kFirstUnitIsOne, false);
+    bob.GenerateCompressed(Scale::kTrueUpToSign, true);
+    alice.AgreeWith(bob);
+  }
+  alice.RunBigMontsLadder();
+  CheckPlantedLeaks(alice.Kernel() ^ bob.Kernel());
+  std::printf("checked %s\n", set.name.data());
+}
+
+bool CpuHas(std::string_view feature) {
+  if (feature == "avx512f") return __builtin_cpu_supports("avx512f");
+  return feature != "avx512ifma" || __builtin_cpu_supports("avx512ifma");
+}
+
 }  // namespace
 }  // namespace isokex
 
-int main() {
-  if (!__builtin_cpu_supports(ISOKEX_NEEDS)) {
-    std::puts("skipped: this CPU lacks " ISOKEX_NEEDS);
+int main(int argc, char** argv) {
+  using namespace isokex;  // NOLINT(google-build-using-namespace)
+  if (argc > 1 && !CpuHas(argv[1])) {
+    std::printf("skipped: this CPU lacks %s\n", argv[1]);
     return 0;
   }
-  isokex::Check();
+  for (const ParameterSet* set :
+       {&kP434, &kP503, &kP610, &kP751, &kP434Compressed, &kP503Compressed,
+        &kP610Compressed, &kP751Compressed, &kP751Of2016}) {
+    if (set->e2 == Prime::kE2) Check(*set);
+  }
 }

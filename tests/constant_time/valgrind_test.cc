@@ -66,36 +66,57 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
     return response;
   }
 
-  void Exchange(Suite suite, Encoding encoding) {
-    const Response alice = Run(Generate(suite, Role::kAlice, encoding));
-    const Response bob =
-        Run(Generate(suite, Role::kBob, encoding), DlogMethod::kOnTheFly);
-    // Validation handles no secret, and would only take time.
-    const Response first = Run(
-        Agree(suite, Role::kAlice, alice.private_key, bob.public_key, true));
-    const Response second =
-        Run(Agree(suite, Role::kBob, bob.private_key, alice.public_key, true));
+  // Validation handles no secret, and would only take time.
+  void Exchange(Suite suite, Role role, Encoding encoding) {
+    const Response keys = Run(Generate(suite, role, encoding));
+    const Response accepted = Run({.operation = Operation::kAcceptExchange,
+                                   .suite = suite,
+                                   .role = Other(role),
+                                   .encoding = encoding,
+                                   .skip_validation = true,
+                                   .public_key = keys.public_key},
+                                  DlogMethod::kOnTheFly);
+    const Response agreed =
+        Run(Agree(suite, role, keys.private_key, accepted.public_key, true));
     EXPECT_TRUE(
-        Declassify(EqualBit(first.shared_secret, second.shared_secret)));
+        Declassify(EqualBit(agreed.shared_secret, accepted.shared_secret)));
+    EXPECT_EQ(Run(Derive(suite, role, keys.private_key, encoding)).public_key,
+              keys.public_key);
   }
 
-  void Encapsulation(const SuiteInfo& info) {
-    const Response keys = Run(Generate(info.suite));
-    Response sent = Run(Encapsulate(info.suite, keys.public_key));
+  void Encapsulation(const SuiteSpec& spec) {
+    const Suite suite = spec.info.suite;
+    const Response keys = Run(Generate(suite));
+    Response sent = Run(Encapsulate(suite, keys.public_key));
     const Response opened =
-        Run(Decapsulate(info.suite, keys.private_key, sent.ciphertext));
+        Run(Decapsulate(suite, keys.private_key, sent.ciphertext));
     EXPECT_TRUE(Declassify(EqualBit(opened.shared_secret, sent.shared_secret)));
-    if (FindSpec(info.suite)->set->e2 != P434::kE2) return;
     // Valid points under another message, and a key that is cut after k.
     sent.ciphertext.back() ^= 1;
-    const ByteView cut =
-        ByteView(keys.private_key)
-            .first(info.name.ends_with("COMPRESSED") ? 43 : 44);
-    EXPECT_FALSE(Declassify(EqualBit(
-        Run(Decapsulate(info.suite, cut, sent.ciphertext)).shared_secret,
-        sent.shared_secret)));
-    EXPECT_EQ(Run(Derive(info.suite, {}, keys.private_key)).public_key,
+    const ByteView cut = ByteView(keys.private_key)
+                             .first(spec.set->message_bytes +
+                                    spec.set->SecretBytes(OwnerEll(spec, {})));
+    EXPECT_FALSE(Declassify(
+        EqualBit(Run(Decapsulate(suite, cut, sent.ciphertext)).shared_secret,
+                 sent.shared_secret)));
+    EXPECT_EQ(Run(Derive(suite, {}, keys.private_key)).public_key,
               keys.public_key);
+  }
+
+  // Every operation that handles a secret, of every suite on this prime.
+  void CheckPrime(int e2) {
+    for (const SuiteInfo& info : AllSuites()) {
+      const SuiteSpec& spec = *FindSpec(info.suite);
+      if (spec.set == nullptr || spec.set->e2 != e2) continue;
+      if (info.kind == Kind::kKem) {
+        Encapsulation(spec);
+        continue;
+      }
+      Exchange(info.suite, Role::kAlice, Encoding::kPlain);
+      Exchange(info.suite, Role::kBob, Encoding::kCompressed);
+      Exchange(info.suite, Role::kAlice, Encoding::kCompressed);
+      Exchange(info.suite, Role::kBob, Encoding::kPlain);
+    }
   }
 
  private:
@@ -104,17 +125,10 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
                     }};
 };
 
-TEST_P(ConstantTimeTest, NoSecretSteersABranchOrAnAddress) {
-  for (const SuiteInfo& info : AllSuites()) {
-    if (info.kind == Kind::kKeyExchange) {
-      Exchange(info.suite, Encoding::kUnspecified);
-    } else if (info.suite != Suite::kXWing) {
-      Encapsulation(info);
-    }
-  }
-  Exchange(Suite::kSidhP434, Encoding::kCompressed);
-  Exchange(Suite::kSidhP751Of2016, Encoding::kCompressed);
-}
+TEST_P(ConstantTimeTest, P434) { CheckPrime(P434::kE2); }
+TEST_P(ConstantTimeTest, P503) { CheckPrime(P503::kE2); }
+TEST_P(ConstantTimeTest, P610) { CheckPrime(P610::kE2); }
+TEST_P(ConstantTimeTest, P751) { CheckPrime(P751::kE2); }
 
 TEST_P(ConstantTimeTest, PlantedLeaksAreCaught) {
   const Response alice = Run(Generate(Suite::kSidhP434, Role::kAlice));

@@ -1,0 +1,46 @@
+"""Builds msan_test.cc for one vector back end and prime."""
+
+MSAN = [
+    "-fsanitize=memory",
+    # Passing a secret to a function is no leak.
+    "-fno-sanitize-memory-param-retval",
+]
+
+def msan_tests(name, backend, prime):
+    """A suite of two tests, on emulated instructions and, if the CPU has them, on real ones.
+
+    Args:
+      name: Of the suite.
+      backend: "avx512f", "avx512ifma", or "spare_lanes" for a single call on the latter.
+      prime: Such as "p434".
+    """
+    feature = "avx512f" if backend == "avx512f" else "avx512ifma"
+    defines = [
+        "ISOKEX_MULTIPLIER=Multiplier" + ("32" if backend == "avx512f" else "52"),
+        "ISOKEX_PRIME=" + prime.upper(),
+    ] + (["ISOKEX_SPARE_LANES"] if backend == "spare_lanes" else [])
+    native.cc_library(
+        name = name + "_main",
+        srcs = ["msan_test.cc"],
+        copts = MSAN,
+        local_defines = defines,
+        tags = ["manual"],
+        deps = [":msan_support"],
+    )
+    for kind, real in [("emulated", False), ("real", True)]:
+        native.cc_test(
+            name = "%s_%s_test" % (name, kind),
+            size = "large",
+            srcs = ["msan_kernels.cc"],
+            args = [feature] if real else [],
+            copts = MSAN + (["-m" + feature] if real else []),
+            local_defines = defines,
+            tags = ["manual"],
+            target_compatible_with = ["@platforms//cpu:x86_64"],
+            deps = [name + "_main", ":msan_support"],
+        )
+    native.test_suite(
+        name = name,
+        tags = ["manual"],
+        tests = [name + "_emulated_test", name + "_real_test"],
+    )
