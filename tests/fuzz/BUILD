@@ -2,14 +2,18 @@ package(default_testonly = True)
 
 # Each with what it needs beyond the core.
 FUZZERS = {
-    "field_fuzzer": ["//core/field"],
+    "field_fuzzer": ["//tests/core/support:test_backends"],
     "key_file_fuzzer": ["//cli:key_file"],
-    "key_fuzzer": ["//core/kat:nist_drbg"],
+    "key_fuzzer": [
+        "//core/kat:nist_drbg",
+        "//core/schemes",
+    ],
     "service_fuzzer": [
         "//service/handler",
         "//service/handler:wire",
         "//service/sealing:keyring",
         "//service/sealing:sealed_key",
+        "//tests/service/support:operations",
     ],
 }
 
@@ -19,6 +23,7 @@ FUZZERS = {
         name = name,
         srcs = [
             "fuzzing.h",
+            "keys_on_curves.h",
             name + ".cc",
         ],
         args = [

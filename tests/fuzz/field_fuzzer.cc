@@ -1,4 +1,4 @@
-// Each back end that this CPU has against the portable one.
+// Each back end that this CPU has, and the emulated ones, against the portable.
 
 #include <algorithm>
 #include <array>
@@ -10,6 +10,7 @@
 #include "core/field/vector_backend.h"
 #include "core/field/word_backend.h"
 #include "core/suite.h"
+#include "tests/core/support/emulated_instructions.h"
 #include "tests/fuzz/fuzzing.h"
 
 namespace isokex {
@@ -57,6 +58,10 @@ void Compare(FuzzedDataProvider& input) {
   if (best >= Backend::kAdx) check(Results<Adx<P>>(operands));
   if (best >= Backend::kAvx512F) check(Results<Avx512F<P>>(operands));
   if (best >= Backend::kAvx512Ifma) check(Results<Avx512Ifma<P>>(operands));
+  if constexpr (P::kE2 == P434::kE2 || P::kE2 == P610::kE2) {
+    check(Results<EmulatedAvx512F<P>>(operands));
+    check(Results<EmulatedIfma<P>>(operands));
+  }
 }
 
 void Fuzz(FuzzedDataProvider input) {

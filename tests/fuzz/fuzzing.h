@@ -21,10 +21,14 @@ inline void Require(
   std::abort();
 }
 
+inline Engine& TheEngine() {
+  static auto* const engine = new Engine(*Engine::Create());
+  return *engine;
+}
+
 // Every failure must be a refusal, never an internal error.
 inline Response Ask(const Request& request) {
-  static auto* const engine = new Engine(*Engine::Create());
-  Response response = engine->Run(request);
+  Response response = TheEngine().Run(request);
   Require(response.status.ok() ||
           ReasonOf(response.status) != Reason::kUnspecified);
   return response;

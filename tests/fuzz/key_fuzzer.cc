@@ -6,8 +6,10 @@
 
 #include "core/base/hash.h"
 #include "core/kat/nist_drbg.h"
+#include "core/schemes/catalog.h"
 #include "core/suite.h"
 #include "tests/fuzz/fuzzing.h"
+#include "tests/fuzz/keys_on_curves.h"
 
 namespace isokex {
 namespace {
@@ -24,7 +26,7 @@ const Sample& SampleOf(const SuiteInfo& info, Role role, Encoding encoding) {
       samples->try_emplace({info.suite, role, encoding});
   Sample& sample = found->second;
   if (is_new) {
-    Engine engine = *Engine::Create();
+    Engine& engine = TheEngine();
     NistDrbg random{Bytes(NistDrbg::kSeedBytes)};
     sample.keys = engine.Run(
         {Operation::kGenerateKeyPair, info.suite, role, encoding}, random);
@@ -40,13 +42,32 @@ const Sample& SampleOf(const SuiteInfo& info, Role role, Encoding encoding) {
   return sample;
 }
 
+Bytes PeerKey(const SuiteInfo& info, Role role, ByteView honest,
+              FuzzedDataProvider& input) {
+  const ParameterSet& set = *FindSpec(info.suite)->set;
+  if (set.Is2016() || input.ConsumeBool()) return Edited(honest, input);
+  const CurveInfo curve = *TheEngine().CurveOf(info.suite, role, honest);
+  const Bytes key = (set.e2 == P434::kE2
+                         ? KeyOnCurve<P434>
+                         : KeyOnCurve<P610>)(set, role == Role::kAlice ? 2 : 3,
+                                             curve.a, input);
+  const Response verdict = Ask({.operation = Operation::kValidatePublicKey,
+                                .suite = info.suite,
+                                .role = role,
+                                .public_key = key});
+  Require(verdict.status.ok()
+              ? verdict.j_invariant == curve.j_invariant
+              : ReasonOf(verdict.status) != Reason::kNotSupersingular);
+  return key;
+}
+
 void FuzzExchange(const SuiteInfo& info, FuzzedDataProvider& input) {
   const Role role = input.ConsumeBool() ? Role::kAlice : Role::kBob;
   const Role other = role == Role::kAlice ? Role::kBob : Role::kAlice;
   const Sample& sample =
       SampleOf(info, role,
                input.ConsumeBool() ? Encoding::kPlain : Encoding::kCompressed);
-  const Bytes key = Edited(sample.keys.public_key, input);
+  const Bytes key = PeerKey(info, role, sample.keys.public_key, input);
   const Bytes private_key = Edited(sample.other.private_key, input);
   const auto agree = [&](ByteView peer) {
     return Ask({Operation::kComputeSharedSecret,

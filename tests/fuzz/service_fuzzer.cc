@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "core/suite.h"
@@ -11,6 +13,7 @@
 #include "service/sealing/keyring.h"
 #include "service/sealing/sealed_key.h"
 #include "tests/fuzz/fuzzing.h"
+#include "tests/service/support/operations.h"
 
 namespace isokex {
 namespace {
@@ -51,25 +54,82 @@ void FuzzSealedKey(FuzzedDataProvider& input) {
                             ReasonOf(opened.status()) != Reason::kUnspecified);
 }
 
-void FuzzRequest(FuzzedDataProvider& input) {
-  static auto* const engine = new Engine(*Engine::Create());
+v1::BatchResponse Answer(const v1::BatchRequest& request) {
   static const Handler* const handler = [] {
     auto* made = new Handler;
     made->SetKeyring(*Keyring::Parse(KeyringText()));
     return made;
   }();
-  const Method& method = AllMethods()[input.ConsumeIntegralInRange<size_t>(
-      0, AllMethods().size() - 1)];
+  return handler->Run(TheEngine(), request);
+}
+
+// One of each kind, with raw and with sealed keys.
+std::vector<v1::Operation> ValidOperations() {
+  const auto answer = [](const v1::Operation& operation) {
+    return Answer(test::Repeat(operation, 1)).results(0);
+  };
+  constexpr v1::Suite kSidh = v1::SUITE_SIDH_P434;
+  std::vector<v1::Operation> all;
+  for (const v1::Operation& generate :
+       {test::Generate(kSidh, v1::ROLE_BOB),
+        test::GenerateSealed(kSidh, v1::ROLE_BOB, 3600)}) {
+    const auto bob = answer(generate).generate_key_pair();
+    const v1::Operation accept =
+        test::Accept(kSidh, v1::ROLE_ALICE, bob.public_key());
+    const std::string alice = answer(accept).accept_exchange().public_key();
+    all.insert(
+        all.end(),
+        {generate, accept, test::Derive(kSidh, v1::ROLE_BOB, bob.private_key()),
+         test::Agree(kSidh, v1::ROLE_BOB, bob.private_key(), alice),
+         test::Validate(kSidh, v1::ROLE_ALICE, alice),
+         test::Compress(kSidh, v1::ROLE_ALICE, alice),
+         test::Decompress(kSidh, v1::ROLE_ALICE, alice),
+         test::Seal(kSidh, v1::ROLE_BOB, bob.private_key(), 60)});
+  }
+  for (const v1::Suite kem : {v1::SUITE_X_WING, v1::SUITE_SIKE_P434}) {
+    const auto keys = answer(test::GenerateSealed(kem)).generate_key_pair();
+    v1::Operation send = test::Encapsulate(kem, keys.public_key());
+    send.mutable_encapsulate()->mutable_derive()->set_length(48);
+    all.insert(all.end(), {send, test::Decapsulate(
+                                     kem, keys.private_key(),
+                                     answer(send).encapsulate().ciphertext())});
+  }
+  for (const v1::Operation& operation : all)
+    Require(!answer(operation).has_failure());
+  return all;
+}
+
+std::pair<const Method*, Bytes> SomeCall(FuzzedDataProvider& input) {
+  const auto pick = [&](const auto& choices) {
+    return &choices[input.ConsumeIntegralInRange<size_t>(0,
+                                                         choices.size() - 1)];
+  };
+  if (input.ConsumeBool())
+    return {pick(AllMethods()), input.ConsumeRemainingBytes<uint8_t>()};
+  static const auto* const valid = new std::vector(ValidOperations());
+  const v1::Operation& operation = *pick(*valid);
+  if (input.ConsumeBool()) {
+    return {FindMethod(operation.request_case()),
+            Edited(AsBytes(RequestOf(operation).SerializeAsString()), input)};
+  }
+  v1::BatchRequest batch = test::Repeat(operation, 1);
+  *batch.add_operations() = *pick(*valid);
+  return {
+      &*std::ranges::find(AllMethods(), Method::Shape::kBatch, &Method::shape),
+      Edited(AsBytes(batch.SerializeAsString()), input)};
+}
+
+void FuzzRequest(FuzzedDataProvider& input) {
+  const auto [method, bytes] = SomeCall(input);
   v1::BatchRequest request;
-  if (const absl::Status decoded = DecodeRequest(
-          method, input.ConsumeRemainingBytes<uint8_t>(), request);
+  if (const absl::Status decoded = DecodeRequest(*method, bytes, request);
       !decoded.ok()) {
     return Require(ReasonOf(decoded) != Reason::kUnspecified);
   }
   // A legal Batch can take seconds.
   while (request.operations_size() > 8)
     request.mutable_operations()->RemoveLast();
-  const v1::BatchResponse response = handler->Run(*engine, request);
+  const v1::BatchResponse response = Answer(request);
   Require(response.results_size() == request.operations_size());
   for (const v1::Result& result : response.results()) {
     Require(result.response_case() != v1::Result::RESPONSE_NOT_SET);
