@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import secrets
 import subprocess
 import tempfile
@@ -123,6 +124,20 @@ class Chart(unittest.TestCase):
             self.assertIn(b"secrets_agree: true", subprocess.check_output(demo))
             broken = subprocess.run([*demo, "--suite=sike-p434"], capture_output=True)
             self.assertIn(b"SUITE_DISABLED", broken.stderr)
+
+    def test_the_manual(self) -> None:
+        manual = (ROOT / "docs/deployment.md").read_text().partition("## Kubernetes")[2]
+        script = manual.partition("```sh\n")[2].partition("```")[0]
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self_signed(pinned("libraries", "openssl"), folder, "tls")
+        (folder / "deploy").symlink_to(ROOT / "deploy")
+        variables = {
+            "HOME": str(folder),
+            "KUBECONFIG": str(self.folder / "config"),
+            "PATH": f"{ISOKEX.parent}:{pinned('shipping', 'helm').parent}:{os.defpath}",
+        }
+        subprocess.run(["bash", "-ec", script], cwd=folder, env=variables, check=True)
+        self.assertIn("isokex-keyring", self.succeed("kubectl", "get", "deploy/isokex", "-o=json"))
 
     def test_existing_secrets(self) -> None:
         objects = self.objects("--set=tls.existingSecret=a,keyring.existingSecret=b")
