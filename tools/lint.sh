@@ -6,8 +6,8 @@
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-formatters=(clang-format buildifier ruff gofmt)
 checkers=(type-names buf shellcheck mypy clang-tidy)
+formatters=(clang-format buildifier ruff gofmt buf-breaking)
 
 fix=false
 case ${1-} in
@@ -60,6 +60,19 @@ check_gofmt() {
   return 1
 }
 
+# The record holds all that the contract has ever offered, so it may only grow.
+check_contract() {
+  local record=proto/released.json contract
+  "$tools/buf" breaking --against "$record" || return
+  contract=$("$tools/buf" build --exclude-source-info --output -#format=json) || return
+  # The spaces in protobuf's JSON vary on purpose.
+  contract=$("$tools/python3" -m json.tool --compact <<<"$contract") || return
+  if $fix; then echo "$contract" >"$record"; fi
+  [[ $contract == "$(<"$record")" ]] && return
+  echo "lint: the contract has grown; tools/lint.sh --fix records that in $record" >&2
+  return 1
+}
+
 run() {
   local mode
   case $1 in
@@ -70,7 +83,8 @@ run() {
     buildifier)
       if $fix; then mode=(-mode=fix); else mode=(-mode=check); fi
       # Bazel 7 has its rules built in, and cannot download the repositories that now hold them.
-      local off=-native-cc-binary,-native-cc-library,-native-cc-test,-native-sh-binary,-native-sh-test
+      local off=-native-cc-binary,-native-cc-library,-native-cc-test,-native-cc-toolchain
+      off+=,-native-sh-binary,-native-sh-test
       on_files '*BUILD' '*WORKSPACE' '*.bzl' -- "$tools/buildifier" "${mode[@]}" -lint=warn \
         -warnings="$off,-function-docstring-args,-function-docstring-return"
       ;;
@@ -86,6 +100,7 @@ run() {
     gofmt) check_gofmt ;;
     type-names) check_type_names ;;
     buf) "$tools/buf" lint ;;
+    buf-breaking) check_contract ;;
     shellcheck) on_files '*.sh' bazelw '.ci/*' -- "$tools/shellcheck" ;;
     mypy) on_files '*.py' ':!tests/' ':!*_test.py' -- "$tools/mypy" --no-error-summary ;;
     clang-tidy) "$tools/python3" tools/clang_tidy.py "$libraries/clang-tidy" ;;
