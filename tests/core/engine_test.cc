@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/backends/selection.h"
+#include "core/kat/nist_drbg.h"
 #include "core/schemes/self_test.h"
 #include "core/suite.h"
 #include "gmock/gmock.h"
@@ -242,6 +243,28 @@ TEST_F(EngineTest, AFailedRandomSourceYieldsNoKey) {
     EXPECT_EQ(response.status.code(), absl::StatusCode::kInternal);
     EXPECT_TRUE(response.private_key.empty());
   }
+}
+
+TEST_F(EngineTest, ASourceThatIsStuckYieldsNoKey) {
+  struct Zeros : RandomSource {
+    absl::Status Fill(MutableByteView out) override {
+      std::ranges::fill(out, 0);
+      return absl::OkStatus();
+    }
+  } zeros;
+  EXPECT_EQ(
+      engine_.Run(Generate(Suite::kSidhP751Of2016, Role::kBob), zeros).status,
+      absl::InternalError("the random source yields no usable key"));
+  NistDrbg short_seed(Bytes(47));
+  EXPECT_EQ(engine_.Run(Generate(kSike), short_seed).status,
+            absl::InvalidArgumentError("a NIST seed has 48 bytes"));
+}
+
+TEST_F(EngineTest, AnotherEngineCanTakeItsPlace) {
+  engine_ = *Engine::Create({Backend::kPortable});
+  EXPECT_EQ(engine_.backend(), Backend::kPortable);
+  EXPECT_EQ(engine_.Run(Derive(kSidh, Role::kBob, bob_.private_key)).public_key,
+            bob_.public_key);
 }
 
 TEST_F(EngineTest, ATraceEndsOnThePublicKeysCurve) {

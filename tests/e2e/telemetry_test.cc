@@ -148,6 +148,15 @@ TEST(LogTest, TextLinesQuoteTheCallersIds) {
   EXPECT_TRUE(server.EventuallyLogs(R"(request_id="a\" b=\\")"));
 }
 
+TEST(LogTest, ControlCharactersAreEscaped) {
+  const ScratchFolder folder;
+  const std::string name = "key\n\x1b[2Jring";
+  const ServerProcess server(
+      {"--keyring=" + folder.Write(name, KeyringLine("a"))});
+  folder.Write(name, "junk");
+  EXPECT_TRUE(server.EventuallyLogs(R"(key\u000a\u001b[2Jring)"));
+}
+
 TEST(LogTest, AFloodOfBadRequestsIsThrottled) {
   const absl::Time start = absl::Now();
   const ServerProcess server;

@@ -109,6 +109,18 @@ TEST_F(TlsTest, SpeaksOnlyTls13AndPrefersTheHybridGroup) {
   EXPECT_EQ(Client(server.Setting("probe_listen")).Health(), "SERVING");
 }
 
+TEST_F(TlsTest, ServesAChainAndReportsItsEarliestExpiry) {
+  const absl::Time soon = absl::Now() + absl::Minutes(30);
+  const Identity middle =
+      Issue(authority_,
+            {.common_name = "middle", .not_after = soon, .intermediate = true});
+  const Identity leaf = Issue(middle, {"leaf", "IP:127.0.0.1"});
+  Mount({leaf.certificate + middle.certificate, leaf.key}, "");
+  const ServerProcess server(TlsFlags());
+  EXPECT_EQ(Client(server.address(), As({})).Health(), "SERVING");
+  EXPECT_EQ(server.Metrics().Sum(kExpiry), absl::ToUnixSeconds(soon));
+}
+
 TEST_F(TlsTest, MutualTlsNeedsAValidCertificateFromTheAuthority) {
   const ServerProcess server(MutualFlags());
   const auto health = [&](const Identity& identity) {
@@ -210,10 +222,16 @@ TEST_F(TlsTest, BadFilesLeaveTheOldOnesServing) {
        ca,
        "certificate 2 is damaged"},
       {{good.certificate, ""}, ca, "--tls_key holds no unencrypted PEM key"},
+      {{good.certificate, Encrypted(good.key)}, ca, "no unencrypted PEM key"},
       {{good.certificate, authority_.key}, ca, "--tls_key is not the key"},
       {ServerIdentity("old", absl::Now() - absl::Hours(1)), ca,
        "--tls_cert expired"},
       {good, "junk", "--tls_client_ca holds no PEM certificate"},
+      {good,
+       MakeAuthority({.common_name = "future",
+                      .not_before = absl::Now() + absl::Hours(1)})
+           .certificate,
+       "--tls_client_ca is not valid until"},
   };
   double failures = 0;
   for (const auto& bad : cases) {

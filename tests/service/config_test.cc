@@ -85,6 +85,7 @@ TEST(FlagsTest, AFaultSaysWhatAndWhere) {
       {{"--listen=50051"}, "HOST:PORT"},
       {{"--listen=::1:50051"}, "HOST:PORT"},
       {{"--listen=127.0.0.1:65536"}, "HOST:PORT"},
+      {{"--listen=no..name:1"}, "cannot resolve 'no..name'"},
       {{"--listen=unix:" + std::string(200, 'x')}, "1 to 107 bytes"},
       {{"--metrics_listen=unix:m"}, "not a unix: address"},
       {{"--tls_cert=c"}, "go together"},

@@ -156,6 +156,13 @@ TEST_F(HandlerTest, FaultsAreReportedInTheContractsOrder) {
   EXPECT_THAT(strict.Run(engine_, operation), Succeeds());
 }
 
+TEST_F(HandlerTest, RequiringSealedKeysSparesCallsWithoutAPrivateKey) {
+  const Handler strict({.require_sealed_keys = true});
+  const std::string key =
+      Run(Derive(kSuite, kNoRole, raw_)).derive_public_key().public_key();
+  EXPECT_THAT(strict.Run(engine_, Encapsulate(kSuite, key)), Succeeds());
+}
+
 TEST_F(HandlerTest, FieldsThatAreMissingOrMeaninglessAreNamed) {
   EXPECT_THAT(Run(Derive(kSuite, kNoRole, {})),
               IsRefused(Reason::kBadField, "private_key"));

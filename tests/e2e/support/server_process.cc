@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
@@ -35,6 +36,10 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
 
 pid_t Spawn(std::vector<std::string> arguments, Launch launch,
             const std::string& output_path) {
+  for (const char* name : {"ASAN_OPTIONS", "LLVM_PROFILE_FILE"}) {
+    if (const char* value = std::getenv(name))
+      launch.variables.push_back(absl::StrCat(name, "=", value));
+  }
   const std::vector<char*> argv = Pointers(arguments);
   const std::vector<char*> envp = Pointers(launch.variables);
   cpu_set_t cpus = {};

@@ -22,6 +22,12 @@ Bio Reading(const std::string& text) {
   return {BIO_new_mem_buf(text.c_str(), -1), BIO_free};
 }
 
+Key ReadKey(const std::string& pem) {
+  return {
+      PEM_read_bio_PrivateKey(Reading(pem).get(), nullptr, nullptr, nullptr),
+      EVP_PKEY_free};
+}
+
 template <class Writer>
 std::string Written(Writer write) {
   const Bio out(BIO_new(BIO_s_mem()), BIO_free);
@@ -56,7 +62,7 @@ Identity Make(const CertificateRequest& request, X509* issuer,
       reinterpret_cast<const uint8_t*>(request.common_name.c_str()), -1, -1, 0);
   X509_set_issuer_name(
       made, X509_get_subject_name(issuer != nullptr ? issuer : made));
-  if (issuer == nullptr)
+  if (issuer == nullptr || request.intermediate)
     AddExtension(made, NID_basic_constraints, "critical,CA:TRUE");
   if (!request.alternative_names.empty()) {
     AddExtension(made, NID_subject_alt_name, request.alternative_names);
@@ -81,11 +87,17 @@ Identity Issue(const Identity& authority, const CertificateRequest& request) {
       PEM_read_bio_X509(Reading(authority.certificate).get(), nullptr, nullptr,
                         nullptr),
       X509_free);
-  const Key key(PEM_read_bio_PrivateKey(Reading(authority.key).get(), nullptr,
-                                        nullptr, nullptr),
-                EVP_PKEY_free);
+  const Key key = ReadKey(authority.key);
   Require(issuer != nullptr && key != nullptr);
   return Make(request, issuer.get(), key.get());
+}
+
+std::string Encrypted(const std::string& key) {
+  char password[] = "password";
+  return Written([&](BIO* out) {
+    return PEM_write_bio_PrivateKey(out, ReadKey(key).get(), EVP_aes_128_cbc(),
+                                    nullptr, 0, nullptr, password);
+  });
 }
 
 }  // namespace isokex::test

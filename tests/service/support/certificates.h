@@ -21,10 +21,13 @@ struct CertificateRequest {
   std::string alternative_names;
   absl::Time not_before = absl::Now() - absl::Hours(1);
   absl::Time not_after = absl::Now() + absl::Hours(24);
+  bool intermediate = false;  // It may issue others.
 };
 
 Identity MakeAuthority(const CertificateRequest& request);
 Identity Issue(const Identity& authority, const CertificateRequest& request);
+// Under a password.
+std::string Encrypted(const std::string& key);
 
 }  // namespace isokex::test
 
