@@ -1,5 +1,6 @@
 workspace(name = "isokex")
 
+load("//tools/bazel:aarch64.bzl", "aarch64")
 load("//tools/bazel:environment.bzl", "environment")
 load("//tools/bazel:valgrind.bzl", "valgrind")
 
@@ -9,6 +10,8 @@ environment(name = "env")
 register_toolchains("@env//:toolchain")
 
 valgrind(name = "valgrind")
+
+aarch64(name = "aarch64")
 
 # Bazel loads these three itself, and would download them.
 [

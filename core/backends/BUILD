@@ -1,3 +1,5 @@
+load("//tools/bazel:sanitize.bzl", "SANITIZED")
+
 package(default_visibility = ["//core:above_backends"])
 
 PRIMES = [
@@ -25,6 +27,8 @@ cc_library(
     cc_library(
         name = (backend + "_" + prime).lower(),
         srcs = ["instance.cc"],
+        # p610 has an odd e2, and p751 the 2016 parameters.
+        copts = SANITIZED if backend == "Adx" and prime != "P503" else [],
         linkstatic = True,
         local_defines = [
             "ISOKEX_BACKEND=" + backend,

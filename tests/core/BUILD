@@ -13,6 +13,8 @@ filegroup(
         srcs = [source],
         # Most of the code under test is optimised in its own libraries.
         copts = ["-O1" if source.startswith(("field", "toy", "wiping")) else "-O0"],
+        # It measures the stack, which the sanitizers move.
+        tags = ["unsanitized"] if source == "wiping_test.cc" else [],
         deps = [
             "//core/kat:nist_drbg",
             "//core/schemes:lanes",

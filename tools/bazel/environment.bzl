@@ -29,6 +29,9 @@ _LIBRARIES = {
     "ssl": ["libssl", "libcrypto"],
 }
 
+# Those that @aarch64 has too, and that come from there under --config=aarch64.
+_CROSS = ["absl", "crypto", "gtest", "gtest_main", "json"]
+
 def _prefix(ctx, variable):
     prefix = ctx.getenv(variable)
     if not prefix:
@@ -45,16 +48,20 @@ def _library(ctx, prefix, name, packages):
 
     # The compiler already searches the environment's include and lib folders.
     flags = {flag: None for flag in result.stdout.replace("\n", " ").split(" ")}
-    return "cc_library(name = %r, defines = %r, linkopts = %r)" % (
-        name,
+    library = "cc_library(name = %r, defines = %r, linkopts = %r)" % (
+        "host_" + name if name in _CROSS else name,
         [flag[2:] for flag in flags if flag.startswith("-D")],
         [flag for flag in flags if flag.startswith("-l")],
     )
+    if name not in _CROSS:
+        return library
+    choice = {":cross": "@aarch64//:" + name, "//conditions:default": ":host_" + name}
+    return library + "\nalias(name = %r, actual = select(%r))" % (name, choice)
 
 def _environment(ctx):
     libraries = _prefix(ctx, "ISOKEX_LIBRARIES")
     tools = _prefix(ctx, "ISOKEX_TOOLS")
-    for program in ["grpc_cpp_plugin", "protoc"]:
+    for program in ["grpc_cpp_plugin", "llvm-readelf", "protoc"]:
         ctx.symlink(libraries + "/bin/" + program, "bin/" + program)
     for program in ["grpcurl", "python3"]:
         ctx.symlink(tools + "/bin/" + program, "bin/" + program)

@@ -7,6 +7,8 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 name=${1:?usage: install.sh NAME}
 cache=${ISOKEX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/isokex}
 mapfile -t pins < <(grep -Ev '^(#|$)' "$here/$name.txt")
+platform=$(sed -n 's/^# platform: //p' "$here/$name.txt")
+: "${platform:=linux-64}"
 # Named after its pins, so that changing one never disturbs another checkout's build.
 prefix=$cache/env/$name-$(printf '%s\n' "${pins[@]}" | sha256sum | cut -c1-12)
 
@@ -19,7 +21,7 @@ install_with_rattler() {
     fi
     "$venv/bin/pip" install --quiet py-rattler==0.23.2
   fi
-  "$venv/bin/python" "$here/rattler_install.py" "$prefix" "${pins[@]}"
+  "$venv/bin/python" "$here/rattler_install.py" "$prefix" "$platform" "${pins[@]}"
 }
 
 if [[ ! -e $prefix/.complete ]]; then
@@ -31,7 +33,8 @@ if [[ ! -e $prefix/.complete ]]; then
     rm -rf "$prefix"
     if command -v micromamba >/dev/null; then
       micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge \
-        "${pins[@]}" >"$prefix.log" 2>&1 || { tail -n 30 "$prefix.log" >&2 && exit 1; }
+        --platform "$platform" "${pins[@]}" >"$prefix.log" 2>&1 ||
+        { tail -n 30 "$prefix.log" >&2 && exit 1; }
     else
       install_with_rattler >&2
     fi

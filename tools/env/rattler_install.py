@@ -7,14 +7,17 @@ import sys
 import rattler
 
 
-async def install(prefix: str, pins: list[str]) -> None:
+async def install(prefix: str, platform: rattler.Platform, pins: list[str]) -> None:
     records = await rattler.solve(
-        ["conda-forge"], pins, virtual_packages=rattler.VirtualPackage.detect()
+        ["conda-forge"],
+        pins,
+        platforms=[platform, "noarch"],
+        virtual_packages=rattler.VirtualPackage.detect(),
     )
-    await rattler.install(records, prefix, show_progress=False)
+    await rattler.install(records, prefix, platform=platform, show_progress=False)
 
 
 if __name__ == "__main__":
-    asyncio.run(install(sys.argv[1], sys.argv[2:]))
+    asyncio.run(install(sys.argv[1], rattler.Platform(sys.argv[2]), sys.argv[3:]))
     # The library's worker threads can crash the interpreter while it shuts down.
     os._exit(0)

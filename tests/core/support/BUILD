@@ -1,3 +1,5 @@
+load("//tools/bazel:sanitize.bzl", "SANITIZED")
+
 package(
     default_testonly = True,
     default_visibility = [
@@ -46,7 +48,7 @@ INSTANCES = {
         name = name,
         srcs = ["test_instance.cc"],
         # Their time goes into the kernels, so this only shortens the build.
-        copts = ["-O1"],
+        copts = ["-O1"] + ([] if name.startswith(("emulated_avx", "emulated_ifma")) else SANITIZED),
         linkstatic = True,
         local_defines = ["ISOKEX_PRIME=" + prime] + (["ISOKEX_BACKEND=" + backend] if backend else []),
         deps = [
