@@ -13,7 +13,7 @@ cc_binary(
     ],
 )
 
-# Slow, and Valgrind needs the C library's symbols (Debian: libc6-dbg). .ci/run names it.
+# Slow, and Valgrind needs the C library's symbols (Debian: libc6-dbg).
 sh_test(
     name = "valgrind_test",
     size = "large",

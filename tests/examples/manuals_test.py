@@ -14,7 +14,6 @@ from loadtest.programs import ISOKEX, ROOT, pinned
 
 # Every other page with a block, and why this file does not run it.
 ELSEWHERE = {
-    "CONTRIBUTING.md": "its commands are the checks themselves",
     "docs/api.md": "examples_test.py runs it",
     "docs/cli.md": "//tests/cli:cli_test runs it",
     "docs/deployment.md": "tests/deploy runs it, as far as that needs no Docker engine",
