@@ -84,6 +84,13 @@ TEST(KeyFile, NeverTakesShortHexForRawBytesOrBase64) {
             "found an odd number of hex digits, 43; expected 32 bytes");
 }
 
+TEST(KeyFile, RefusesBase64ThatCouldBeTruncatedHex) {
+  const std::string key = std::string(6, 0) + std::string(21, 'w');
+  EXPECT_EQ(Decoded(absl::Base64Escape(key), 27),
+            "found 18 bytes in hex; expected 27 bytes");
+  EXPECT_EQ(Decoded(absl::BytesToHexString(key), 27), key);
+}
+
 TEST(KeyFile, SaysWhatItFound) {
   using ::testing::StartsWith;
   EXPECT_THAT(Decoded(" \n", 32), StartsWith("found an empty file"));

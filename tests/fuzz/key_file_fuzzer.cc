@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <string>
+#include <string_view>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "cli/key_file.h"
 #include "core/suite.h"
 #include "tests/fuzz/fuzzing.h"
@@ -11,14 +14,23 @@
 namespace isokex {
 namespace {
 
+bool LooksLikeHex(std::string_view text) {
+  if (absl::StartsWithIgnoreCase(text, "0x")) text.remove_prefix(2);
+  return std::ranges::all_of(text, absl::ascii_isxdigit);
+}
+
 void Fuzz(FuzzedDataProvider input) {
   const auto size = input.ConsumeIntegralInRange<size_t>(16, 64);
   const cli::ExpectedKey expected = cli::OfLengths({size});
-  const std::string key = input.ConsumeBytesAsString(size);
+  std::string key = input.ConsumeBytesAsString(size);
+  key.resize(size);
+  const std::string base64 = absl::Base64Escape(key);
   for (const std::string& text :
-       {absl::BytesToHexString(key), absl::Base64Escape(key) + "\r\n"}) {
+       {absl::BytesToHexString(key), base64 + "\r\n"}) {
     const auto exact = cli::DecodeKeyFile(AsBytes(text), expected);
-    Require(key.size() < size || (exact.ok() && AsString(*exact) == key));
+    // Base64 that could be truncated hex may be refused, but never misread.
+    Require(exact.ok() ? AsString(*exact) == key
+                       : text.ends_with('\n') && LooksLikeHex(base64));
     const auto edited =
         cli::DecodeKeyFile(Edited(AsBytes(text), input), expected);
     Require(!edited.ok() || edited->size() == size);
