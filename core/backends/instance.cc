@@ -6,7 +6,6 @@
 #include "core/field/prime.h"
 #include "core/field/vector_backend.h"
 #include "core/field/word_backend.h"
-#include "core/isogeny/pending.h"
 #include "core/schemes/arithmetic.h"
 #include "core/schemes/arithmetic_on.h"
 
@@ -23,8 +22,7 @@ template const Arithmetic& ArithmeticOf<ISOKEX_BACKEND<ISOKEX_PRIME>>();
 #ifdef ISOKEX_WITH_SPARE_LANES
 template <class P>
 const Arithmetic& AdxWithSpareLanes() {
-  static const auto* const arithmetic =
-      new ArithmeticOn<Adx<P>, PendingInLanes<Adx<P>, Avx512Ifma<P>>>;
+  static const auto* const arithmetic = new ArithmeticOn<Adx<P>, Avx512Ifma<P>>;
   return *arithmetic;
 }
 

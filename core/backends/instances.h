@@ -10,7 +10,7 @@ namespace isokex {
 template <class B>
 const Arithmetic& ArithmeticOf();
 
-// One operation on adx, whose pending points share IFMA lanes.
+// One operation on adx, with IFMA lanes to spare.
 template <class P>
 const Arithmetic& AdxWithSpareLanes();
 

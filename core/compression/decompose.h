@@ -39,12 +39,13 @@ std::array<Point<B>, 3> NamedBasis(const ElligatorPoints<B>& points,
 }
 
 // Finds the basis of the key's curve, moves it to the curve `a`, and pairs it
-// there with two points. Variable-time in the key's curve alone.
-template <class B, int kEll, class Coefficient, class Move>
-Pairings<B> PairWithMovedBasisVartime(
-    const ElligatorPoints<B>& curve, const Fp2<B>& a,
-    const std::array<MillerFunction<B, kEll, Coefficient>, 2>& functions,
-    const Move& move) {
+// there with the Miller functions of two points. Variable-time in the key's
+// curve alone.
+template <int kEll, class B, class Functions, class Move>
+Pairings<B> PairWithMovedBasisVartime(const ElligatorPoints<B>& curve,
+                                      const Fp2<B>& a,
+                                      const Functions& functions,
+                                      const Move& move) {
   Pairings<B> out;
   PointPair<B> basis;
   if constexpr (kEll == 2) {
@@ -66,7 +67,7 @@ Pairings<B> PairWithMovedBasisVartime(
 template <int kEll, class B>
 Pairings<B> PairAnyKeyVartime(const ElligatorPoints<B>& curve,
                               const Triple<B>& key, Workspace& workspace) {
-  return PairWithMovedBasisVartime(
+  return PairWithMovedBasisVartime<kEll>(
       curve, curve.a,
       MillerFunctions<kEll>(curve.a, LiftPair(curve.a, key), workspace),
       [](const Point<B>& p) { return p; });
@@ -91,12 +92,11 @@ Pairings<B> PairKeyAboveOriginVartime(const Fp2<B>& a, const Triple<B>& key,
 // One's own key, on the starting curve `a` (Naehrig and Renes, 2019, section
 // 5): the pairing of an image with U is that of the point with U pulled back.
 // Variable-time in the key's curve alone.
-template <class B, int kEll, class Coefficient>
-Pairings<B> PairOwnKeyVartime(
-    const ElligatorPoints<B>& curve, const Fp2<B>& a,
-    const std::array<MillerFunction<B, kEll, Coefficient>, 2>& functions,
-    const DualWalk<B, OtherEll(kEll)>& dual) {
-  Pairings<B> out = PairWithMovedBasisVartime(
+template <int kEll, class B, class Functions>
+Pairings<B> PairOwnKeyVartime(const ElligatorPoints<B>& curve, const Fp2<B>& a,
+                              const Functions& functions,
+                              const DualWalk<B, OtherEll(kEll)>& dual) {
+  Pairings<B> out = PairWithMovedBasisVartime<kEll>(
       curve, a, functions, [&](const Point<B>& p) { return dual.PullBack(p); });
   // The values are inverted or not by the sign that a secret square root took.
   // One of the first two is not real, and fixes a sign of its own.

@@ -14,6 +14,7 @@
 #include "core/curve/affine.h"
 #include "core/field/fp2.h"
 #include "core/field/inverse.h"
+#include "core/field/mask.h"
 
 namespace isokex {
 
@@ -23,15 +24,15 @@ namespace isokex {
 template <class Coefficient, int kEll>
 using MillerStep = std::array<Coefficient, kEll>;
 
-// Coefficient is Fp2<B>, or B::Stored for a table over the subfield.
+// Coefficient is Fp2<B>, or a shorter type for a table over the subfield.
 template <class B, int kEll, class Coefficient = Fp2<B>>
 struct MillerFunction {
   MillerStep<Fp2<B>, kEll> first;
   std::span<const MillerStep<Coefficient, kEll>> middle;
   // At the multiple of order ell: x + last[0], or the tangent as a line above.
   MillerStep<Fp2<B>, 2> last;
-  // Whether the middle steps take -i y for y.
-  bool twisted = false;
+  // Where the middle steps take -i y for y.
+  Mask<B> twisted;
 };
 
 // Multiples of a point in Jacobian coordinates, x + A/3 = X / Z^2 and
@@ -163,13 +164,13 @@ class SubfieldMillerTable {
   explicit SubfieldMillerTable(const MillerFunction<B, kEll>& source)
       : first_(source.first),
         last_(source.last),
-        twisted_(IsZero(source.middle[0].back().re).All()) {
+        twisted_(IsZero(source.middle[0].back().re)) {
     for (const auto& from : source.middle) {
       auto& to = middle_.emplace_back();
       for (size_t c = 0; c < kEll; ++c) {
         // A twisted line is i times a real one; a twisted parabola has only an
         // imaginary coefficient of y.
-        const Fp<B> real = !twisted_ || (kEll == 3 && c < 2) ? from[c].re
+        const Fp<B> real = !twisted_.Any() || (kEll == 3 && c < 2) ? from[c].re
                            : kEll == 2 ? from[c].im
                                        : Reduce(-from[c].im);
         to[c] = real.Extract(0);
@@ -183,7 +184,7 @@ class SubfieldMillerTable {
   MillerStep<Fp2<B>, kEll> first_;
   std::vector<MillerStep<typename B::Stored, kEll>> middle_;
   MillerStep<Fp2<B>, 2> last_;
-  bool twisted_;
+  Mask<B> twisted_;
 };
 
 }  // namespace isokex

@@ -19,25 +19,25 @@ template <class B>
 using PairingValues = std::array<Unitary<B>, 4>;
 
 template <class B>
-const Fp2<B>& InEveryLane(const Fp2<B>& coefficient) {
+const Fp2<B>& InLanes(const Fp2<B>& coefficient) {
   return coefficient;  // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 template <class B>
-Fp<B> InEveryLane(const typename B::Stored& coefficient) {
+Fp<B> InLanes(const typename B::Stored& coefficient) {
   return Fp<B>::Broadcast(coefficient);
 }
 
 template <class B, class Coefficient>
 auto StepValue(const MillerStep<Coefficient, 2>& step, const AffinePoint<B>& at,
                const Fp2<B>& /*xx*/) {
-  return InEveryLane<B>(step[1]) * at.x + InEveryLane<B>(step[0]) - at.y;
+  return InLanes<B>(step[1]) * at.x + InLanes<B>(step[0]) - at.y;
 }
 
 template <class B, class Coefficient>
 auto StepValue(const MillerStep<Coefficient, 3>& step, const AffinePoint<B>& at,
                const Fp2<B>& xx) {
-  return xx + InEveryLane<B>(step[1]) * at.x + InEveryLane<B>(step[0]) -
-         InEveryLane<B>(step[2]) * at.y;
+  return xx + InLanes<B>(step[1]) * at.x + InLanes<B>(step[0]) -
+         InLanes<B>(step[2]) * at.y;
 }
 
 // Miller's loop, without its vertical lines. The step at T times the step at -T
@@ -54,8 +54,8 @@ Fp2<B> MillerLoop(const MillerFunction<B, kEll, Coefficient>& function,
     f = divide ? power * Conjugate(value) : power * value;
   };
 
-  const AffinePoint<B> plain =
-      function.twisted ? AffinePoint<B>{r.x, Reduce(-TimesI(r.y))} : r;
+  const AffinePoint<B> plain = {
+      r.x, Select(function.twisted, Reduce(-TimesI(r.y)), r.y)};
   const PointPair<B> at = {plain, -plain};
   bool divide = true;
   for (const auto& step : function.middle) {

@@ -11,7 +11,7 @@
 #include "core/base/reason.h"
 #include "core/curve/ladder.h"
 #include "core/curve/montgomery.h"
-#include "core/isogeny/pending.h"
+#include "core/field/spare_lanes.h"
 #include "core/schemes/arithmetic.h"
 #include "core/schemes/key_compressor.h"
 #include "core/schemes/lane_io.h"
@@ -20,12 +20,15 @@
 
 namespace isokex {
 
-template <class B, class Pending = PendingPoints<B>>
+// A single operation on B spreads its pending points, its pairings and their
+// logarithms over the lanes of Wide.
+template <class B, class Wide = B>
 class ArithmeticOn final : public Arithmetic {
  public:
   size_t lanes() const override { return B::kLanes; }
   size_t stack_bytes() const override {
-    return 48 * 1024 + 200 * sizeof(Fp2<B>);
+    return 48 * 1024 + 200 * sizeof(Fp2<B>) +
+           (kHasSpareLanes<B, Wide> ? 80 * sizeof(Fp2<Wide>) : 0);
   }
 
   void Generate(const Context& context, Lanes lanes) const override {
@@ -59,12 +62,14 @@ class ArithmeticOn final : public Arithmetic {
                      : check(Validator<B, 2>(context, checks, lanes));
   }
   void Compress(const Context& context, Lanes lanes) const override {
-    context.ell == 2 ? KeyCompressor<B, 3>(context, lanes).CompressVartime()
-                     : KeyCompressor<B, 2>(context, lanes).CompressVartime();
+    context.ell == 2
+        ? KeyCompressor<B, 3, Wide>(context, lanes).CompressVartime()
+        : KeyCompressor<B, 2, Wide>(context, lanes).CompressVartime();
   }
   void Decompress(const Context& context, Lanes lanes) const override {
-    context.ell == 2 ? KeyCompressor<B, 3>(context, lanes).DecompressVartime()
-                     : KeyCompressor<B, 2>(context, lanes).DecompressVartime();
+    context.ell == 2
+        ? KeyCompressor<B, 3, Wide>(context, lanes).DecompressVartime()
+        : KeyCompressor<B, 2, Wide>(context, lanes).DecompressVartime();
   }
 
   void JInvariant(Lanes lanes) const override {
@@ -89,8 +94,8 @@ class ArithmeticOn final : public Arithmetic {
  private:
   template <class Action>
   static void AsParty(const Context& context, Lanes lanes, Action action) {
-    context.ell == 2 ? action(Party<B, 2, Pending>(context, lanes))
-                     : action(Party<B, 3, Pending>(context, lanes));
+    context.ell == 2 ? action(Party<B, 2, Wide>(context, lanes))
+                     : action(Party<B, 3, Wide>(context, lanes));
   }
 };
 

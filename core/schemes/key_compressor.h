@@ -9,6 +9,7 @@
 #include "core/base/reason.h"
 #include "core/compression/decompose.h"
 #include "core/compression/recombine.h"
+#include "core/field/spare_lanes.h"
 #include "core/isogeny/dual.h"
 #include "core/scalar/scalar.h"
 #include "core/schemes/arithmetic.h"
@@ -19,7 +20,7 @@ namespace isokex {
 
 // For keys whose points have order kEll^e. Variable-time in the public key
 // only.
-template <class B, int kEll>
+template <class B, int kEll, class Wide>
 class KeyCompressor {
  public:
   KeyCompressor(const Context& context, Lanes lanes)
@@ -42,8 +43,9 @@ class KeyCompressor {
   void CompressOwnVartime(const DualWalk<B, OtherEll(kEll)>& dual,
                           Scale scale) const {
     const auto& tables = TablesOf<PairingTables<B, kEll>>(context_.set);
-    const Pairings<B> pairings = PairOwnKeyVartime<B>(
-        {a_, u_}, Constant2<B>(context_.set.start_a), tables.functions(), dual);
+    const Pairings<B> pairings =
+        PairOwnKeyVartime<kEll, B>({a_, u_}, Constant2<B>(context_.set.start_a),
+                                   StartingFunctions(), dual);
     if (scale == Scale::kFirstUnitIsOne) {
       const auto logs = Logarithms(pairings.values);
       Write(pairings, [&](size_t lane) {
@@ -77,11 +79,20 @@ class KeyCompressor {
   using S = Scalar<typename B::Prime, kEll>;
   using Matrix = ScalarMatrix<S>;
 
+  decltype(auto) StartingFunctions() const {
+    if constexpr (kHasSpareLanes<B, Wide>) {
+      return (TablesOf<PairingTablesInLanes<B, Wide, kEll>>(context_.set)
+                  .functions);
+    } else {
+      return TablesOf<PairingTables<B, kEll>>(context_.set).functions();
+    }
+  }
+
   template <size_t N>
   std::array<Logs<B, kEll>, N> Logarithms(
       const std::array<Unitary<B>, N>& values) const {
-    return LogarithmsVartime<kEll>(values, context_.logs_on_the_fly,
-                                   context_.workspace);
+    return LogarithmsVartime<kEll, Wide>(values, context_.logs_on_the_fly,
+                                         context_.workspace);
   }
 
   static Matrix MatrixOf(std::span<const Logs<B, kEll>> logs, size_t lane) {

@@ -13,6 +13,7 @@
 #include "core/compression/recombine.h"
 #include "core/curve/ladder.h"
 #include "core/curve/montgomery.h"
+#include "core/field/spare_lanes.h"
 #include "core/isogeny/dual.h"
 #include "core/isogeny/pending.h"
 #include "core/isogeny/walk.h"
@@ -23,8 +24,8 @@
 
 namespace isokex {
 
-// Its isogeny has degree kEll^e. Pending is where its walks keep their points.
-template <class B, int kEll, class Pending>
+// Its isogeny has degree kEll^e.
+template <class B, int kEll, class Wide>
 class Party {
  public:
   Party(const Context& context, Lanes lanes)
@@ -48,7 +49,7 @@ class Party {
     WriteCurves(curve.A(), lanes_);
     // The curve is part of the public key.
     for (Lane* lane : lanes_) lane->key.a = Declassify(lane->key.a);
-    KeyCompressor<B, OtherEll(kEll)>(context_, lanes_)
+    KeyCompressor<B, OtherEll(kEll), Wide>(context_, lanes_)
         .CompressOwnVartime(dual, scale);
   }
 
@@ -77,6 +78,9 @@ class Party {
   }
 
  private:
+  using Pending = std::conditional_t<kHasSpareLanes<B, Wide>,
+                                     PendingInLanes<B, Wide>, PendingPoints<B>>;
+
   static std::array<Point<B>, 3> Projectively(const Triple<B>& x) {
     return {Point<B>::FromAffine(x[0]), Point<B>::FromAffine(x[1]),
             Point<B>::FromAffine(x[2])};

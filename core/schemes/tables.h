@@ -12,9 +12,11 @@
 #include "core/compression/logarithms.h"
 #include "core/compression/miller_function.h"
 #include "core/compression/pairing.h"
+#include "core/compression/pairing_in_lanes.h"
 #include "core/curve/affine.h"
 #include "core/curve/fixed_base.h"
 #include "core/curve/montgomery.h"
+#include "core/field/spare_lanes.h"
 #include "core/scalar/scalar.h"
 #include "core/schemes/arithmetic.h"
 #include "core/schemes/parameter_set.h"
@@ -62,7 +64,13 @@ struct KeyGenerationTables {
   std::unique_ptr<FixedBase<B>> ladder;
 };
 
-template <int kEll, class B, size_t N>
+template <class B, int kEll>
+const StoredLogarithms<B, kEll>& StoredLogarithmsOf(Workspace& workspace) {
+  static const auto* const method = new StoredLogarithms<B, kEll>(workspace);
+  return *method;
+}
+
+template <int kEll, class Wide, class B, size_t N>
 std::array<Logs<B, kEll>, N> LogarithmsVartime(std::array<Unitary<B>, N> values,
                                                bool on_the_fly,
                                                Workspace& workspace) {
@@ -70,9 +78,14 @@ std::array<Logs<B, kEll>, N> LogarithmsVartime(std::array<Unitary<B>, N> values,
   if (on_the_fly) {
     static const auto* const method = new OnTheFlyLogarithms<B, kEll>;
     method->TakeVartime(values, logs, workspace);
+  } else if constexpr (kHasSpareLanes<B, Wide>) {
+    Unitary<Wide> all = Spread<Wide>(values);
+    Logs<Wide, kEll> lanes;
+    StoredLogarithmsOf<Wide, kEll>(workspace).TakeVartime(
+        {&all, 1}, {&lanes, 1}, workspace);
+    for (size_t i = 0; i < N; ++i) logs[i] = {lanes[i]};
   } else {
-    static const auto* const method = new StoredLogarithms<B, kEll>(workspace);
-    method->TakeVartime(values, logs, workspace);
+    StoredLogarithmsOf<B, kEll>(workspace).TakeVartime(values, logs, workspace);
   }
   return logs;
 }
@@ -104,9 +117,9 @@ class PairingTables {
     subfield_pairing_ = pair(subfield)[0];
     const auto [a0, b0, a1, b1] =
         pair(LiftPair(a, ConstantTriple<B>(set.Basis(kEll))));
-    const auto logs =
-        LogarithmsVartime<kEll>(std::array{subfield_pairing_, a0, b0, a1, b1},
-                                /*on_the_fly=*/true, workspace);
+    const auto logs = LogarithmsVartime<kEll, B>(
+        std::array{subfield_pairing_, a0, b0, a1, b1},
+        /*on_the_fly=*/true, workspace);
     change_ =
         ScalarMatrix<Log>{logs[1][0], logs[2][0], logs[3][0], logs[4][0]} *
         logs[0][0].Inverse();
@@ -124,6 +137,15 @@ class PairingTables {
   std::vector<SubfieldMillerTable<B, kEll>> tables_;
   Unitary<B> subfield_pairing_;
   ScalarMatrix<Log> change_;
+};
+
+// Its functions again, for a single operation with lanes to spare.
+template <class B, class Wide, int kEll>
+struct PairingTablesInLanes {
+  explicit PairingTablesInLanes(const ParameterSet& set)
+      : functions(TablesOf<PairingTables<B, kEll>>(set).functions()) {}
+
+  FunctionsInLanes<B, Wide, kEll> functions;
 };
 
 }  // namespace isokex

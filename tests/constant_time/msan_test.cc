@@ -20,7 +20,6 @@
 #include "core/field/prime.h"
 #include "core/field/vector_backend.h"
 #include "core/field/word_backend.h"
-#include "core/isogeny/pending.h"
 #include "core/schemes/arithmetic_on.h"
 #include "core/schemes/parameter_set.h"
 
@@ -36,8 +35,7 @@ using Prime = ISOKEX_PRIME;
 using Wide = VectorBackend<Prime, ISOKEX_MULTIPLIER<Avx512Instructions>>;
 #ifdef ISOKEX_SPARE_LANES
 // MSan cannot follow the assembly, so its twin stands in.
-using Tested =
-    ArithmeticOn<Portable<Prime>, PendingInLanes<Portable<Prime>, Wide>>;
+using Tested = ArithmeticOn<Portable<Prime>, Wide>;
 #else
 using Tested = ArithmeticOn<Wide>;
 #endif

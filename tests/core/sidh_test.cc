@@ -251,6 +251,28 @@ TEST_P(SidhTest, AllMixesOfEncodingsGiveOneSecret) {
   }
 }
 
+// One key's pairings and logarithms may share lanes, and then go their own way.
+TEST_P(SidhTest, CompressesALoneKeyAsPortableDoes) {
+  const Runner& runner = GetParam();
+  if (!runner.Has(Suite::kSidhP610) || runner.arithmetic(kP610)->lanes() > 1)
+    GTEST_SKIP() << "not for single calls";
+  const Runner portable = RealRunners().front();
+  for (const Request& request :
+       {Generate(Suite::kSidhP610, Role::kAlice, Encoding::kCompressed),
+        Generate(Suite::kSidhP610Compressed, Role::kBob),
+        Generate(Suite::kSikeP610Compressed)}) {
+    SeededRandom ours(3), theirs(3);
+    const Response expected = portable.Run(request, theirs);
+    ASSERT_EQ(expected.status, absl::OkStatus());
+    EXPECT_EQ(ToHex(runner.Run(request, ours).public_key),
+              ToHex(expected.public_key));
+    if (request.role != Role::kUnspecified) continue;
+    const Request encapsulate = Encapsulate(request.suite, expected.public_key);
+    EXPECT_EQ(ToHex(runner.Run(encapsulate, ours).ciphertext),
+              ToHex(portable.Run(encapsulate, theirs).ciphertext));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, SidhTest, testing::ValuesIn(AllRunners()),
                          testing::PrintToStringParamName());
 

@@ -69,13 +69,16 @@ void RunUnwiped(const SuiteSpec& suite, const Arithmetic* arithmetic,
 class WipingTest : public testing::TestWithParam<Runner> {
  protected:
   void Check(const Request& request) {
+    if (!GetParam().Has(request.suite)) return;
     const SuiteSpec& suite = *FindSpec(request.suite);
     SCOPED_TRACE(testing::Message()
                  << suite.info.name << " " << OperationName(request.operation));
     const Arithmetic* arithmetic = GetParam().arithmetic(*suite.set);
     // The first use builds tables, which is as deep as any.
-    const Bytes unwiped = StackAfter(
-        [&] { RunUnwiped(suite, arithmetic, request, DlogMethod::kOnTheFly); });
+    const Bytes unwiped = StackAfter([&] {
+      for (const DlogMethod dlog : {DlogMethod::kTables, DlogMethod::kOnTheFly})
+        RunUnwiped(suite, arithmetic, request, dlog);
+    });
     EXPECT_LT(unwiped.size(), arithmetic->stack_bytes());
     deepest_ = std::max(deepest_, unwiped.size());
 
@@ -95,7 +98,7 @@ class WipingTest : public testing::TestWithParam<Runner> {
 
 TEST_P(WipingTest, NoPrivateKeyIsLeftAndTheStackSuffices) {
   Engine engine = *Engine::Create({Backend::kPortable});
-  for (const Suite suite : {Suite::kSidhP434Compressed, Suite::kSidhP751,
+  for (const Suite suite : {Suite::kSidhP610Compressed, Suite::kSidhP751,
                             Suite::kBigMontP751Of2016}) {
     const Response alice =
         engine.Run(Generate(suite, Role::kAlice, Encoding::kCompressed));
@@ -108,7 +111,7 @@ TEST_P(WipingTest, NoPrivateKeyIsLeftAndTheStackSuffices) {
     Check(Agree(suite, Role::kBob, bob.private_key, alice.public_key));
     Check(Compress(suite, Role::kAlice, alice.public_key));
   }
-  for (const Suite suite : {Suite::kSikeP503, Suite::kSikeP610Compressed}) {
+  for (const Suite suite : {Suite::kSikeP503, Suite::kSikeP434Compressed}) {
     const Response keys = engine.Run(Generate(suite));
     Check(Encapsulate(suite, keys.public_key));
     Check(Decapsulate(
@@ -130,8 +133,8 @@ class CarelessScheme : public Sidh {
 
 TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
   const CarelessScheme scheme;
-  const SuiteSpec suite = {scheme.Describe(&kP434), &scheme, &kP434};
-  const Arithmetic* arithmetic = GetParam().arithmetic(kP434);
+  const SuiteSpec suite = {scheme.Describe(&kP610), &scheme, &kP610};
+  const Arithmetic* arithmetic = GetParam().arithmetic(kP610);
   const Request request = Derive({}, {}, AsBytes("a private key, of a kind"));
   EXPECT_TRUE(HoldsAWordOf(
       StackAfter([&] { RunUnwiped(suite, arithmetic, request, {}); }),
@@ -145,7 +148,13 @@ TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
   EXPECT_FALSE(HoldsAWordOf(wiped, request.private_key));
 }
 
-INSTANTIATE_TEST_SUITE_P(, WipingTest, testing::ValuesIn(RealRunners()),
+std::vector<Runner> Runners() {
+  std::vector<Runner> runners = RealRunners();
+  runners.push_back(EmulatedSpareLanes());
+  return runners;
+}
+
+INSTANTIATE_TEST_SUITE_P(, WipingTest, testing::ValuesIn(Runners()),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -78,6 +78,15 @@ std::vector<Runner> RealRunners() {
   return runners;
 }
 
+Runner EmulatedSpareLanes() {
+  return {"emulated_spare_lanes",
+          [](const ParameterSet& set) {
+            return set.e2 == P610::kE2 ? &PortableWithSpareLanes<P610>()
+                                       : nullptr;
+          },
+          true};
+}
+
 std::vector<Runner> AllRunners() {
   std::vector<Runner> runners = RealRunners();
   runners.push_back({"three_lanes", [](const ParameterSet& set) {
@@ -87,13 +96,7 @@ std::vector<Runner> AllRunners() {
                      }});
   runners.push_back({"emulated_ifma", OnTwoPrimes<EmulatedIfma>, true});
   runners.push_back({"emulated_avx512f", OnTwoPrimes<EmulatedAvx512F>, true});
-  runners.push_back({"emulated_spare_lanes",
-                     [](const ParameterSet& set) {
-                       return set.e2 == P610::kE2
-                                  ? &PortableWithSpareLanes<P610>()
-                                  : nullptr;
-                     },
-                     true});
+  runners.push_back(EmulatedSpareLanes());
   if (const char* only = std::getenv("ISOKEX_RUNNERS")) {
     const std::vector<std::string> names = absl::StrSplit(only, ',');
     std::erase_if(runners, [&](const Runner& runner) {

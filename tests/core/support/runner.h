@@ -34,8 +34,9 @@ struct Runner {
 
 // The product's own, as far as this CPU runs them.
 std::vector<Runner> RealRunners();
-// And those that exist only in tests. ISOKEX_RUNNERS, a list of names with
-// commas, narrows it.
+Runner EmulatedSpareLanes();
+// All, with those that exist only in tests. ISOKEX_RUNNERS, a list of names
+// with commas, narrows it.
 std::vector<Runner> AllRunners();
 
 inline void PrintTo(const Runner& runner, std::ostream* out) {

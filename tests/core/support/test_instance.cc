@@ -2,7 +2,6 @@
 
 #include "core/field/prime.h"
 #include "core/field/word_backend.h"
-#include "core/isogeny/pending.h"
 #include "core/schemes/arithmetic_on.h"
 #include "tests/core/support/emulated_instructions.h"
 #include "tests/core/support/test_instances.h"
@@ -22,8 +21,7 @@ template const Arithmetic& TestArithmeticOf<ISOKEX_BACKEND<ISOKEX_PRIME>>();
 template <class P>
 const Arithmetic& PortableWithSpareLanes() {
   static const auto* const arithmetic =
-      new ArithmeticOn<Portable<P>,
-                       PendingInLanes<Portable<P>, EmulatedIfma<P>>>;
+      new ArithmeticOn<Portable<P>, EmulatedIfma<P>>;
   return *arithmetic;
 }
 

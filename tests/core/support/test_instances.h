@@ -10,7 +10,7 @@ namespace isokex {
 template <class B>
 const Arithmetic& TestArithmeticOf();
 
-// One portable operation, whose pending points share emulated IFMA lanes.
+// One portable operation, with emulated IFMA lanes to spare.
 template <class P>
 const Arithmetic& PortableWithSpareLanes();
 
