@@ -2,18 +2,12 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
-#include "cli/errors.h"
+#include "service/base/errors.h"
+#include "service/base/spelling.h"
 
 namespace isokex::cli {
-
-std::string Simplified(std::string_view name) {
-  return absl::AsciiStrToLower(
-      absl::StrReplaceAll(name, {{"-", ""}, {"_", ""}}));
-}
 
 absl::StatusOr<Arguments> Arguments::Parse(
     std::span<const std::string_view> words, std::span<const Flag> flags) {
@@ -34,29 +28,29 @@ absl::StatusOr<Arguments> Arguments::Parse(
       return Simplified(known.name) == Simplified(name);
     });
     if (flag == flags.end()) {
-      return UsageError("this command has no flag ", name.substr(0, 24),
-                        "; see --help");
+      return BadInput("this command has no flag ", name.substr(0, 24),
+                      "; see --help");
     }
     std::string_view value;
     if (name.size() < word.size()) {
-      if (flag->value.empty()) return UsageError(name, " takes no value");
+      if (flag->value.empty()) return BadInput(name, " takes no value");
       value = word.substr(name.size() + 1);
     } else if (!flag->value.empty() && i + 1 < words.size() &&
                !words[i + 1].starts_with("--")) {
       value = words[++i];
     }
     if (!flag->value.empty() && value.empty()) {
-      return UsageError(name, " needs a value: ", flag->value);
+      return BadInput(name, " needs a value: ", flag->value);
     }
     if (!parsed.values_.emplace(flag->name, value).second) {
-      return UsageError(name, " is given twice");
+      return BadInput(name, " is given twice");
     }
   }
   const auto from_input =
       std::ranges::count(parsed.operands_, "-") +
       std::ranges::count_if(
           parsed.values_, [](const auto& flag) { return flag.second == "-"; });
-  if (from_input > 1) return UsageError("only one file can be '-'");
+  if (from_input > 1) return BadInput("only one file can be '-'");
   return parsed;
 }
 
@@ -65,7 +59,7 @@ std::string Arguments::Get(std::string_view flag) const {
 }
 
 absl::StatusOr<std::string> Arguments::Require(std::string_view flag) const {
-  if (!Has(flag)) return UsageError("--", flag, " is required; see --help");
+  if (!Has(flag)) return BadInput("--", flag, " is required; see --help");
   return Get(flag);
 }
 
@@ -73,7 +67,7 @@ absl::StatusOr<uint32_t> Arguments::Number(std::string_view flag,
                                            uint32_t fallback) const {
   uint32_t number = fallback;
   if (Has(flag) && !absl::SimpleAtoi(Get(flag), &number)) {
-    return UsageError("--", flag, " takes a whole number below 2^32");
+    return BadInput("--", flag, " takes a whole number below 2^32");
   }
   return number;
 }
@@ -83,7 +77,7 @@ absl::StatusOr<int> Arguments::Choice(
   if (!Has(flag)) return 0;
   const auto found = std::ranges::find(choices, Simplified(Get(flag)));
   if (found == choices.end()) {
-    return UsageError("--", flag, " takes ", absl::StrJoin(choices, " or "));
+    return BadInput("--", flag, " takes ", absl::StrJoin(choices, " or "));
   }
   return static_cast<int>(found - choices.begin()) + 1;
 }

@@ -20,9 +20,6 @@ struct Flag {
   std::string_view help;
 };
 
-// Without case, dashes and underscores.
-std::string Simplified(std::string_view name);
-
 class Arguments {
  public:
   // Takes "--name value" and "--name=value" anywhere before "--".

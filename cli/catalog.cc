@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "service/base/spelling.h"
 
 namespace isokex::cli {
 namespace {

@@ -4,14 +4,6 @@
 
 namespace isokex::cli {
 
-absl::Status About(std::string_view subject, const absl::Status& status) {
-  if (status.ok()) return status;
-  const std::string message = absl::StrCat(subject, ": ", status.message());
-  const Reason reason = ReasonOf(status);
-  return reason == Reason::kUnspecified ? absl::Status(status.code(), message)
-                                        : Refusal(reason, message);
-}
-
 Exit ExitFor(const absl::Status& failure) {
   switch (ReasonOf(failure)) {
     case Reason::kUnspecified:

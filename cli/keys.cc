@@ -1,9 +1,10 @@
 #include "cli/keys.h"
 
-#include "cli/errors.h"
+#include "absl/status/status_macros.h"
 #include "cli/files.h"
+#include "service/base/errors.h"
 #include "service/handler/suite_policy.h"
-#include "service/sealing/keyring.h"
+#include "service/sealing/sealed_key.h"
 
 namespace isokex::cli {
 
@@ -31,14 +32,7 @@ ExpectedKey Party::Ciphertext() const {
 }
 
 bool Party::LooksSealed(ByteView key) const {
-  // See docs/sealed-keys.md. No raw key is this long and has such a header.
-  constexpr size_t kOverhead = 38;
-  constexpr size_t kShortestKey = 27;
-  if (key.size() < 2 || key[0] != 1) return false;
-  const size_t id_bytes = key[1];
-  return key.size() >= kOverhead + id_bytes + kShortestKey &&
-         IsSealingKeyId(AsString(key.subspan(2, id_bytes))) &&
-         !RawPrivateKey().fits(key);
+  return !SealingKeyIdOf(key).empty() && !RawPrivateKey().fits(key);
 }
 
 std::string_view RoleName(Role role) {
@@ -47,28 +41,28 @@ std::string_view RoleName(Role role) {
 }
 
 absl::StatusOr<Party> ChosenParty(const Arguments& arguments) {
-  ISOKEX_LET(name, arguments.Require("suite"));
-  ISOKEX_LET(suite, ParseSuite(name));
-  ISOKEX_LET(role, arguments.Choice("role", {"alice", "bob"}));
+  ABSL_ASSIGN_OR_RETURN(auto name, arguments.Require("suite"));
+  ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(name));
+  ABSL_ASSIGN_OR_RETURN(auto role, arguments.Choice("role", {"alice", "bob"}));
   const SuiteInfo* info = FindSuite(suite);
   for (const KeySizes& sizes : info->key_sizes) {
     if (sizes.role == static_cast<Role>(role)) return Party{info, &sizes};
   }
-  return UsageError(info->name,
-                    info->kind == Kind::kKem
-                        ? " is a KEM and takes no --role"
-                        : " is a key exchange and needs --role alice or bob");
+  return BadInput(info->name,
+                  info->kind == Kind::kKem
+                      ? " is a KEM and takes no --role"
+                      : " is a key exchange and needs --role alice or bob");
 }
 
 absl::StatusOr<SecretBytes> ReadKey(const std::string& path,
                                     const ExpectedKey& expected) {
-  ISOKEX_LET(content, ReadFile(path, kMaxKeyFileBytes));
+  ABSL_ASSIGN_OR_RETURN(auto content, ReadFile(path, kMaxKeyFileBytes));
   return DecodeKeyFile(content, expected);
 }
 
 absl::StatusOr<SecretBytes> ReadPrivateKey(const Arguments& arguments,
                                            const Party& party) {
-  ISOKEX_LET(path, arguments.Require("private-key"));
+  ABSL_ASSIGN_OR_RETURN(auto path, arguments.Require("private-key"));
   const ExpectedKey raw = party.RawPrivateKey();
   absl::StatusOr<SecretBytes> key =
       ReadKey(path, {[&](ByteView bytes) {

@@ -1,9 +1,9 @@
 #include <utility>
 
 #include "absl/status/status_macros.h"
-#include "cli/errors.h"
 #include "cli/files.h"
 #include "cli/service.h"
+#include "service/base/errors.h"
 #include "service/handler/handler.h"
 #include "service/handler/result.h"
 #include "service/handler/wire.h"
@@ -16,8 +16,8 @@ class LocalService final : public Service {
   explicit LocalService(Engine engine) : engine_(std::move(engine)) {}
 
   absl::Status LoadKeyring(const std::string& path) {
-    ISOKEX_LET(text, ReadFile(path, kMaxDocumentBytes));
-    ISOKEX_LET(keyring, Keyring::Parse(AsString(text)));
+    ABSL_ASSIGN_OR_RETURN(auto text, ReadFile(path, kMaxDocumentBytes));
+    ABSL_ASSIGN_OR_RETURN(auto keyring, Keyring::Parse(AsString(text)));
     handler_.SetKeyring(std::move(keyring));
     return absl::OkStatus();
   }
@@ -57,9 +57,9 @@ class LocalService final : public Service {
 absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments) {
   for (const char* flag : {"tls", "tls-ca", "tls-cert", "tls-key",
                            "tls-server-name", "allow-plaintext"}) {
-    if (arguments.Has(flag)) return UsageError("--", flag, " needs --server");
+    if (arguments.Has(flag)) return BadInput("--", flag, " needs --server");
   }
-  ISOKEX_LET(engine, Engine::Create());
+  ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   auto service = std::make_unique<LocalService>(std::move(engine));
   if (arguments.Has("keyring")) {
     ABSL_RETURN_IF_ERROR(

@@ -6,8 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status_macros.h"
 #include "cli/catalog.h"
 #include "cli/output.h"
+#include "service/base/errors.h"
 #include "service/base/version.h"
 
 namespace isokex::cli {
@@ -37,12 +39,13 @@ Outcome Dispatch(Words words) {
     return Exit::kOk;
   }
   if (command == nullptr) {
-    return UsageError("the first word must be a command; see 'isokex --help'");
+    return BadInput("the first word must be a command; see 'isokex --help'");
   }
-  ISOKEX_LET(arguments, Arguments::Parse(words.subspan(1), command->Flags()));
+  ABSL_ASSIGN_OR_RETURN(auto arguments,
+                        Arguments::Parse(words.subspan(1), command->Flags()));
   const size_t operands = arguments.operands().size();
   if (operands < command->min_operands || operands > command->max_operands) {
-    return UsageError(
+    return BadInput(
         command->name, " takes ",
         command->operands.empty() ? "only flags" : command->operands,
         "; see --help");

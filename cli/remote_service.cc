@@ -9,10 +9,10 @@
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
 #include "absl/status/status_macros.h"
-#include "cli/errors.h"
 #include "cli/files.h"
 #include "cli/service.h"
 #include "grpc/health/v1/health.pb.h"
+#include "service/base/errors.h"
 #include "service/handler/wire.h"
 
 namespace isokex::cli {
@@ -124,7 +124,7 @@ absl::StatusOr<std::string> ReadPem(const Arguments& arguments,
   ABSL_RETURN_IF_ERROR(About(absl::StrCat("--", flag), content.status()));
   std::string pem(AsString(*content));
   if (pem.find("-----BEGIN") == std::string::npos) {
-    return UsageError("--", flag, ": the file is not PEM");
+    return BadInput("--", flag, ": the file is not PEM");
   }
   return pem;
 }
@@ -132,18 +132,18 @@ absl::StatusOr<std::string> ReadPem(const Arguments& arguments,
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
     const Arguments& arguments) {
   if (arguments.Has("tls-cert") != arguments.Has("tls-key")) {
-    return UsageError("--tls-cert and --tls-key go together");
+    return BadInput("--tls-cert and --tls-key go together");
   }
   if (arguments.Has("tls") || arguments.Has("tls-ca") ||
       arguments.Has("tls-cert") || arguments.Has("tls-server-name")) {
-    ISOKEX_LET(authority, ReadPem(arguments, "tls-ca"));
-    ISOKEX_LET(key, ReadPem(arguments, "tls-key"));
-    ISOKEX_LET(certificate, ReadPem(arguments, "tls-cert"));
+    ABSL_ASSIGN_OR_RETURN(auto authority, ReadPem(arguments, "tls-ca"));
+    ABSL_ASSIGN_OR_RETURN(auto key, ReadPem(arguments, "tls-key"));
+    ABSL_ASSIGN_OR_RETURN(auto certificate, ReadPem(arguments, "tls-cert"));
     return grpc::SslCredentials({authority, key, certificate});
   }
   if (!IsOnThisMachine(arguments.Get("server")) &&
       !arguments.Has("allow-plaintext")) {
-    return UsageError(
+    return BadInput(
         "keys would cross the network unprotected; give --tls or --tls-ca, or "
         "else --allow-plaintext");
   }
@@ -155,15 +155,15 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
 absl::StatusOr<std::unique_ptr<Service>> OpenRemote(
     const Arguments& arguments) {
   if (arguments.Has("keyring")) {
-    return UsageError("--keyring is not for --server, which has its own");
+    return BadInput("--keyring is not for --server, which has its own");
   }
   // A failed call's status says all that gRPC would log.
   absl::InitializeLog();
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
 
-  ISOKEX_LET(timeout, arguments.Number("timeout-seconds", 30));
-  if (timeout == 0) return UsageError("--timeout-seconds must be at least 1");
-  ISOKEX_LET(credentials, Credentials(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto timeout, arguments.Number("timeout-seconds", 30));
+  if (timeout == 0) return BadInput("--timeout-seconds must be at least 1");
+  ABSL_ASSIGN_OR_RETURN(auto credentials, Credentials(arguments));
   grpc::ChannelArguments options;
   options.SetServiceConfigJSON(kServiceConfig);
   if (IsOnThisMachine(arguments.Get("server"))) {

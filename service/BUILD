@@ -25,6 +25,7 @@ cc_library(
     hdrs = ["server.h"],
     deps = [
         "//core:suite",
+        "//service/base:errors",
         "//service/base:version",
         "//service/call",
         "//service/config:file_watcher",

@@ -11,6 +11,7 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "service/base/errors.h"
 #include "service/base/version.h"
 #include "service/scheduler/cpu_count.h"
 #include "service/transport/tls_files.h"
@@ -18,13 +19,9 @@
 namespace isokex {
 namespace {
 
-absl::Status Within(std::string_view context, const absl::Status& status) {
-  return {status.code(), absl::StrCat(context, ": ", status.message())};
-}
-
 absl::StatusOr<Engine> CreateEngine(const EngineOptions& options) {
   absl::StatusOr<Engine> engine = Engine::Create(options);
-  if (!engine.ok()) return Within("--backend", engine.status());
+  if (!engine.ok()) return About("--backend", engine.status());
   return engine;
 }
 
@@ -50,7 +47,7 @@ void WarnOfBrokenSuites(const SuitePolicy& policy) {
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
   ABSL_ASSIGN_OR_RETURN(Engine tested, CreateEngine(options.engine));
   if (const absl::Status passed = tested.SelfTest(); !passed.ok()) {
-    return Within("refusing to serve, since the self-test failed", passed);
+    return About("refusing to serve, since the self-test failed", passed);
   }
   if (options.workers == 0) options.workers = UsableCpus();
   std::vector<std::unique_ptr<Computer>> computers;
@@ -68,7 +65,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
   ABSL_RETURN_IF_ERROR(server->WatchFiles());
   const absl::StatusOr<std::string> metrics_address = server->ServeMetrics();
   if (!metrics_address.ok()) {
-    return Within("--metrics_listen", metrics_address.status());
+    return About("--metrics_listen", metrics_address.status());
   }
   ABSL_RETURN_IF_ERROR(server->grpc_.Start());
 
@@ -125,7 +122,7 @@ absl::Status Server::WatchFiles() {
 absl::Status Server::LoadKeyring(const FileWatcher::Contents& contents) {
   absl::StatusOr<Keyring> keyring = Keyring::Parse(AsString(contents.front()));
   if (!keyring.ok()) {
-    return Within("--keyring=" + options_.keyring, keyring.status());
+    return About("--keyring=" + options_.keyring, keyring.status());
   }
   // The handler comes first: rotation goes ahead on what the metrics show.
   handler_.SetKeyring(*keyring);

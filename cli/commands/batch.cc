@@ -7,32 +7,34 @@
 #include "cli/files.h"
 #include "cli/service.h"
 #include "google/protobuf/json/json.h"
+#include "service/base/errors.h"
 
 namespace isokex::cli {
 
 Outcome Batch(const Arguments& arguments) {
-  ISOKEX_LET(text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
+  ABSL_ASSIGN_OR_RETURN(
+      auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
   v1::BatchRequest batch;
   const absl::Status parsed = google::protobuf::json::JsonStringToMessage(
       absl::StripPrefix(AsString(text), "\xEF\xBB\xBF"), &batch);
   if (!parsed.ok()) {
     // After the place, the message may quote the file, and so a key.
     const size_t place_ends = parsed.message().find("(offset");
-    return UsageError("the file is not a BatchRequest in JSON: ",
-                      place_ends == std::string_view::npos
-                          ? "see docs/api.md"
-                          : parsed.message().substr(0, place_ends));
+    return BadInput("the file is not a BatchRequest in JSON: ",
+                    place_ends == std::string_view::npos
+                        ? "see docs/api.md"
+                        : parsed.message().substr(0, place_ends));
   }
   const bool returns_private_keys =
       std::ranges::any_of(batch.operations(), [](const v1::Operation& each) {
         return each.has_generate_key_pair() || each.has_seal_private_key();
       });
   if (returns_private_keys && !arguments.Has("out")) {
-    return UsageError("the results hold private keys, so --out is required");
+    return BadInput("the results hold private keys, so --out is required");
   }
 
-  ISOKEX_LET(service, OpenService(arguments));
-  ISOKEX_LET(response, service->RunBatch(batch));
+  ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto response, service->RunBatch(batch));
   std::string json;
   ABSL_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(
       response, &json,

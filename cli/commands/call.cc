@@ -9,6 +9,7 @@
 #include "cli/keys.h"
 #include "cli/output.h"
 #include "cli/service.h"
+#include "service/base/errors.h"
 #include "service/handler/wire.h"
 
 namespace isokex::cli {
@@ -34,12 +35,12 @@ constexpr Product kProducts[] = {
 
 absl::StatusOr<v1::KeyDerivation> Derivation(const Arguments& arguments) {
   v1::KeyDerivation derivation;
-  ISOKEX_LET(length, arguments.Number("derive-length", 0));
+  ABSL_ASSIGN_OR_RETURN(auto length, arguments.Number("derive-length", 0));
   derivation.set_length(length);
   derivation.set_info(arguments.Get("derive-info"));
   if (!absl::HexStringToBytes(arguments.Get("derive-salt"),
                               derivation.mutable_salt())) {
-    return UsageError("--derive-salt takes hex");
+    return BadInput("--derive-salt takes hex");
   }
   return derivation;
 }
@@ -54,23 +55,24 @@ absl::Status Fill(Message& request, const FieldDescriptor* field,
   } else if (name == "role") {
     set.SetEnumValue(&request, field, static_cast<int>(party.sizes->role));
   } else if (name == "encoding") {
-    ISOKEX_LET(encoding, arguments.Choice("encoding", {"plain", "compressed"}));
+    ABSL_ASSIGN_OR_RETURN(
+        auto encoding, arguments.Choice("encoding", {"plain", "compressed"}));
     set.SetEnumValue(&request, field, encoding);
   } else if (name == "seal") {
     set.SetBool(&request, field, arguments.Has("seal"));
   } else if (name == "skip_validation") {
     set.SetBool(&request, field, arguments.Has("skip-validation"));
   } else if (name == "ttl_seconds") {
-    ISOKEX_LET(ttl, arguments.Number("ttl-seconds", 0));
+    ABSL_ASSIGN_OR_RETURN(auto ttl, arguments.Number("ttl-seconds", 0));
     set.SetUInt32(&request, field, ttl);
   } else if (name == "derive") {
     if (arguments.Has("derive-length") || arguments.Has("derive-salt") ||
         arguments.Has("derive-info")) {
-      ISOKEX_LET(derivation, Derivation(arguments));
+      ABSL_ASSIGN_OR_RETURN(auto derivation, Derivation(arguments));
       set.MutableMessage(&request, field)->CopyFrom(derivation);
     }
   } else if (name == "private_key") {
-    ISOKEX_LET(bytes, ReadPrivateKey(arguments, party));
+    ABSL_ASSIGN_OR_RETURN(auto bytes, ReadPrivateKey(arguments, party));
     auto& key =
         static_cast<v1::PrivateKey&>(*set.MutableMessage(&request, field));
     *(party.LooksSealed(bytes) ? key.mutable_sealed() : key.mutable_raw()) =
@@ -135,7 +137,7 @@ absl::Status CheckOutputs(const google::protobuf::Descriptor& response,
       ABSL_RETURN_IF_ERROR(arguments.Require(product.flag).status());
     }
     if (arguments.Get(product.flag) == "-") {
-      return UsageError("--", product.flag, " takes a file's name, not '-'");
+      return BadInput("--", product.flag, " takes a file's name, not '-'");
     }
   }
   return absl::OkStatus();
@@ -145,8 +147,9 @@ absl::Status CheckOutputs(const google::protobuf::Descriptor& response,
 
 Outcome Call(std::string_view rpc, const Arguments& arguments) {
   const Method& method = *std::ranges::find(AllMethods(), rpc, &Method::name);
-  ISOKEX_LET(party, ChosenParty(arguments));
-  ISOKEX_LET(choice, arguments.Choice("format", {"hex", "base64", "raw"}));
+  ABSL_ASSIGN_OR_RETURN(auto party, ChosenParty(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto choice,
+                        arguments.Choice("format", {"hex", "base64", "raw"}));
   const auto format = static_cast<Format>(choice);
   ABSL_RETURN_IF_ERROR(CheckOutputs(
       *v1::Result::descriptor()->FindFieldByNumber(method.rpc)->message_type(),
@@ -159,9 +162,10 @@ Outcome Call(std::string_view rpc, const Arguments& arguments) {
     ABSL_RETURN_IF_ERROR(
         Fill(request, request.GetDescriptor()->field(i), party, arguments));
   }
-  ISOKEX_LET(service, OpenService(arguments));
-  ISOKEX_LET(result, service->Run(operation));
-  ISOKEX_LET(printed, Deliver(ResponseOf(result), format, arguments));
+  ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto result, service->Run(operation));
+  ABSL_ASSIGN_OR_RETURN(auto printed,
+                        Deliver(ResponseOf(result), format, arguments));
   WarnIfWeak(*party.suite);
   (arguments.Has("json") ? PrintJson : PrintFields)(printed);
   return Exit::kOk;

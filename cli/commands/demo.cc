@@ -20,7 +20,7 @@ class Transcript {
     // The first call would also time connecting, and building tables.
     ABSL_RETURN_IF_ERROR(service_.Run(operation).status());
     const absl::Time start = absl::Now();
-    ISOKEX_LET(result, service_.Run(operation));
+    ABSL_ASSIGN_OR_RETURN(auto result, service_.Run(operation));
     steps_.push_back(
         {{"who", who},
          {"operation", FindMethod(operation.request_case())->name},
@@ -48,7 +48,7 @@ absl::StatusOr<v1::GenerateKeyPairResponse> Generate(Transcript& transcript,
   request.set_suite(suite);
   request.set_role(role);
   request.set_seal(seal);
-  ISOKEX_LET(result, transcript.Run("alice", operation));
+  ABSL_ASSIGN_OR_RETURN(auto result, transcript.Run("alice", operation));
   transcript.Yielded("public key", result.generate_key_pair().public_key());
   return result.generate_key_pair();
 }
@@ -56,13 +56,14 @@ absl::StatusOr<v1::GenerateKeyPairResponse> Generate(Transcript& transcript,
 // Both return whether the two sides' secrets agree.
 absl::StatusOr<bool> Exchange(Transcript& transcript, v1::Suite suite,
                               bool seal) {
-  ISOKEX_LET(alice, Generate(transcript, suite, v1::ROLE_ALICE, seal));
+  ABSL_ASSIGN_OR_RETURN(auto alice,
+                        Generate(transcript, suite, v1::ROLE_ALICE, seal));
   v1::Operation operation;
   auto& accept = *operation.mutable_accept_exchange();
   accept.set_suite(suite);
   accept.set_role(v1::ROLE_BOB);
   accept.set_peer_public_key(alice.public_key());
-  ISOKEX_LET(bob, transcript.Run("bob", operation));
+  ABSL_ASSIGN_OR_RETURN(auto bob, transcript.Run("bob", operation));
   transcript.Yielded("public key", bob.accept_exchange().public_key());
 
   auto& compute = *operation.mutable_compute_shared_secret();
@@ -70,7 +71,7 @@ absl::StatusOr<bool> Exchange(Transcript& transcript, v1::Suite suite,
   compute.set_role(v1::ROLE_ALICE);
   *compute.mutable_private_key() = alice.private_key();
   compute.set_peer_public_key(bob.accept_exchange().public_key());
-  ISOKEX_LET(last, transcript.Run("alice", operation));
+  ABSL_ASSIGN_OR_RETURN(auto last, transcript.Run("alice", operation));
   const std::string& secret = last.compute_shared_secret().shared_secret();
   transcript.Yielded("secret", secret);
   return secret == bob.accept_exchange().shared_secret();
@@ -78,19 +79,20 @@ absl::StatusOr<bool> Exchange(Transcript& transcript, v1::Suite suite,
 
 absl::StatusOr<bool> Encapsulate(Transcript& transcript, v1::Suite suite,
                                  bool seal) {
-  ISOKEX_LET(alice, Generate(transcript, suite, v1::ROLE_UNSPECIFIED, seal));
+  ABSL_ASSIGN_OR_RETURN(
+      auto alice, Generate(transcript, suite, v1::ROLE_UNSPECIFIED, seal));
   v1::Operation operation;
   auto& encapsulate = *operation.mutable_encapsulate();
   encapsulate.set_suite(suite);
   encapsulate.set_public_key(alice.public_key());
-  ISOKEX_LET(bob, transcript.Run("bob", operation));
+  ABSL_ASSIGN_OR_RETURN(auto bob, transcript.Run("bob", operation));
   transcript.Yielded("ciphertext", bob.encapsulate().ciphertext());
 
   auto& decapsulate = *operation.mutable_decapsulate();
   decapsulate.set_suite(suite);
   *decapsulate.mutable_private_key() = alice.private_key();
   decapsulate.set_ciphertext(bob.encapsulate().ciphertext());
-  ISOKEX_LET(last, transcript.Run("alice", operation));
+  ABSL_ASSIGN_OR_RETURN(auto last, transcript.Run("alice", operation));
   transcript.Yielded("secret", last.decapsulate().shared_secret());
   return last.decapsulate().shared_secret() ==
          bob.encapsulate().shared_secret();
@@ -99,14 +101,16 @@ absl::StatusOr<bool> Encapsulate(Transcript& transcript, v1::Suite suite,
 }  // namespace
 
 Outcome Demo(const Arguments& arguments) {
-  ISOKEX_LET(suite, ParseSuite(arguments.Has("suite") ? arguments.Get("suite")
-                                                      : "x-wing"));
+  ABSL_ASSIGN_OR_RETURN(
+      auto suite,
+      ParseSuite(arguments.Has("suite") ? arguments.Get("suite") : "x-wing"));
   const SuiteInfo& info = *FindSuite(suite);
-  ISOKEX_LET(service, OpenService(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
   Transcript transcript(*service);
-  ISOKEX_LET(agree, (info.kind == Kind::kKem ? Encapsulate : Exchange)(
-                        transcript, static_cast<v1::Suite>(suite),
-                        arguments.Has("seal")));
+  ABSL_ASSIGN_OR_RETURN(
+      auto agree,
+      (info.kind == Kind::kKem ? Encapsulate : Exchange)(
+          transcript, static_cast<v1::Suite>(suite), arguments.Has("seal")));
   WarnIfWeak(info);
   Json report = {{"suite", info.name},
                  {"security", SecurityName(info.security)},

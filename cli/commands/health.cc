@@ -1,3 +1,4 @@
+#include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/service.h"
@@ -5,8 +6,8 @@
 namespace isokex::cli {
 
 Outcome Health(const Arguments& arguments) {
-  ISOKEX_LET(service, OpenService(arguments));
-  ISOKEX_LET(serving, service->IsServing());
+  ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto serving, service->IsServing());
   (arguments.Has("json") ? PrintJson : PrintFields)(
       {{"status", serving ? "SERVING" : "NOT_SERVING"}});
   return serving ? Exit::kOk : Exit::kRefused;

@@ -1,10 +1,12 @@
 #include <iostream>
 
+#include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/keys.h"
 #include "cli/output.h"
 #include "service/handler/suite_policy.h"
+#include "service/sealing/sealed_key.h"
 
 namespace isokex::cli {
 namespace {
@@ -59,11 +61,12 @@ void AddCandidates(Engine& engine, const Party& party, ByteView content,
 Outcome Inspect(const Arguments& arguments) {
   std::span<const SuiteInfo> suites = AllSuites();
   if (arguments.Has("suite")) {
-    ISOKEX_LET(suite, ParseSuite(arguments.Get("suite")));
+    ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(arguments.Get("suite")));
     suites = {FindSuite(suite), 1};
   }
-  ISOKEX_LET(content, ReadFile(arguments.operands().front(), kMaxKeyFileBytes));
-  ISOKEX_LET(engine, Engine::Create());
+  ABSL_ASSIGN_OR_RETURN(
+      auto content, ReadFile(arguments.operands().front(), kMaxKeyFileBytes));
+  ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json candidates = Json::array();
   for (const SuiteInfo& suite : suites) {
     for (const KeySizes& sizes : suite.key_sizes) {
@@ -72,16 +75,15 @@ Outcome Inspect(const Arguments& arguments) {
   }
   if (candidates.empty()) {
     const Party any = {&suites.front(), &suites.front().key_sizes.front()};
-    ISOKEX_LET(
-        sealed,
+    ABSL_ASSIGN_OR_RETURN(
+        auto sealed,
         DecodeKeyFile(
             content,
             {[&](ByteView key) { return any.LooksSealed(key); },
              "the length of a key or ciphertext (see 'isokex suites')"}));
-    candidates.push_back(
-        {{"could_be", "sealed_private_key"},
-         {"bytes", sealed.size()},
-         {"sealing_key", AsString(sealed).substr(2, sealed[1])}});
+    candidates.push_back({{"could_be", "sealed_private_key"},
+                          {"bytes", sealed.size()},
+                          {"sealing_key", SealingKeyIdOf(sealed)}});
   }
 
   const auto plausible = [](const Json& each) {

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <map>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
@@ -10,6 +11,7 @@
 #include "cli/files.h"
 #include "cli/output.h"
 #include "core/kat/nist_drbg.h"
+#include "service/base/errors.h"
 #include "service/base/text_file.h"
 #include "service/handler/suite_policy.h"
 
@@ -36,21 +38,20 @@ absl::StatusOr<std::vector<Record>> ParseRecords(std::string_view text) {
     } else if (records.empty() || records.back().fields.contains(name) ||
                !absl::HexStringToBytes(absl::StripAsciiWhitespace(sides.second),
                                        &records.back().fields[name])) {
-      return UsageError(
-          "line ", line.number,
-          ": expected 'count = N', or a new 'name = HEX' after it");
+      return BadInput("line ", line.number,
+                      ": expected 'count = N', or a new 'name = HEX' after it");
     }
   }
-  if (records.empty()) return UsageError("the file holds no records");
+  if (records.empty()) return BadInput("the file holds no records");
   for (const Record& record : records) {
     for (const char* name : {"seed", "pk", "sk", "ct", "ss"}) {
       if (!record.fields.contains(name)) {
-        return UsageError("line ", record.line, ": the record lacks ", name);
+        return BadInput("line ", record.line, ": the record lacks ", name);
       }
     }
     if (record["seed"].size() != NistDrbg::kSeedBytes) {
-      return UsageError("line ", record.line, ": a seed has ",
-                        NistDrbg::kSeedBytes, " bytes");
+      return BadInput("line ", record.line, ": a seed has ",
+                      NistDrbg::kSeedBytes, " bytes");
     }
   }
   return records;
@@ -63,7 +64,7 @@ absl::StatusOr<Suite> SuiteOf(const Arguments& arguments,
   const auto titled = ParseSuite(absl::StripAsciiWhitespace(
       absl::StripPrefix(text.substr(0, text.find('\n')), "#")));
   if (titled.ok()) return *titled;
-  return UsageError(
+  return BadInput(
       "the first line names no suite, as '# SIKEp434' does; give --suite");
 }
 
@@ -117,12 +118,13 @@ std::string_view Check(Engine& engine, const SuiteInfo& suite,
 }  // namespace
 
 Outcome Kat(const Arguments& arguments) {
-  ISOKEX_LET(text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
-  ISOKEX_LET(suite, SuiteOf(arguments, AsString(text)));
+  ABSL_ASSIGN_OR_RETURN(
+      auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
+  ABSL_ASSIGN_OR_RETURN(auto suite, SuiteOf(arguments, AsString(text)));
   const SuiteInfo& info = *FindSuite(suite);
-  if (info.kind != Kind::kKem) return UsageError(info.name, " is not a KEM");
-  ISOKEX_LET(records, ParseRecords(AsString(text)));
-  ISOKEX_LET(engine, Engine::Create());
+  if (info.kind != Kind::kKem) return BadInput(info.name, " is not a KEM");
+  ABSL_ASSIGN_OR_RETURN(auto records, ParseRecords(AsString(text)));
+  ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json failures = Json::array();
   int other_sign = 0;
   for (size_t i = 0; i < records.size(); ++i) {

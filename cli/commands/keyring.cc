@@ -16,6 +16,7 @@
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/output.h"
+#include "service/base/errors.h"
 #include "service/base/text_file.h"
 
 namespace isokex::cli {
@@ -45,15 +46,15 @@ absl::StatusOr<std::string> Edited(std::string_view text,
     return line.text.substr(0, line.text.find_first_of(" \t")) == id;
   });
   if (action == "add") {
-    if (key != keys.end()) return UsageError("the keyring already has ", id);
+    if (key != keys.end()) return BadInput("the keyring already has ", id);
     ABSL_RETURN_IF_ERROR(AddKey(id, lines));
   } else if (key == keys.end()) {
-    return UsageError("the keyring has no key ", id);
+    return BadInput("the keyring has no key ", id);
   } else if (action == "promote") {
     const auto line = lines.begin() + key->number - 1;
     std::rotate(lines.begin() + keys.front().number - 1, line, line + 1);
   } else if (key == keys.begin()) {
-    return UsageError(id, " seals new keys; promote another first");
+    return BadInput(id, " seals new keys; promote another first");
   } else {
     lines.erase(lines.begin() + key->number - 1);
   }
@@ -63,8 +64,8 @@ absl::StatusOr<std::string> Edited(std::string_view text,
 absl::StatusOr<Keyring> Edit(const std::string& file, std::string_view action,
                              const std::string& id) {
   if (!IsSealingKeyId(id)) {
-    return UsageError("an id is 1 to ", kMaxSealingKeyIdBytes,
-                      " letters, digits, '.', '_', ':' or '-'");
+    return BadInput("an id is 1 to ", kMaxSealingKeyIdBytes,
+                    " letters, digits, '.', '_', ':' or '-'");
   }
   std::error_code error;
   const auto path = std::filesystem::weakly_canonical(
@@ -72,17 +73,18 @@ absl::StatusOr<Keyring> Edit(const std::string& file, std::string_view action,
   // Two edits at once would lose a key. The folder is locked, since the file is
   // replaced.
   const int folder = open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY);
-  if (folder < 0) return UsageError("cannot open the keyring's folder");
+  if (folder < 0) return BadInput("cannot open the keyring's folder");
   const absl::Cleanup unlock = [folder] { close(folder); };
   if (flock(folder, LOCK_EX) != 0)
-    return UsageError("cannot lock the keyring's folder");
+    return BadInput("cannot lock the keyring's folder");
 
   const bool is_new = action == "add" && !std::filesystem::exists(path, error);
-  ISOKEX_LET(old, is_new ? SecretBytes() : ReadFile(path, kMaxFileBytes));
+  ABSL_ASSIGN_OR_RETURN(auto old,
+                        is_new ? SecretBytes() : ReadFile(path, kMaxFileBytes));
   if (!old.empty())
     ABSL_RETURN_IF_ERROR(Keyring::Parse(AsString(old)).status());
-  ISOKEX_LET(text, Edited(AsString(old), action, id));
-  ISOKEX_LET(keyring, Keyring::Parse(text));
+  ABSL_ASSIGN_OR_RETURN(auto text, Edited(AsString(old), action, id));
+  ABSL_ASSIGN_OR_RETURN(auto keyring, Keyring::Parse(text));
   ABSL_RETURN_IF_ERROR(is_new ? CreateFile(path, AsBytes(text), kSecretMode)
                               : ReplaceFile(path, AsBytes(text)));
   return std::move(keyring);
@@ -91,7 +93,7 @@ absl::StatusOr<Keyring> Edit(const std::string& file, std::string_view action,
 absl::StatusOr<Keyring> Apply(const std::vector<std::string>& words) {
   const std::string& action = words[0];
   if (action == "list" && words.size() == 2) {
-    ISOKEX_LET(text, ReadFile(words[1], kMaxFileBytes));
+    ABSL_ASSIGN_OR_RETURN(auto text, ReadFile(words[1], kMaxFileBytes));
     return Keyring::Parse(AsString(text));
   }
   if (action == "add" && words.size() == 2) {
@@ -103,7 +105,7 @@ absl::StatusOr<Keyring> Apply(const std::vector<std::string>& words) {
       (action == "add" || action == "promote" || action == "retire")) {
     return Edit(words[1], action, words[2]);
   }
-  return UsageError(
+  return BadInput(
       "expected 'add FILE [ID]', 'promote FILE ID', 'retire FILE ID' or 'list "
       "FILE'");
 }
@@ -111,7 +113,7 @@ absl::StatusOr<Keyring> Apply(const std::vector<std::string>& words) {
 }  // namespace
 
 Outcome EditKeyring(const Arguments& arguments) {
-  ISOKEX_LET(keyring, Apply(arguments.operands()));
+  ABSL_ASSIGN_OR_RETURN(auto keyring, Apply(arguments.operands()));
   Json keys = Json::array();
   Table table;
   for (const SealingKey& key : keyring.keys()) {

@@ -1,3 +1,4 @@
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_join.h"
 #include "cli/commands/commands.h"
 #include "cli/keys.h"
@@ -8,8 +9,8 @@
 namespace isokex::cli {
 
 Outcome Suites(const Arguments& arguments) {
-  ISOKEX_LET(service, OpenService(arguments));
-  ISOKEX_LET(offer, service->ListSuites());
+  ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto offer, service->ListSuites());
   Json suites = Json::array();
   Table table = {{"SUITE", "KIND", "SECURITY", "PRIVATE KEY", "PUBLIC KEY",
                   "CIPHERTEXT", "SECRET"}};

@@ -1,19 +1,22 @@
 #include <iostream>
 
+#include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
 #include "cli/keys.h"
 #include "cli/output.h"
+#include "service/base/errors.h"
 
 namespace isokex::cli {
 
 Outcome Trace(const Arguments& arguments) {
-  ISOKEX_LET(party, ChosenParty(arguments));
-  ISOKEX_LET(key, ReadPrivateKey(arguments, party));
+  ABSL_ASSIGN_OR_RETURN(auto party, ChosenParty(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto key, ReadPrivateKey(arguments, party));
   if (party.LooksSealed(key)) {
-    return UsageError("the key is sealed, and a trace would reveal it");
+    return BadInput("the key is sealed, and a trace would reveal it");
   }
-  ISOKEX_LET(engine, Engine::Create());
-  ISOKEX_LET(walk, engine.Trace(party.suite->suite, party.sizes->role, key));
+  ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
+  ABSL_ASSIGN_OR_RETURN(
+      auto walk, engine.Trace(party.suite->suite, party.sizes->role, key));
   std::cerr << "isokex: warning: a trace reveals the private key.\n";
   Json steps = Json::array();
   Table table = {{"STEP", "DEGREE", "CURVE A", "J-INVARIANT"}};

@@ -10,6 +10,7 @@
 #include "cli/keys.h"
 #include "cli/output.h"
 #include "cli/service.h"
+#include "service/base/errors.h"
 #include "service/handler/result.h"
 
 namespace isokex::cli {
@@ -39,8 +40,8 @@ absl::Status AddFolder(const std::string& folder, std::vector<Verdict>& files) {
       found.push_back(entry->path());
     }
   }
-  if (error) return UsageError(folder, ": ", error.message());
-  if (found.empty()) return UsageError(folder, ": the folder holds no files");
+  if (error) return BadInput(folder, ": ", error.message());
+  if (found.empty()) return BadInput(folder, ": the folder holds no files");
   std::ranges::sort(found);
   for (std::string& file : found) files.push_back({std::move(file)});
   return absl::OkStatus();
@@ -54,7 +55,7 @@ absl::StatusOr<std::vector<Verdict>> ListFiles(
     if (path != "-" && fs::is_directory(path, error)) {
       ABSL_RETURN_IF_ERROR(AddFolder(path, files));
     } else if (error) {
-      return UsageError(path, ": ", error.message());
+      return BadInput(path, ": ", error.message());
     } else {
       files.push_back({path});
     }
@@ -80,7 +81,7 @@ absl::Status Judge(Service& service, const Party& party,
     request.set_public_key(AsString(*key));
     asked.push_back(&verdict);
   }
-  ISOKEX_LET(response, service.RunBatch(batch));
+  ABSL_ASSIGN_OR_RETURN(auto response, service.RunBatch(batch));
   for (int i = 0; i < response.results_size(); ++i) {
     ABSL_RETURN_IF_ERROR(StatusOf(response.results(i)));
     const auto& answer = response.results(i).validate_public_key();
@@ -162,9 +163,9 @@ void PrintText(const std::vector<Verdict>& verdicts, const Summary& summary) {
 }  // namespace
 
 Outcome Validate(const Arguments& arguments) {
-  ISOKEX_LET(party, ChosenParty(arguments));
-  ISOKEX_LET(verdicts, ListFiles(arguments.operands()));
-  ISOKEX_LET(service, OpenService(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto party, ChosenParty(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto verdicts, ListFiles(arguments.operands()));
+  ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
   for (size_t done = 0; done < verdicts.size();) {
     const size_t count = std::min(kKeysPerBatch, verdicts.size() - done);
     ABSL_RETURN_IF_ERROR(

@@ -9,4 +9,8 @@ void Wipe(void* data, size_t size) {
   if (size != 0) explicit_bzero(data, size);
 }
 
+[[gnu::noinline]] void WipeStack(size_t bytes) {
+  Wipe(__builtin_alloca(bytes), bytes);
+}
+
 }  // namespace isokex

@@ -14,6 +14,8 @@ namespace isokex {
 
 // Zeroes memory in a way that the compiler cannot drop.
 void Wipe(void* data, size_t size);
+// Zeroes this much of the stack below the caller's frame.
+void WipeStack(size_t bytes);
 
 template <class T>
 struct WipingAllocator {

@@ -23,8 +23,4 @@ void CopyIf(uint64_t bit, ByteView source, MutableByteView target) {
   }
 }
 
-[[gnu::noinline]] void WipeStack(size_t bytes) {
-  Wipe(__builtin_alloca(bytes), bytes);
-}
-
 }  // namespace isokex

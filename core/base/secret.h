@@ -45,9 +45,6 @@ uint64_t EqualBit(ByteView a, ByteView b);
 // Copies `source` over `target` if the bit is 1.
 void CopyIf(uint64_t bit, ByteView source, MutableByteView target);
 
-// Zeroes this much of the stack below the caller's frame.
-void WipeStack(size_t bytes);
-
 }  // namespace isokex
 
 #endif  // ISOKEX_CORE_BASE_SECRET_H_

@@ -1,6 +1,21 @@
 package(default_visibility = ["//service:above_base"])
 
 cc_library(
+    name = "errors",
+    hdrs = ["errors.h"],
+    deps = [
+        "//core:suite",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "spelling",
+    hdrs = ["spelling.h"],
+    deps = ["@env//:absl"],
+)
+
+cc_library(
     name = "text_file",
     srcs = ["text_file.cc"],
     hdrs = ["text_file.h"],

@@ -15,6 +15,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "service/base/errors.h"
 #include "service/base/text_file.h"
 
 namespace isokex {
@@ -29,11 +30,6 @@ struct Flag {
   std::string_view help;
   Setter set;
 };
-
-template <class... Parts>
-absl::Status Fault(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
 
 template <class Field, class Parser>
 Setter Parsed(Field& field, Parser parse) {
@@ -53,7 +49,7 @@ Setter Text(std::string& field) {
 Setter Switch(bool& field) {
   return [&field](std::string_view text) {
     if (absl::SimpleAtob(text, &field)) return absl::OkStatus();
-    return Fault("'", text, "' is not true or false");
+    return BadInput("'", text, "' is not true or false");
   };
 }
 
@@ -62,8 +58,8 @@ Setter Number(int& field, int least, int most) {
     if (absl::SimpleAtoi(text, &field) && field >= least && field <= most) {
       return absl::OkStatus();
     }
-    return Fault("'", text, "' is not a whole number from ", least, " to ",
-                 most);
+    return BadInput("'", text, "' is not a whole number from ", least, " to ",
+                    most);
   };
 }
 
@@ -86,7 +82,7 @@ absl::StatusOr<std::vector<Suite>> ParseSuites(std::string_view text) {
 absl::StatusOr<LogFormat> ParseLogFormat(std::string_view text) {
   if (text == "text") return LogFormat::kText;
   if (text == "json") return LogFormat::kJson;
-  return Fault("'", text, "' is not text or json");
+  return BadInput("'", text, "' is not text or json");
 }
 
 absl::StatusOr<LogLevel> ParseLogLevel(std::string_view text) {
@@ -94,7 +90,7 @@ absl::StatusOr<LogLevel> ParseLogLevel(std::string_view text) {
   for (const LogLevel level : {kDebug, kInfo, kWarning, kError}) {
     if (text == LogLevelName(level)) return level;
   }
-  return Fault("'", text, "' is not debug, info, warning or error");
+  return BadInput("'", text, "' is not debug, info, warning or error");
 }
 
 constexpr std::string_view kFlagFile = "flagfile";
@@ -194,7 +190,8 @@ absl::Status TakeFlag(std::span<const Flag> flags,
   words = words.subspan(1);
   // Not quoted: it may be a line of a key file that was given by mistake.
   if (!absl::ConsumePrefix(&word, "--") || word.starts_with('-')) {
-    return Fault(place, "expected a flag of the form --name=value; see --help");
+    return BadInput(place,
+                    "expected a flag of the form --name=value; see --help");
   }
   const size_t equals = word.find('=');
   const std::string_view name = word.substr(0, equals);
@@ -203,7 +200,7 @@ absl::Status TakeFlag(std::span<const Flag> flags,
   if (flag == nullptr) {
     flag = FindFlag(flags, absl::StripPrefix(word, "no"));
     if (flag == nullptr || !flag->placeholder.empty()) {
-      return Fault(place, "unknown flag --", name, "; see --help");
+      return BadInput(place, "unknown flag --", name, "; see --help");
     }
     value = "false";
   } else if (equals != std::string_view::npos) {
@@ -211,8 +208,8 @@ absl::Status TakeFlag(std::span<const Flag> flags,
   } else if (flag->placeholder.empty()) {
     value = "true";
   } else if (words.empty() || words.front().starts_with("--")) {
-    return Fault(place, "--", name, " needs a value, as in --", name, "=",
-                 flag->placeholder);
+    return BadInput(place, "--", name, " needs a value, as in --", name, "=",
+                    flag->placeholder);
   } else {
     value = words.front();
     words = words.subspan(1);
@@ -242,14 +239,14 @@ absl::StatusOr<Settings> ReadFlagFile(std::span<const Flag> flags,
   if (path.value.empty()) return settings;
   const absl::StatusOr<SecretBytes> content = ReadSmallFile(path.value);
   if (!content.ok())
-    return Fault(path.origin, ": ", content.status().message());
+    return BadInput(path.origin, ": ", content.status().message());
   for (const Line& line : SignificantLines(AsString(*content))) {
     const std::string place =
         absl::StrCat(path.value, " line ", line.number, ": ");
     std::span<const std::string_view> words(&line.text, 1);
     ABSL_RETURN_IF_ERROR(TakeFlag(flags, words, place, settings));
     if (settings.contains(kFlagFile)) {
-      return Fault(place, "a flag file cannot name another");
+      return BadInput(place, "a flag file cannot name another");
     }
   }
   return settings;
@@ -286,7 +283,7 @@ absl::StatusOr<Invocation> ParseFlags(
     const Setting& setting =
         settings.emplace(flag.name, fallback).first->second;
     if (const absl::Status set = flag.set(setting.value); !set.ok()) {
-      return Fault(setting.origin, ": ", set.message());
+      return BadInput(setting.origin, ": ", set.message());
     }
   }
   ABSL_RETURN_IF_ERROR(CheckOptions(invocation.options));

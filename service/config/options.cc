@@ -1,37 +1,36 @@
 #include "service/config/options.h"
 
 #include "absl/strings/str_cat.h"
+#include "service/base/errors.h"
 
 namespace isokex {
 
 absl::Status CheckOptions(const Options& options) {
-  const auto fault = [](const auto&... parts) {
-    return absl::InvalidArgumentError(absl::StrCat(parts...));
-  };
   const bool tls = !options.tls_cert.empty();
-  if (!options.listen) return fault("--listen needs an address");
+  if (!options.listen) return BadInput("--listen needs an address");
   if (options.metrics_listen && options.metrics_listen->is_unix()) {
-    return fault("--metrics_listen takes HOST:PORT, not a unix: address");
+    return BadInput("--metrics_listen takes HOST:PORT, not a unix: address");
   }
   if (tls == options.tls_key.empty()) {
-    return fault("--tls_cert and --tls_key go together");
+    return BadInput("--tls_cert and --tls_key go together");
   }
   if (!tls && !options.tls_client_ca.empty()) {
-    return fault("--tls_client_ca needs --tls_cert and --tls_key");
+    return BadInput("--tls_client_ca needs --tls_cert and --tls_key");
   }
   if (!options.allowed_clients.empty() && options.tls_client_ca.empty()) {
-    return fault("--allowed_clients needs --tls_client_ca");
+    return BadInput("--allowed_clients needs --tls_client_ca");
   }
   if (!tls && !options.allow_plaintext && !options.listen->is_local()) {
-    return fault("--listen=", options.listen->ToString(),
-                 " would carry private keys beyond loopback in plaintext; give "
-                 "--tls_cert and --tls_key, or --allow_plaintext");
+    return BadInput(
+        "--listen=", options.listen->ToString(),
+        " would carry private keys beyond loopback in plaintext; give "
+        "--tls_cert and --tls_key, or --allow_plaintext");
   }
   if (options.require_sealed_keys && options.keyring.empty()) {
-    return fault("--require_sealed_keys needs --keyring");
+    return BadInput("--require_sealed_keys needs --keyring");
   }
   if (options.suites.Offered().empty()) {
-    return fault("--suites and --min_security leave no suite to serve");
+    return BadInput("--suites and --min_security leave no suite to serve");
   }
   return absl::OkStatus();
 }

@@ -7,6 +7,7 @@ cc_library(
     hdrs = ["suite_policy.h"],
     deps = [
         "//core:suite",
+        "//service/base:spelling",
         "@env//:absl",
     ],
 )

@@ -7,24 +7,16 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "service/base/spelling.h"
 
 namespace isokex {
-namespace {
-
-std::string Fold(std::string_view name) {
-  return absl::AsciiStrToLower(
-      absl::StrReplaceAll(name, {{"-", ""}, {"_", ""}}));
-}
-
-}  // namespace
 
 absl::StatusOr<Suite> ParseSuite(std::string_view name) {
-  const std::string folded = Fold(name);
+  const std::string folded = Simplified(name);
   std::vector<std::string_view> names;
   for (const SuiteInfo& info : AllSuites()) {
-    if (Fold(info.name) == absl::StripPrefix(folded, "suite"))
+    if (Simplified(info.name) == absl::StripPrefix(folded, "suite"))
       return info.suite;
     names.push_back(info.name);
   }
@@ -47,7 +39,7 @@ std::string_view SecurityName(Security security) {
 absl::StatusOr<Security> ParseSecurity(std::string_view name) {
   for (const Security security :
        {Security::kBroken, Security::kClassicalOnly, Security::kPostQuantum}) {
-    if (Fold(SecurityName(security)) == Fold(name)) return security;
+    if (Simplified(SecurityName(security)) == Simplified(name)) return security;
   }
   return absl::InvalidArgumentError(absl::StrCat(
       "'", name, "' is not broken, classical_only or post_quantum"));

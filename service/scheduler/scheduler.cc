@@ -11,6 +11,9 @@ namespace {
 
 // For the scheduler's own frames, and for gRPC's while a reply is sent.
 constexpr size_t kWorkerStackBytes = kEngineStackBytes + (size_t{1} << 20);
+// The Engine cleans up after itself. This is for what a job then does with its
+// secrets: deriving, sealing and replying.
+constexpr size_t kReplyStackBytes = size_t{64} << 10;
 // How much computing the measured speed remembers.
 constexpr double kSpeedMemorySeconds = 0.5;
 
@@ -54,13 +57,6 @@ RunStats Compute(Computer& computer, std::span<Task* const> pass) {
 [[gnu::noinline]] void Announce(std::span<Job* const> finished) {
   // Moved out first, since it may destroy the job that holds it.
   for (Job* job : finished) std::exchange(job->on_finished, nullptr)();
-}
-
-// The Engine cleans up after itself. This is for what a job then does with its
-// secrets: deriving, sealing and replying.
-[[gnu::noinline]] void WipeStackOfReply() {
-  constexpr size_t kBytes = size_t{64} << 10;
-  Wipe(__builtin_alloca(kBytes), kBytes);
 }
 
 }  // namespace
@@ -180,7 +176,7 @@ void Scheduler::Work(Computer& computer) {
       lock.unlock();
     }
     Announce(finished);
-    if (!pass.empty()) WipeStackOfReply();
+    if (!pass.empty()) WipeStack(kReplyStackBytes);
     lock.lock();
     ++idle_workers_;
   }

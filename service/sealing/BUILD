@@ -6,6 +6,7 @@ cc_library(
     hdrs = ["keyring.h"],
     deps = [
         "//core:suite",
+        "//service/base:errors",
         "//service/base:text_file",
         "@env//:absl",
     ],

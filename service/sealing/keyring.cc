@@ -9,17 +9,10 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "service/base/errors.h"
 #include "service/base/text_file.h"
 
 namespace isokex {
-namespace {
-
-template <class... Parts>
-absl::Status Fault(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
-
-}  // namespace
 
 bool IsSealingKeyId(std::string_view id) {
   return !id.empty() && id.size() <= kMaxSealingKeyIdBytes &&
@@ -30,17 +23,18 @@ bool IsSealingKeyId(std::string_view id) {
 
 absl::StatusOr<Keyring> Keyring::Parse(std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return Fault("line 1: the file is UTF-16; save it as UTF-8");
+    return BadInput("line 1: the file is UTF-16; save it as UTF-8");
   }
   Keyring keyring;
   for (const Line& line : SignificantLines(text)) {
     const std::string_view entry = line.text.substr(0, line.text.find('#'));
     if (const absl::Status added = keyring.AddLine(entry); !added.ok()) {
-      return Fault("line ", line.number, ": ", added.message());
+      return BadInput("line ", line.number, ": ", added.message());
     }
   }
   if (keyring.keys_.empty()) {
-    return Fault("no key; a keyring needs a line '<id> <32 bytes in base64>'");
+    return BadInput(
+        "no key; a keyring needs a line '<id> <32 bytes in base64>'");
   }
   return keyring;
 }
@@ -49,26 +43,26 @@ absl::Status Keyring::AddLine(std::string_view line) {
   const std::vector<std::string_view> words =
       absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty());
   if (words.size() != 2) {
-    return Fault("expected the 2 words '<id> <32 bytes in base64>', found ",
-                 words.size());
+    return BadInput("expected the 2 words '<id> <32 bytes in base64>', found ",
+                    words.size());
   }
   if (!IsSealingKeyId(words[0])) {
-    return Fault("an id is 1 to ", kMaxSealingKeyIdBytes,
-                 " letters, digits, '.', '_', ':' or '-'");
+    return BadInput("an id is 1 to ", kMaxSealingKeyIdBytes,
+                    " letters, digits, '.', '_', ':' or '-'");
   }
-  if (Find(words[0]) != nullptr) return Fault("an earlier line has this id");
+  if (Find(words[0]) != nullptr) return BadInput("an earlier line has this id");
   if (keys_.size() == kMaxSealingKeys) {
-    return Fault("a keyring holds at most ", kMaxSealingKeys, " keys");
+    return BadInput("a keyring holds at most ", kMaxSealingKeys, " keys");
   }
 
   std::string secret;
   const absl::Cleanup wipe = [&] { Wipe(secret.data(), secret.size()); };
   if (!absl::Base64Unescape(words[1], &secret)) {
-    return Fault("the key is not base64");
+    return BadInput("the key is not base64");
   }
   if (secret.size() != kSealingKeyBytes) {
-    return Fault("the key has ", secret.size(), " bytes; a sealing key takes ",
-                 kSealingKeyBytes);
+    return BadInput("the key has ", secret.size(),
+                    " bytes; a sealing key takes ", kSealingKeyBytes);
   }
   keys_.push_back({std::string(words[0]), {secret.begin(), secret.end()}});
   return absl::OkStatus();

@@ -22,6 +22,10 @@ constexpr size_t kTagBytes = 16;
 // Far above any real one; bounds the work done for a forgery.
 constexpr size_t kMaxSealedBytes = 4096;
 
+size_t HeaderBytes(size_t id_bytes) {
+  return kIdOffset + id_bytes + kExpiryBytes + kNonceBytes;
+}
+
 void Append(Bytes& out, ByteView bytes) {
   out.insert(out.end(), bytes.begin(), bytes.end());
 }
@@ -97,7 +101,7 @@ absl::StatusOr<Bytes> SealKey(const SealingKey& sealing_key,
           : absl::ToInt64Seconds(
                 absl::Ceil(expiry - absl::UnixEpoch(), absl::Seconds(1)));
   AppendBigEndian(sealed, expiry_seconds, kExpiryBytes);
-  const size_t header_size = sealed.size() + kNonceBytes;
+  const size_t header_size = HeaderBytes(sealing_key.id.size());
   sealed.resize(header_size + private_key.size() + kTagBytes);
 
   const MutableByteView all(sealed);
@@ -114,24 +118,27 @@ absl::StatusOr<Bytes> SealKey(const SealingKey& sealing_key,
   return sealed;
 }
 
+std::string_view SealingKeyIdOf(ByteView sealed) {
+  if (sealed.size() < kIdOffset || sealed.size() > kMaxSealedBytes ||
+      sealed[0] != kFormatVersion ||
+      sealed.size() <= HeaderBytes(sealed[1]) + kTagBytes) {
+    return "";
+  }
+  const std::string_view id = AsString(sealed.subspan(kIdOffset, sealed[1]));
+  return IsSealingKeyId(id) ? id : "";
+}
+
 absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
                                         const SealingContext& context,
                                         ByteView sealed, absl::Time now) {
-  const auto malformed = [&] {
+  const std::string_view id = SealingKeyIdOf(sealed);
+  if (id.empty()) {
     return Refusal(Reason::kBadSealedKey,
                    absl::StrCat("private_key.sealed (", sealed.size(),
                                 " bytes) is not a sealed key of version ",
                                 kFormatVersion));
-  };
-  if (sealed.size() < kIdOffset || sealed.size() > kMaxSealedBytes ||
-      sealed[0] != kFormatVersion) {
-    return malformed();
   }
-  const size_t id_size = sealed[1];
-  const size_t header_size = kIdOffset + id_size + kExpiryBytes + kNonceBytes;
-  if (sealed.size() <= header_size + kTagBytes) return malformed();
-  const std::string_view id = AsString(sealed.subspan(kIdOffset, id_size));
-  if (!IsSealingKeyId(id)) return malformed();
+  const size_t header_size = HeaderBytes(id.size());
 
   const SealingKey* const key = keyring.Find(id);
   if (key == nullptr) {
@@ -154,7 +161,7 @@ absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
   }
 
   const auto expiry_seconds = static_cast<int64_t>(
-      ReadBigEndian(sealed.subspan(kIdOffset + id_size, kExpiryBytes)));
+      ReadBigEndian(sealed.subspan(kIdOffset + id.size(), kExpiryBytes)));
   if (expiry_seconds != 0)
     opened.expiry = absl::FromUnixSeconds(expiry_seconds);
   if (now >= opened.expiry) {

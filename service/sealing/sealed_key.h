@@ -36,6 +36,9 @@ absl::StatusOr<Bytes> SealKey(const SealingKey& sealing_key,
                               const SealingContext& context,
                               ByteView private_key, absl::Time expiry);
 
+// Empty if the bytes do not have the shape of a sealed key.
+std::string_view SealingKeyIdOf(ByteView sealed);
+
 // Refuses with BAD_SEALED_KEY, SEALING_KEY_UNAVAILABLE or SEALED_KEY_EXPIRED.
 absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
                                         const SealingContext& context,

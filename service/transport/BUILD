@@ -5,6 +5,7 @@ cc_library(
     srcs = ["tls_files.cc"],
     hdrs = ["tls_files.h"],
     deps = [
+        "//service/base:errors",
         "@env//:absl",
         "@env//:ssl",
     ],

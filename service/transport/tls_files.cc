@@ -15,6 +15,7 @@
 #include "absl/status/status.h"
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
+#include "service/base/errors.h"
 
 namespace isokex {
 namespace {
@@ -26,11 +27,6 @@ struct Deleter {
 template <class T, auto kFree>
 using Owned = std::unique_ptr<T, Deleter<kFree>>;
 using Certificate = Owned<X509, X509_free>;
-
-template <class... Parts>
-absl::Status Fault(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
 
 std::string_view OpenSslReason() {
   const char* reason = ERR_reason_error_string(ERR_peek_last_error());
@@ -67,7 +63,7 @@ absl::Status CheckDates(std::string_view flag, const Certificate& certificate,
   const absl::Time start = ToTime(X509_get0_notBefore(certificate.get()));
   const absl::Time end = ExpiryOf(certificate);
   if (now >= start && now <= end) return absl::OkStatus();
-  return Fault(
+  return BadInput(
       flag, now < start ? " is not valid until " : " expired at ",
       absl::FormatTime(now < start ? start : end, absl::UTCTimeZone()));
 }
@@ -81,10 +77,10 @@ absl::StatusOr<std::vector<Certificate>> ReadCertificates(
     certificates.emplace_back(next);
   }
   if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) {
-    return Fault(flag, ": certificate ", certificates.size() + 1,
-                 " is damaged: ", OpenSslReason());
+    return BadInput(flag, ": certificate ", certificates.size() + 1,
+                    " is damaged: ", OpenSslReason());
   }
-  if (certificates.empty()) return Fault(flag, " holds no PEM certificate");
+  if (certificates.empty()) return BadInput(flag, " holds no PEM certificate");
   return certificates;
 }
 
@@ -93,9 +89,10 @@ absl::Status CheckIdentity(const std::vector<Certificate>& chain,
                            std::string_view key_pem) {
   const Owned<EVP_PKEY, EVP_PKEY_free> key(PEM_read_bio_PrivateKey(
       Open(key_pem).get(), nullptr, NoPassword, nullptr));
-  if (key == nullptr) return Fault("--tls_key holds no unencrypted PEM key");
+  if (key == nullptr) return BadInput("--tls_key holds no unencrypted PEM key");
   if (X509_check_private_key(chain.front().get(), key.get()) != 1) {
-    return Fault("--tls_key is not the key of --tls_cert's first certificate");
+    return BadInput(
+        "--tls_key is not the key of --tls_cert's first certificate");
   }
   const Owned<SSL_CTX, SSL_CTX_free> context(SSL_CTX_new(TLS_server_method()));
   bool usable =
@@ -105,7 +102,8 @@ absl::Status CheckIdentity(const std::vector<Certificate>& chain,
   for (size_t i = 1; usable && i < chain.size(); ++i) {
     usable = SSL_CTX_add1_chain_cert(context.get(), chain[i].get()) == 1;
   }
-  if (!usable) return Fault("--tls_cert cannot serve TLS: ", OpenSslReason());
+  if (!usable)
+    return BadInput("--tls_cert cannot serve TLS: ", OpenSslReason());
   return absl::OkStatus();
 }
 

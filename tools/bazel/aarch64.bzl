@@ -3,12 +3,10 @@
 The linker, the C library and GoogleTest's sources are Debian's g++-aarch64-linux-gnu and googletest.
 """
 
+load(":install.bzl", "install")
+
 def _aarch64(ctx):
-    ctx.watch(ctx.attr._pins)
-    result = ctx.execute([ctx.workspace_root.get_child("tools/env/install.sh"), "aarch64"])
-    if result.return_code:
-        fail(result.stderr)
-    target = result.stdout.strip()
+    target = install(ctx, "aarch64")
     host = ctx.getenv("ISOKEX_LIBRARIES")
     ctx.symlink(host + "/include/nlohmann", "json/nlohmann")
     for part in ["googlemock", "googletest"]:
@@ -27,7 +25,6 @@ def _aarch64(ctx):
 aarch64 = repository_rule(
     implementation = _aarch64,
     attrs = {
-        "_pins": attr.label(default = "//tools/env:aarch64.txt"),
         "_template": attr.label(default = "//tools/bazel:aarch64.BUILD.tpl"),
     },
 )

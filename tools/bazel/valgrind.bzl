@@ -1,5 +1,7 @@
 """Valgrind and its headers, installed only when a target needs them."""
 
+load(":install.bzl", "install")
+
 _BUILD = """
 exports_files(["bin/valgrind"])
 
@@ -12,15 +14,9 @@ cc_library(
 """
 
 def _valgrind(ctx):
-    ctx.watch(ctx.attr._pins)
-    result = ctx.execute([ctx.workspace_root.get_child("tools/env/install.sh"), "valgrind"])
-    if result.return_code:
-        fail(result.stderr)
+    prefix = install(ctx, "valgrind")
     for path in ["bin/valgrind", "include/valgrind"]:
-        ctx.symlink(result.stdout.strip() + "/" + path, path)
+        ctx.symlink(prefix + "/" + path, path)
     ctx.file("BUILD", _BUILD)
 
-valgrind = repository_rule(
-    implementation = _valgrind,
-    attrs = {"_pins": attr.label(default = "//tools/env:valgrind.txt")},
-)
+valgrind = repository_rule(implementation = _valgrind)
