@@ -1,9 +1,6 @@
-// Sorts requests into passes, and gives each pass its arithmetic.
-
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,13 +11,12 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "core/backends/run_requests.h"
 #include "core/backends/selection.h"
-#include "core/base/secret.h"
 #include "core/base/status_macros.h"
 #include "core/base/workspace.h"
 #include "core/schemes/catalog.h"
 #include "core/schemes/parameter_set.h"
-#include "core/schemes/run_pass.h"
 #include "core/schemes/self_test.h"
 #include "core/schemes/study.h"
 #include "core/suite.h"
@@ -28,11 +24,6 @@
 namespace isokex {
 
 struct Engine::State {
-  Selection For(const SuiteSpec& suite) const {
-    return suite.set == nullptr ? Selection{}
-                                : SelectArithmetic(options.backend, *suite.set);
-  }
-
   // Runs `look` on the isogeny suite of a request that has no fault.
   template <class Result, class Look>
   absl::StatusOr<Result> Study(const Request& request, Look look) {
@@ -42,7 +33,8 @@ struct Engine::State {
       return Refusal(Reason::kUnsupportedOperation,
                      absl::StrCat(suite.info.name, " uses no isogenies"));
     }
-    const Arithmetic& arithmetic = *For(suite).single;
+    const Arithmetic& arithmetic =
+        *SelectArithmetic(options.backend, *suite.set).single;
     absl::StatusOr<Result> result = look(suite, arithmetic);
     workspace.Release();
     WipeStack(arithmetic.stack_bytes());
@@ -78,8 +70,8 @@ Backend Engine::backend() const { return state_->options.backend; }
 
 size_t Engine::Lanes(const Request& request) const {
   const SuiteSpec* suite = FindSpec(request.suite);
-  const Arithmetic* wide =
-      suite == nullptr ? nullptr : state_->For(*suite).wide;
+  if (suite == nullptr || suite->set == nullptr) return 1;
+  const Arithmetic* wide = SelectArithmetic(backend(), *suite->set).wide;
   return wide == nullptr ? 1 : wide->lanes();
 }
 
@@ -100,30 +92,11 @@ absl::Status Engine::SelfTest() {
 
 RunStats Engine::Run(std::span<const Request> requests,
                      std::span<Response> responses, RandomSource& random) {
-  std::map<uint32_t, std::vector<PassCall>> groups;
-  for (size_t i = 0; i < requests.size(); ++i) {
-    responses[i] = {.status = CheckRequest(requests[i])};
-    if (responses[i].status.ok())
-      groups[LaneGroup(requests[i])].push_back({&requests[i], &responses[i]});
-  }
-  RunStats stats;
-  for (const auto& [group, calls] : groups) {
-    const SuiteSpec& suite = *FindSpec(calls[0].request->suite);
-    const Selection selection = state_->For(suite);
-    for (std::span<const PassCall> left = calls; !left.empty();) {
-      const bool wide =
-          selection.wide != nullptr && left.size() >= selection.break_even;
-      const size_t count =
-          wide ? std::min(left.size(), selection.wide->lanes()) : 1;
-      RunPass(suite, wide ? selection.wide : selection.single,
-              state_->options.dlog, state_->workspace, random,
-              left.first(count));
-      left = left.subspan(count);
-      (wide ? stats.lanes_used : stats.singles) += count;
-      if (wide) ++stats.lane_passes;
-    }
-  }
-  return stats;
+  const auto select = [&](const ParameterSet& set) {
+    return SelectArithmetic(backend(), set);
+  };
+  return RunRequests(select, state_->options.dlog, state_->workspace, random,
+                     requests, responses);
 }
 
 Response Engine::Run(const Request& request, RandomSource& random) {

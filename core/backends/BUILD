@@ -46,9 +46,18 @@ cc_library(
 
 cc_library(
     name = "backends",
-    srcs = ["selection.cc"],
-    hdrs = ["selection.h"],
-    deps = ["//core:suite_header"] + select({
+    srcs = [
+        "run_requests.cc",
+        "selection.cc",
+    ],
+    hdrs = [
+        "run_requests.h",
+        "selection.h",
+    ],
+    deps = [
+        "//core:suite_header",
+        "//core/schemes",
+    ] + select({
         "@platforms//cpu:x86_64": [(backend + "_" + prime).lower() for backend in BACKENDS for prime in PRIMES],
         "//conditions:default": ["portable_" + prime.lower() for prime in PRIMES],
     }),

@@ -2,17 +2,16 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "core/backends/run_requests.h"
 #include "core/backends/selection.h"
 #include "core/base/workspace.h"
 #include "core/field/prime.h"
 #include "core/schemes/catalog.h"
-#include "core/schemes/run_pass.h"
 #include "core/suite.h"
 #include "tests/core/support/emulated_instructions.h"
 #include "tests/core/support/test_instances.h"
@@ -37,23 +36,11 @@ bool Runner::Has(Suite suite) const {
 std::vector<Response> Runner::Run(std::span<const Request> requests,
                                   RandomSource& random, DlogMethod dlog) const {
   std::vector<Response> responses(requests.size());
-  std::map<uint32_t, std::vector<PassCall>> groups;
-  for (size_t i = 0; i < requests.size(); ++i) {
-    responses[i].status = CheckRequest(requests[i]);
-    if (responses[i].status.ok())
-      groups[LaneGroup(requests[i])].push_back({&requests[i], &responses[i]});
-  }
   Workspace workspace;
-  for (const auto& [group, calls] : groups) {
-    const SuiteSpec& suite = *FindSpec(calls[0].request->suite);
-    const Arithmetic* chosen =
-        suite.set == nullptr ? nullptr : arithmetic(*suite.set);
-    const size_t lanes = chosen == nullptr ? 1 : chosen->lanes();
-    for (size_t i = 0; i < calls.size(); i += lanes) {
-      RunPass(suite, chosen, dlog, workspace, random,
-              std::span(calls).subspan(i, std::min(lanes, calls.size() - i)));
-    }
-  }
+  const auto select = [&](const ParameterSet& set) {
+    return Selection{.wide = arithmetic(set)};
+  };
+  RunRequests(select, dlog, workspace, random, requests, responses);
   return responses;
 }
 
@@ -78,6 +65,11 @@ std::vector<Runner> RealRunners() {
   return runners;
 }
 
+std::vector<Runner> EmulatedLanes() {
+  return {{"emulated_ifma", OnTwoPrimes<EmulatedIfma>, true},
+          {"emulated_avx512f", OnTwoPrimes<EmulatedAvx512F>, true}};
+}
+
 Runner EmulatedSpareLanes() {
   return {"emulated_spare_lanes",
           [](const ParameterSet& set) {
@@ -94,8 +86,7 @@ std::vector<Runner> AllRunners() {
                                   ? &TestArithmeticOf<ThreeLanes<P434>>()
                                   : nullptr;
                      }});
-  runners.push_back({"emulated_ifma", OnTwoPrimes<EmulatedIfma>, true});
-  runners.push_back({"emulated_avx512f", OnTwoPrimes<EmulatedAvx512F>, true});
+  for (const Runner& runner : EmulatedLanes()) runners.push_back(runner);
   runners.push_back(EmulatedSpareLanes());
   if (const char* only = std::getenv("ISOKEX_RUNNERS")) {
     const std::vector<std::string> names = absl::StrSplit(only, ',');
