@@ -84,11 +84,10 @@ class Arithmetic {
 
   // secret -> key.x
   virtual void Generate(const Context& context, Lanes lanes) const = 0;
-  // secret -> a compressed key, or a fault. Not for the 2016 parameters.
+  // secret -> a compressed key, or a fault; and value, the x of its kernel on
+  // the starting curve. Not for the 2016 parameters.
   virtual void GenerateCompressed(const Context& context, Scale scale,
                                   Lanes lanes) const = 0;
-  // secret -> value, the x of its kernel on the starting curve.
-  virtual void Kernel(const Context& context, Lanes lanes) const = 0;
   // secret and the other party's key -> value, the j-invariant.
   virtual void Agree(const Context& context, Lanes lanes) const = 0;
 

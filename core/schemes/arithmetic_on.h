@@ -39,9 +39,6 @@ class ArithmeticOn final : public Arithmetic {
     AsParty(context, lanes,
             [&](const auto& party) { party.GenerateCompressed(scale); });
   }
-  void Kernel(const Context& context, Lanes lanes) const override {
-    AsParty(context, lanes, [](const auto& party) { party.Kernel(); });
-  }
   void Agree(const Context& context, Lanes lanes) const override {
     AsParty(context, lanes, [](const auto& party) { party.Agree(); });
   }

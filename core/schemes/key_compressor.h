@@ -32,7 +32,7 @@ class KeyCompressor {
   void CompressVartime() const {
     const Triple<B> key = ReadTriples<B>(lanes_);
     const Pairings<B> pairings =
-        kEll == 2 && context_.set.Is2016()
+        context_.set.AboveOrigin(kEll)
             ? PairKeyAboveOriginVartime(a_, key, context_.workspace)
             : PairAnyKeyVartime<kEll, B>({a_, u_}, key, context_.workspace);
     const auto logs = Logarithms(pairings.values);

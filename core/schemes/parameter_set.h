@@ -26,6 +26,9 @@ struct ParameterSet {
   int Exponent(int ell) const { return ell == 2 ? e2 : e3; }
   const ScalarWords& Order(int ell) const { return orders[ell - 2]; }
   bool Is2016() const { return family == Family::k2016; }
+  // Alice's kernels of 2016 lie above (0, 0), and so do both points of Bob's
+  // keys, which are then no basis.
+  bool AboveOrigin(int ell) const { return ell == 2 && Is2016(); }
 
   size_t FpBytes() const { return (FpBits() + 7) / 8; }
   int FpBits() const { return BitLengthVartime(p); }

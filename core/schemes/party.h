@@ -39,10 +39,12 @@ class Party {
   }
 
   void GenerateCompressed(Scale scale) const {
+    const Point<B> own_kernel = OwnKernel();
+    WriteValues(own_kernel.Affine(), lanes_);
     DualWalk<B, kEll> dual(context_.workspace);
     const Curve<B> curve =
         Finish({.start = Tables().start,
-                .kernel = OwnKernel(),
+                .kernel = own_kernel,
                 .observer = [&](int degree, const Point<B>& kernel) {
                   dual.Record(degree, kernel);
                 }});
@@ -52,8 +54,6 @@ class Party {
     KeyCompressor<B, OtherEll(kEll), Wide>(context_, lanes_)
         .CompressOwnVartime(dual, scale);
   }
-
-  void Kernel() const { WriteValues(OwnKernel().Affine(), lanes_); }
 
   void Agree() const {
     const AffineCurve<Fp2<B>> curve(ReadCurves<B>(lanes_));
@@ -66,7 +66,7 @@ class Party {
     const AffineCurve<Fp2<B>>& start = Tables().start;
     size_t count = 0;
     const auto observer = [&](int degree, const Point<B>& kernel) {
-      const Curve<B> curve = AboveOrigin() && count == 0
+      const Curve<B> curve = context_.set.AboveOrigin(kEll) && count == 0
                                  ? FourIsogenyAboveOrigin<B>(start).Codomain()
                              : degree == 2 ? TwoIsogeny<B>(kernel).Codomain()
                              : degree == 3
@@ -90,8 +90,6 @@ class Party {
     return TablesOf<KeyGenerationTables<B, kEll>>(context_.set);
   }
 
-  bool AboveOrigin() const { return kEll == 2 && context_.set.Is2016(); }
-
   Point<B> OwnKernel() const {
     return Tables().ladder->Kernel(Tables().start, ReadSecrets<B>(lanes_));
   }
@@ -109,7 +107,7 @@ class Party {
   }
 
   Curve<B> Finish(Walk<B> walk) const {
-    walk.above_origin = AboveOrigin();
+    walk.above_origin = context_.set.AboveOrigin(kEll);
     return RunWalk<kEll, Pending>(walk, context_.workspace);
   }
 

@@ -65,11 +65,6 @@ class SikePass {
       return absl::OkStatus();
     });
     ReturnPublicKeys();
-    if (layout_.compressed) {
-      pass_.InLanes(&PassJob::own, [&](Lanes lanes) {
-        pass_.arithmetic->Kernel(pass_.For(layout_.owner), lanes);
-      });
-    }
     pass_.ForEach([&](PassJob& job) {
       const MutableByteView key = job.response->private_key;
       std::ranges::copy(job.response->public_key,

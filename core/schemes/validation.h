@@ -79,7 +79,7 @@ class Validator {
       if (lanes_[i]->fault == Reason::kUnspecified)
         lanes_[i]->fault = FaultOfScalars(scalars[i]);
     }
-    if (AboveOrigin() && checks_ != Checks::kCheap &&
+    if (context_.set.AboveOrigin(kEll) && checks_ != Checks::kCheap &&
         Blameless<B>(lanes_).Any()) {
       const auto basis = NamedBasis<kEll, B>({curve.a, u_}, hints);
       Report(ExaminePoints(curve, RecombineVartime<kEll>(curve, basis, scalars,
@@ -94,9 +94,6 @@ class Validator {
   struct PointFaults {
     Mask<B> order, dependent, orientation;
   };
-
-  // Bob's keys of 2016 are no basis: both points lie above (0, 0).
-  bool AboveOrigin() const { return kEll == 2 && context_.set.Is2016(); }
 
   void CheckCurve(const AffineCurve<Fp2<B>>& curve) const {
     const Point<B> j = JFraction(Projective(curve));
@@ -147,7 +144,7 @@ class Validator {
 
   PointFaults ExaminePoints(const AffineCurve<Fp2<B>>& curve,
                             const Triple<B>& x) const {
-    const int above = AboveOrigin() ? 1 : 0;
+    const int above = context_.set.AboveOrigin(kEll) ? 1 : 0;
     const Point<B> p = TimesPower<kEll>(curve, Point<B>::FromAffine(x[0]),
                                         S::kExponent - 1 - above);
     const Point<B> q = TimesPower<kEll>(curve, Point<B>::FromAffine(x[1]),
@@ -157,7 +154,7 @@ class Validator {
                      HasOrderEll(curve, TimesPower<kEll>(curve, q, above)));
     faults.dependent = SameX(p, q);
     if (kEll == 2)
-      faults.orientation = AboveOrigin()
+      faults.orientation = context_.set.AboveOrigin(kEll)
                                ? ~(IsZero(p.x - p.z) & IsZero(q.x + q.z))
                                : ~IsZero(q.x);
     return faults;
@@ -224,7 +221,7 @@ class Validator {
         !(m.a1.IsUnit() || m.b1.IsUnit())) {
       return Reason::kWrongPointOrder;
     }
-    if (AboveOrigin()) return Reason::kUnspecified;
+    if (context_.set.AboveOrigin(kEll)) return Reason::kUnspecified;
     if (!m.Determinant().IsUnit()) return Reason::kDependentPoints;
     if (kEll == 2 && !(m.a1.IsUnit() && m.b1.IsUnit()))
       return Reason::kWrongOrientation;

@@ -88,6 +88,7 @@ class Side {
       arithmetic_.Check(context_, Checks::kCheap, pointers_);
     } else {
       arithmetic_.GenerateCompressed(context_, scale, pointers_);
+      RequireSecret(lanes_[0].value.re);
     }
   }
 
@@ -105,20 +106,15 @@ class Side {
     }
   }
 
-  // Returns a word of it, still marked.
-  uint64_t Kernel() {
-    arithmetic_.Kernel(context_, pointers_);
-    RequireSecret(lanes_[0].value.re);
-    return lanes_[0].value.re[0];
-  }
-
-  void RunBigMontsLadder() {
+  // Returns a word of its result, still marked.
+  uint64_t RunBigMontsLadder() {
     for (Lane& lane : lanes_) {
       lane.long_secret = Secret(LowBits(PowerOf<12>(7, 300), Prime::kBits));
       lane.value.re = {3};
     }
     arithmetic_.MultiplyOverFp(624450, Prime::kBits, pointers_);
     RequireSecret(lanes_[0].value.re);
+    return lanes_[0].value.re[0];
   }
 
  private:
@@ -164,8 +160,7 @@ void Check(const ParameterSet& set) {
     bob.GenerateCompressed(Scale::kTrueUpToSign, true);
     alice.AgreeWith(bob);
   }
-  alice.RunBigMontsLadder();
-  CheckPlantedLeaks(alice.Kernel() ^ bob.Kernel());
+  CheckPlantedLeaks(alice.RunBigMontsLadder());
   std::printf("checked %s\n", set.name.data());
 }
 
