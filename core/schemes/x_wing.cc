@@ -3,6 +3,7 @@
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/params.h>
+#include <openssl/proverr.h>
 
 #include <algorithm>
 #include <array>
@@ -36,6 +37,12 @@ using KeyContext = std::unique_ptr<EVP_PKEY_CTX, Free>;
 absl::Status Expect(bool ok) {
   return ok ? absl::OkStatus()
             : absl::InternalError("OpenSSL failed within X-Wing");
+}
+
+// Tells a bad key from a failure of OpenSSL's own, by the first error since the
+// queue was cleared.
+absl::Status ExpectFailedFor(int reason) {
+  return Expect(ERR_GET_REASON(ERR_peek_error()) == reason);
 }
 
 KeyContext ContextOf(const Key& key) {
@@ -76,9 +83,11 @@ absl::Status X25519(const Key& own, ByteView peer, MutableByteView secret,
                     EVP_PKEY_derive_set_peer_ex(context.get(), point.get(),
                                                 /*validate_peer=*/0) == 1));
   size_t size = secret.size();
+  ERR_clear_error();
   low_order = EVP_PKEY_derive(context.get(), secret.data(), &size) != 1;
-  if (low_order) std::ranges::fill(secret, 0);
-  return absl::OkStatus();
+  if (!low_order) return absl::OkStatus();
+  std::ranges::fill(secret, 0);
+  return ExpectFailedFor(PROV_R_FAILED_DURING_DERIVATION);
 }
 
 struct KeyPair {
@@ -125,8 +134,10 @@ absl::Status Derive(ByteView seed, Response& response) {
 // Validates the key, which takes an X25519 operation, and keeps that result.
 absl::Status Admit(ByteView public_key, const Key& ephemeral, Key& ml_kem,
                    MutableByteView x25519_secret) {
+  ERR_clear_error();
   ml_kem = PublicKeyOf(kMlKem, public_key.first(kMlKemKeyBytes));
   if (!ml_kem) {
+    ISOKEX_TRY(ExpectFailedFor(PROV_R_INVALID_KEY));
     return Refusal(Reason::kNonCanonical,
                    "public_key is not canonical: a coefficient of its ML-KEM "
                    "part is not below 3329");
