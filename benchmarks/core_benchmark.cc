@@ -24,7 +24,8 @@ void AddEngineTiming(const Workload& workload, std::string_view label,
       [=]() -> Work {
         const auto engine = std::make_shared<Engine>(*Engine::Create(options));
         const std::span<const Request> requests = RequestsOf(workload);
-        MustRun(*engine, requests[0]);
+        // Builds the tables too.
+        MustRun(*engine, requests.first(together));
         return [=](size_t unit) {
           std::vector<Response> responses(together);
           engine->Run(requests.subspan(unit * together, together), responses);

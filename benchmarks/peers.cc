@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -29,13 +30,15 @@ struct Buffers {
 
 Function Find(const std::string& library, const std::string& name) {
   const char* folder = std::getenv("ISOKEX_PEERS");
-  void* handle =
-      folder == nullptr
-          ? nullptr
-          : dlopen(absl::StrCat(folder, "/", library, ".so").c_str(), RTLD_NOW);
-  return handle == nullptr
-             ? nullptr
-             : reinterpret_cast<Function>(dlsym(handle, name.c_str()));
+  if (folder == nullptr) return nullptr;
+  const std::string path = absl::StrCat(folder, "/", library, ".so");
+  if (!std::filesystem::exists(path)) return nullptr;
+  void* handle = dlopen(path.c_str(), RTLD_NOW);
+  if (handle == nullptr) {
+    std::fprintf(stderr, "%s\n", dlerror());
+    std::abort();
+  }
+  return reinterpret_cast<Function>(dlsym(handle, name.c_str()));
 }
 
 std::string_view KemFunction(Operation operation) {
@@ -73,6 +76,7 @@ void CheckSameSecret(const Workload& workload, const Buffers& theirs) {
   if (std::ranges::equal(ours, ByteView(theirs.secret, ours.size()))) return;
   std::fprintf(stderr, "%s: Microsoft's library gives another secret\n",
                workload.name.c_str());
+  std::abort();
 }
 
 void AddMicrosoft(const Workload& workload, const std::string& prime,

@@ -34,13 +34,20 @@ const std::vector<Response>& KeyPairs(Suite suite, Role role) {
 
 }  // namespace
 
-Response MustRun(Engine& engine, const Request& request) {
-  Response response = engine.Run(request);
-  if (!response.status.ok()) {
+std::vector<Response> MustRun(Engine& engine,
+                              std::span<const Request> requests) {
+  std::vector<Response> responses(requests.size());
+  engine.Run(requests, responses);
+  for (const Response& response : responses) {
+    if (response.status.ok()) continue;
     std::fprintf(stderr, "%s\n", response.status.ToString().c_str());
     std::abort();
   }
-  return response;
+  return responses;
+}
+
+Response MustRun(Engine& engine, const Request& request) {
+  return MustRun(engine, std::span(&request, 1))[0];
 }
 
 std::vector<Workload> AllWorkloads() {

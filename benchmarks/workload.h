@@ -27,6 +27,8 @@ std::vector<Workload> AllWorkloads();
 const std::vector<Request>& RequestsOf(const Workload& workload);
 
 // Stops the program if the request fails.
+std::vector<Response> MustRun(Engine& engine,
+                              std::span<const Request> requests);
 Response MustRun(Engine& engine, const Request& request);
 
 }  // namespace isokex

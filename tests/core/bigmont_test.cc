@@ -50,6 +50,22 @@ TEST_F(BigMontTest, MatchesMicrosoftsLadderOnEveryBackEnd) {
   }
 }
 
+// The secret comes from an independent model in Python.
+TEST_F(BigMontTest, GivesAKnownSecret) {
+  const auto key = [](size_t sidh_bytes, uint8_t sidh, uint8_t ecdh) {
+    Bytes bytes(48 + kTail);
+    std::fill_n(bytes.begin(), sidh_bytes, sidh);
+    std::fill_n(bytes.begin() + 48, kTail - 1, ecdh);
+    return bytes;
+  };
+  const Response bob = engine_.Run(Derive(kSuite, Role::kBob, key(47, 3, 7)));
+  EXPECT_EQ(
+      ToHex(engine_
+                .Run(Agree(kSuite, Role::kAlice, key(46, 2, 5), bob.public_key))
+                .shared_secret),
+      "85591f5e7fa94a86ca0dd73e5b5294ed02b2fb830dd568790be9c80646c1b05f");
+}
+
 TEST_F(BigMontTest, AScalarOfOneGivesTheBasePoint) {
   EXPECT_EQ(
       engine_

@@ -109,7 +109,8 @@ TEST_P(SidhTest, MatchesMicrosoftsExchanges) {
 
 TEST_P(SidhTest, FindsABasisBeyondMicrosoftsTable) {
   CASES_OR_SKIP(cases, "rare_basis_index.json");
-  if (!GetParam().slow) CheckExchanges(cases);
+  if (GetParam().slow) GTEST_SKIP() << "too slow in emulation";
+  CheckExchanges(cases);
 }
 
 TEST_P(SidhTest, MatchesTheHybridVectors) {
@@ -119,12 +120,14 @@ TEST_P(SidhTest, MatchesTheHybridVectors) {
 
 TEST_P(SidhTest, MatchesTheCompressionVectors) {
   CASES_OR_SKIP(cases, "compression.json");
-  if (!GetParam().slow) CheckCompression(cases);
+  if (GetParam().slow) GTEST_SKIP() << "too slow in emulation";
+  CheckCompression(cases);
 }
 
 TEST_P(SidhTest, RefusesTheInvalidVectors) {
   CASES_OR_SKIP(cases, "invalid_keys.json");
-  if (!GetParam().slow) CheckVerdicts(cases);
+  if (GetParam().slow) GTEST_SKIP() << "too slow in emulation";
+  CheckVerdicts(cases);
 }
 
 TEST_P(SidhTest, CompressesTheSmallestAndLargestKeys) {
@@ -162,6 +165,34 @@ TEST_P(SidhTest, AnswersEveryValueOfEveryHintByte) {
                    IsKeyFault(ReasonOf(response.status))));
     }
   }
+}
+
+TEST_P(SidhTest, CompressingAgainGivesTheFirstHintsAndZeroPadding) {
+  const Runner& runner = GetParam();
+  if (runner.slow) GTEST_SKIP() << "too slow in emulation";
+  int changed = 0;
+  for (const Case& c : OwnCases("hint_bytes.json")) {
+    const auto compress = [&](ByteView key) {
+      return runner.Run(Compress(c.SidhSuite(), c.Owner(), key)).public_key;
+    };
+    Bytes key = FromHex(c.Text("public_key"));
+    const Bytes first = compress(key);
+    if (c.Owner() == Role::kBob) {
+      key.back() = 0xff;
+      EXPECT_EQ(compress(key), first);
+    }
+    // The last value of this byte that names a basis.
+    const size_t byte = std::stoi(c.Text("byte"));
+    key[byte] = c.Text("reasons").rfind('0');
+    const Bytes again = compress(key);
+    ASSERT_EQ(again.size(), key.size());
+    EXPECT_EQ(
+        again,
+        compress(
+            runner.Run(Decompress(c.SidhSuite(), c.Owner(), key)).public_key));
+    changed += (again[byte] ^ key[byte]) % 0x80 != 0;
+  }
+  EXPECT_GE(changed, 3);
 }
 
 TEST_P(SidhTest, ABadKeyInAnyLaneLeavesTheOthersAlone) {

@@ -66,6 +66,17 @@ void RunUnwiped(const SuiteSpec& suite, const Arithmetic* arithmetic,
   suite.scheme->Run({suite, arithmetic, dlog, workspace, SystemRandom(), jobs});
 }
 
+TEST(WorkspaceTest, ReleaseWipesAllThatWasTaken) {
+  Workspace workspace;
+  // The second takes a block of its own.
+  const std::span<uint8_t> arrays[] = {workspace.Take<uint8_t>(100),
+                                       workspace.Take<uint8_t>(8 << 20)};
+  for (const auto array : arrays) std::ranges::fill(array, kPaint);
+  workspace.Release();
+  for (const auto array : arrays)
+    EXPECT_EQ(std::ranges::count(array, 0), array.size());
+}
+
 class WipingTest : public testing::TestWithParam<Runner> {
  protected:
   void Check(const Request& request) {

@@ -34,6 +34,7 @@ class Checklist {
   }
 
   void Run(DlogMethod dlog = DlogMethod::kTables) const {
+    if (requests_.empty()) GTEST_SKIP() << "no case is for this back end";
     const std::vector<Response> responses =
         runner_.Run(requests_, SystemRandom(), dlog);
     for (size_t i = 0; i < responses.size(); ++i) {
