@@ -16,6 +16,8 @@ constexpr size_t kWorkerStackBytes = kEngineStackBytes + (size_t{1} << 20);
 constexpr size_t kReplyStackBytes = size_t{64} << 10;
 // How much computing the measured speed remembers.
 constexpr double kSpeedMemorySeconds = 0.5;
+// A pass counts for at most this many times what was expected of it.
+constexpr double kMaxSurprise = 8;
 
 class EngineComputer : public Computer {
  public:
@@ -234,8 +236,9 @@ void Scheduler::RecordPass(const Pass& pass, const RunStats& stats,
   }
   // A bad key can fail early, and would make the workers seem fast.
   if (all_succeeded) {
-    // A pause of the whole process must not erase all that was learnt.
-    const double counted = std::min(seconds, kSpeedMemorySeconds);
+    // A pause of the whole process must not make the workers seem slow.
+    const double counted =
+        std::min(seconds, kMaxSurprise * Slowness() * estimated_seconds);
     const double kept = std::exp(-counted / kSpeedMemorySeconds);
     recent_seconds_ = (recent_seconds_ * kept) + counted;
     recent_estimated_seconds_ =
@@ -262,9 +265,12 @@ bool Scheduler::HasWaitingTasks() const {
   return !std::ranges::all_of(queues_, &TaskQueue::empty);
 }
 
+double Scheduler::Slowness() const {
+  return recent_seconds_ / recent_estimated_seconds_;
+}
+
 double Scheduler::WaitSeconds(const TaskQueue& queue) const {
-  return static_cast<double>(queue.estimated_micros()) * 1e-6 *
-         (recent_seconds_ / recent_estimated_seconds_) /
+  return static_cast<double>(queue.estimated_micros()) * 1e-6 * Slowness() /
          static_cast<double>(workers_.size());
 }
 

@@ -94,6 +94,7 @@ class Scheduler {
   void Drop(Job& job, const absl::Status& why, Jobs& finished);
   TaskQueue& QueueOf(CallClass call_class);
   bool HasWaitingTasks() const;
+  double Slowness() const;  // Against the core's estimates.
   double WaitSeconds(const TaskQueue& queue) const;
 
   const std::chrono::milliseconds max_wait_;

@@ -248,6 +248,16 @@ TEST_F(SchedulerTest, TheBoundFollowsTheMeasuredSpeed) {
             std::max(before, estimated));
 }
 
+TEST_F(SchedulerTest, OnePauseBarelyMovesTheBound) {
+  StartBusy(1);
+  TestJob& batch = Batch(Range(1, 101));
+  std::this_thread::sleep_for(500ms);
+  gate_.Allow(1);
+  gate_.Await(2);
+  EXPECT_LT(scheduler_->stats().queues[1].wait_seconds,
+            1.5 * 100e-6 * EstimatedMicros(batch.tasks[0].request));
+}
+
 TEST_F(SchedulerTest, CancellingDropsTheRestAndSparesTheLanesInHand) {
   Start(1, 8);
   TestJob& batch = Batch(Range(1, 20));
