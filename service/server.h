@@ -56,8 +56,7 @@ class Server {
   Metrics metrics_;
   Handler handler_;
   std::array<ByteBudget, kCallClasses> memory_;
-  LogThrottle success_log_;
-  LogThrottle failure_log_;
+  std::array<LogThrottle, kLogLevels> log_throttles_;
   std::unique_ptr<Scheduler> scheduler_;
   CallServices services_;
   GrpcServer grpc_;

@@ -145,22 +145,24 @@ void Call::FinishOperations() {
   v1::BatchResponse response;
   absl::Status first_failure;
   size_t failures = 0;
-  absl::Status dropped;
+  // Nobody will read the results then, so none is derived or sealed.
+  const auto skipped = std::ranges::find(job_.tasks, false, &Task::computed);
+  const absl::Status dropped =
+      skipped == job_.tasks.end() ? absl::OkStatus() : skipped->response.status;
   auto next_task = job_.tasks.begin();
   for (const PreparedOperation& operation : operations_) {
     const Task* task = operation.NeedsEngine() ? &*next_task++ : nullptr;
     v1::Result& result = *response.add_results();
-    result = MakeResult(operation, task != nullptr ? &task->response : nullptr);
+    result =
+        dropped.ok()
+            ? MakeResult(operation, task != nullptr ? &task->response : nullptr)
+            : FailedResult(dropped);
 
     OperationRecord record = RecordOf(operation);
     if (task != nullptr) {
       record.total = task->finished - arrived_;
       record.queued = task->started - submitted_;
-      if (task->computed) {
-        record.computed = task->finished - task->started;
-      } else {
-        dropped = task->response.status;
-      }
+      if (task->computed) record.computed = task->finished - task->started;
     }
     if (result.has_failure()) {
       record.code = static_cast<absl::StatusCode>(result.failure().code());
@@ -217,7 +219,7 @@ void Call::LogOutcome(const absl::Status& status,
   if (absl::IsInternal(status)) level = LogLevel::kError;
   if (!ShouldLog(level)) return;
   const std::optional<LogField> suppressed =
-      (status.ok() ? services_.success_log : services_.failure_log).Admit();
+      services_.log_throttles[static_cast<size_t>(level)].Admit();
   if (!suppressed) return;
 
   const SuiteInfo* suite = is_batch() || operations_.empty()

@@ -31,9 +31,8 @@ struct CallServices {
   Scheduler& scheduler;
   std::array<ByteBudget, kCallClasses>& memory;
   Metrics& metrics;
-  // Apart, so that at the debug level successes do not hide failures.
-  LogThrottle& success_log;
-  LogThrottle& failure_log;
+  // Apart, so that a flood at one level hides nothing at another.
+  std::array<LogThrottle, kLogLevels>& log_throttles;
 };
 
 class Call {

@@ -15,6 +15,7 @@
 namespace isokex {
 
 enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError };
+inline constexpr size_t kLogLevels = 4;
 enum class LogFormat : uint8_t { kText, kJson };
 
 std::string_view LogLevelName(LogLevel level);

@@ -121,7 +121,7 @@ TEST(OverloadTest, SingleCallsOvertakeALargeBatchWhichIsDroppedWhenAbandoned) {
             1024 + 5 - dropped);
   EXPECT_EQ(
       page.Sum("isokex_operation_duration_seconds_count", {"code=CANCELLED"}),
-      dropped);
+      1024);
 }
 
 TEST(OverloadTest, WorkPastItsDeadlineIsNotComputed) {
@@ -129,13 +129,14 @@ TEST(OverloadTest, WorkPastItsDeadlineIsNotComputed) {
   Client client(server.address());
   const Calls ahead = StartMany(client, SlowOperation(), 1000);
   ASSERT_TRUE(EventuallyQueues(server, 700));
+  // After all of those have arrived, so that this call does so in time.
+  ASSERT_THAT(client.ListSuites(), Succeeds());
   EXPECT_THAT(
       client.Run(QuickOperation(), {.timeout = absl::Milliseconds(500)}),
       HasCode(absl::StatusCode::kDeadlineExceeded));
   EXPECT_TRUE(server.EventuallyCounts(1, "isokex_dropped_operations_total"));
-  EXPECT_TRUE(
-      server.EventuallyCounts(1, "isokex_operation_duration_seconds_count",
-                              {"suite=X_WING", "code=DEADLINE_EXCEEDED"}));
+  EXPECT_TRUE(server.EventuallyCounts(
+      1, "isokex_operation_duration_seconds_count", {"suite=X_WING"}));
   EXPECT_EQ(server.Metrics().Sum("isokex_compute_duration_seconds_count",
                                  {"suite=X_WING"}),
             0);

@@ -45,17 +45,14 @@ TEST(ShutdownTest, TheDrainEndsByItself) {
   EXPECT_GE(absl::Now() - start, absl::Seconds(1));
 }
 
-TEST(ShutdownTest, AcceptedCallsFinishWhileNewOnesAreTurnedAway) {
+TEST(ShutdownTest, AcceptedCallsFinish) {
   ServerProcess server(
       {"--workers=1", "--backend=portable", "--grace_seconds=3600"});
   Client client(server.address());
   const auto call =
       client.Start(Repeat(Generate(v1::SUITE_SIDH_P751, v1::ROLE_BOB), 128));
-  ASSERT_TRUE(Eventually(
-      [&] { return server.Metrics().Sum("isokex_queue_operations") > 0; }));
+  ASSERT_TRUE(server.EventuallyCounts(1, "isokex_batch_size_count"));
   server.Signal(SIGTERM);
-  EXPECT_TRUE(Eventually(
-      [&] { return Client(server.address()).Health() == "UNAVAILABLE"; }));
 
   const RawReply reply = call->Wait();
   ASSERT_THAT(reply, Succeeds());
@@ -66,14 +63,28 @@ TEST(ShutdownTest, AcceptedCallsFinishWhileNewOnesAreTurnedAway) {
   EXPECT_EQ(server.ExitCode(), 0);
 }
 
+TEST(ShutdownTest, NewCallsAreTurnedAwayWhileAnAcceptedOneKeepsTheServer) {
+  ServerProcess server(
+      {"--workers=1", "--backend=portable", "--grace_seconds=3600"});
+  Client client(server.address());
+  auto call =
+      client.Start(Repeat(Generate(v1::SUITE_SIKE_P751_COMPRESSED), 1024));
+  ASSERT_TRUE(server.EventuallyCounts(1, "isokex_batch_size_count"));
+  server.Signal(SIGTERM);
+  EXPECT_TRUE(Eventually(
+      [&] { return Client(server.address()).Health() == "UNAVAILABLE"; }));
+  EXPECT_FALSE(server.HasExited());
+  call = nullptr;
+  EXPECT_EQ(server.ExitCode(), 0);
+}
+
 TEST(ShutdownTest, WorkBeyondTheGracePeriodIsDropped) {
   ServerProcess server(
       {"--workers=1", "--backend=portable", "--grace_seconds=1"});
   Client client(server.address());
   const auto call =
       client.Start(Repeat(Generate(v1::SUITE_SIDH_P751, v1::ROLE_BOB), 1024));
-  ASSERT_TRUE(Eventually(
-      [&] { return server.Metrics().Sum("isokex_queue_operations") > 0; }));
+  ASSERT_TRUE(server.EventuallyCounts(1, "isokex_batch_size_count"));
   server.Signal(SIGTERM);
   EXPECT_THAT(call->Wait(), HasCode(absl::StatusCode::kUnavailable));
   EXPECT_EQ(server.ExitCode(), 0);

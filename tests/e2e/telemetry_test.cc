@@ -130,8 +130,10 @@ TEST(LogTest, JsonLinesCarryTheCallersIdsEscapedAndCut) {
   ASSERT_TRUE(server.EventuallyLogs("call failed"));
 
   nlohmann::json last;
-  for (const std::string& line : Lines(server.Output()))
-    last = nlohmann::json::parse(line);
+  for (const std::string& line : Lines(server.Output())) {
+    const auto parsed = nlohmann::json::parse(line);
+    if (parsed.contains("method")) last = parsed;
+  }
   EXPECT_EQ(last["level"], "info");
   EXPECT_EQ(last["method"], "Encapsulate");
   EXPECT_EQ(last["suite"], "X_WING");
@@ -166,9 +168,24 @@ TEST(LogTest, AFloodOfBadRequestsIsThrottled) {
   const double logged =
       kCalls - server.Metrics().Sum("isokex_log_lines_suppressed_total");
   EXPECT_LE(logged, 20 + (5 * absl::ToDoubleSeconds(absl::Now() - start)));
-  // Two more at the start.
-  EXPECT_TRUE(
-      Eventually([&] { return Lines(server.Output()).size() == logged + 2; }));
+  EXPECT_TRUE(Eventually([&] {
+    return std::ranges::count_if(
+               Lines(server.Output()), [](const std::string& line) {
+                 return absl::StrContains(line, "call failed");
+               }) == logged;
+  }));
+}
+
+TEST(LogTest, AFloodOfBadRequestsDoesNotHideAnOverload) {
+  const ServerProcess server({"--workers=1", "--backend=portable"});
+  Client client(server.address());
+  const auto large =
+      client.Start(Repeat(Generate(v1::SUITE_SIKE_P751_COMPRESSED), 1024));
+  ASSERT_TRUE(server.EventuallyCounts(1, "isokex_batch_size_count"));
+  for (int i = 0; i < 100; ++i) client.Run(Generate(v1::SUITE_UNSPECIFIED));
+  EXPECT_THAT(client.Run(Repeat(Generate(v1::SUITE_X_WING), 1)),
+              IsRefused(Reason::kOverloaded));
+  EXPECT_TRUE(server.EventuallyLogs("OVERLOADED"));
 }
 
 TEST(LogTest, NoKeyOrSecretReachesALogAnErrorOrAMetric) {

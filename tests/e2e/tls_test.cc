@@ -235,10 +235,13 @@ TEST_F(TlsTest, BadFilesLeaveTheOldOnesServing) {
   };
   double failures = 0;
   for (const auto& bad : cases) {
+    const size_t earlier = server.Output().size();
     Mount(bad.identity, bad.client_ca);
     ASSERT_TRUE(server.EventuallyCounts(++failures, "isokex_reloads_total",
                                         {"result=failure"}));
-    EXPECT_TRUE(server.EventuallyLogs(bad.logged));
+    EXPECT_TRUE(Eventually([&] {
+      return server.Output().find(bad.logged, earlier) != std::string::npos;
+    })) << bad.logged;
     EXPECT_EQ(Shake(server.address()).subject, "/CN=first");
     EXPECT_EQ(Client(server.address(), Named("")).Health(), "SERVING");
     EXPECT_EQ(server.Metrics().Sum(kExpiry), expiry);
