@@ -1,13 +1,16 @@
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "absl/status/status_macros.h"
 #include "absl/strings/strip.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
+#include "cli/output.h"
 #include "cli/service.h"
 #include "google/protobuf/json/json.h"
 #include "service/base/errors.h"
+#include "service/handler/handler.h"
 
 namespace isokex::cli {
 
@@ -35,6 +38,11 @@ Outcome Batch(const Arguments& arguments) {
 
   ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
   ABSL_ASSIGN_OR_RETURN(auto response, service->RunBatch(batch));
+  std::set<const SuiteInfo*> suites;
+  for (const v1::Operation& operation : batch.operations())
+    suites.insert(FindSuite(Handler::Outline(operation).fields.suite));
+  suites.erase(nullptr);
+  for (const SuiteInfo* suite : suites) WarnIfWeak(*suite);
   std::string json;
   ABSL_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(
       response, &json,

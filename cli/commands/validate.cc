@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
@@ -26,25 +28,23 @@ struct Verdict {
   std::string detail;
   // The j-invariant, which every spelling of a key shares; X-Wing's own bytes.
   std::string identity;
+  bool judged = true;  // False if the file could not be opened.
 };
 
-absl::Status AddFolder(const std::string& folder, std::vector<Verdict>& files) {
-  std::vector<std::string> found;
+// A folder that cannot be listed is added itself, and then fails to be read.
+void AddFolder(const fs::path& folder, std::vector<std::string>& found) {
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end;
-       !error && entry != end; entry.increment(error)) {
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) continue;
     std::error_code broken_link;
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
+    if (fs::is_directory(entry->symlink_status(broken_link))) {
+      AddFolder(entry->path(), found);
     } else if (entry->is_regular_file(broken_link) || broken_link) {
       found.push_back(entry->path());
     }
   }
-  if (error) return BadInput(folder, ": ", error.message());
-  if (found.empty()) return BadInput(folder, ": the folder holds no files");
-  std::ranges::sort(found);
-  for (std::string& file : found) files.push_back({std::move(file)});
-  return absl::OkStatus();
+  if (error) found.push_back(folder);
 }
 
 absl::StatusOr<std::vector<Verdict>> ListFiles(
@@ -53,7 +53,11 @@ absl::StatusOr<std::vector<Verdict>> ListFiles(
   for (const std::string& path : paths) {
     std::error_code error;
     if (path != "-" && fs::is_directory(path, error)) {
-      ABSL_RETURN_IF_ERROR(AddFolder(path, files));
+      std::vector<std::string> found;
+      AddFolder(path, found);
+      if (found.empty()) return BadInput(path, ": the folder holds no files");
+      std::ranges::sort(found);
+      for (std::string& file : found) files.push_back({std::move(file)});
     } else if (error) {
       return BadInput(path, ": ", error.message());
     } else {
@@ -73,6 +77,8 @@ absl::Status Judge(Service& service, const Party& party,
       const Reason reason = ReasonOf(key.status());
       verdict.reason = IsKeyFault(reason) ? ReasonName(reason) : "UNREADABLE";
       verdict.detail = key.status().message();
+      verdict.judged =
+          access(verdict.file.c_str(), R_OK) == 0 || verdict.file == "-";
       continue;
     }
     auto& request = *batch.add_operations()->mutable_validate_public_key();
@@ -180,6 +186,7 @@ Outcome Validate(const Arguments& arguments) {
   } else {
     PrintText(verdicts, summary);
   }
+  if (!std::ranges::all_of(verdicts, &Verdict::judged)) return Exit::kUsage;
   return summary.reasons.empty() ? Exit::kOk : Exit::kRefused;
 }
 

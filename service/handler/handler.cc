@@ -207,15 +207,19 @@ absl::Status Handler::ApplySealing(const Fields& fields,
   return absl::OkStatus();
 }
 
+PreparedOperation Handler::Outline(const v1::Operation& operation) {
+  const Request request = ReadFields(operation).request;
+  return {.rpc = operation.request_case(),
+          .fields = {request.operation, request.suite, request.role,
+                     request.encoding, request.skip_validation}};
+}
+
 PreparedOperation Handler::Prepare(const v1::Operation& operation,
                                    std::string_view caller,
                                    absl::Time now) const {
   const Fields fields = ReadFields(operation);
   Request request = fields.request;
-  PreparedOperation prepared;
-  prepared.rpc = operation.request_case();
-  prepared.fields = {request.operation, request.suite, request.role,
-                     request.encoding, request.skip_validation};
+  PreparedOperation prepared = Outline(operation);
 
   // In the order in which the contract reports faults.
   prepared.status = [&]() -> absl::Status {

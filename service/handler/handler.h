@@ -37,6 +37,8 @@ class Handler {
 
   v1::ListSuitesResponse ListSuites() const;
 
+  // Its RPC and public numbers alone, unchecked: enough to count it.
+  static PreparedOperation Outline(const v1::Operation& operation);
   PreparedOperation Prepare(const v1::Operation& operation,
                             std::string_view caller = {},
                             absl::Time now = absl::Now()) const;

@@ -100,6 +100,16 @@ class InProcess(Case):
         self.assertIn("found 329 bytes in hex; expected 330 or 197 bytes", text)
         self.assertNotIn("\x1b", text)
 
+    def test_an_audit_goes_on_past_what_it_cannot_open(self) -> None:
+        os.mkdir("store")
+        Path("store/a").write_text(self.generate(ALICE, "a"))
+        os.symlink("gone", "store/link")
+        os.mkdir("store/locked", 0)
+        self.addCleanup(os.chmod, "store/locked", 0o700)
+        report = self.call(f"validate {ALICE} store", 2)
+        unreadable = 1 if os.access("store/locked", os.R_OK) else 2  # Root opens anything.
+        self.assertEqual((report["valid"], report["reasons"]), (1, {"UNREADABLE": unreadable}))
+
     def test_refusal_names_its_reason(self) -> None:
         Path("bad").write_text("ff" * 330)
         self.assertEqual(self.call(f"accept {BOB} bad", 1)["error"]["reason"], "NON_CANONICAL")
@@ -113,6 +123,11 @@ class InProcess(Case):
         self.assertEqual(len(base64.b64decode(made["generate_key_pair"]["public_key"])), 1216)
         self.assertEqual(failed["failure"]["reason"], "REASON_BAD_FIELD")
         self.assertEqual(Path("out").stat().st_mode & 0o777, 0o600)
+        self.assertNotIn("broken", self.stderr)
+        weak = [{"encapsulate": {"suite": "SUITE_SIKE_P434"}}] * 2
+        Path("in").write_text(json.dumps({"operations": weak}))
+        self.isokex(f"batch in {self.where}", 1)
+        self.assertEqual(self.stderr.count("SIKE_P434 is broken"), 1)
         Path("in").write_text(json.dumps({"operations": [{}] * 1025}))
         self.assertEqual(self.call("batch in", 2)["error"]["reason"], "BATCH_TOO_LARGE")
 
