@@ -19,7 +19,8 @@ services:
     ports: ["127.0.0.1:50061:50051"]
   prometheus:
     image: prom/prometheus:v2.42.0
-    ports: ["127.0.0.1:9090:9090"]
+    # Debian's own Prometheus, which the load tests install, may hold 9090.
+    ports: ["127.0.0.1:9091:9090"]
     volumes:
       - ./prometheus.yaml:/etc/prometheus/prometheus.yml:ro
       - ../monitoring/alerts.yaml:/etc/monitoring/alerts.yaml:ro

@@ -20,7 +20,12 @@ groups:
         labels: {severity: critical}
         annotations: {summary: Over 1% of operations are refused. Add replicas.}
       - alert: IsokexInternalErrors
-        expr: sum by (job) (rate(isokex_operation_duration_seconds_count{code="INTERNAL"}[5m])) > 0
+        # A series starts at its first error, which rate() cannot see.
+        expr: |
+          sum by (job) (
+            rate(isokex_operation_duration_seconds_count{code="INTERNAL"}[5m]) > 0
+            or isokex_operation_duration_seconds_count{code="INTERNAL"}
+              unless isokex_operation_duration_seconds_count{code="INTERNAL"} offset 5m)
         labels: {severity: critical}
         annotations: {summary: Operations fail inside the server. Read its log.}
       - alert: IsokexSlowQueue

@@ -49,16 +49,18 @@ tests:
   - interval: 1m
     input_series:
       - series: 'isokex_operation_duration_seconds_count{job="isokex", code="INTERNAL"}'
-        values: 0x5 1x5
+        values: _x6 1x10 2x5
       - series: 'isokex_operation_duration_seconds_count{job="isokex", code="OK"}'
-        values: 0+9x10
+        values: 0+9x22
     alert_rule_test:
       - {alertname: IsokexInternalErrors, eval_time: 5m}
       - alertname: IsokexInternalErrors
         eval_time: 7m
-        exp_alerts:
+        exp_alerts: &internal
           - exp_labels: {severity: critical, job: isokex}
             exp_annotations: {summary: Operations fail inside the server. Read its log.}
+      - {alertname: IsokexInternalErrors, eval_time: 14m}
+      - {alertname: IsokexInternalErrors, eval_time: 18m, exp_alerts: *internal}
   - interval: 1m
     input_series:
       - series: 'isokex_queue_duration_seconds_bucket{job="slow", le="0.25"}'
