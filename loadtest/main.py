@@ -60,6 +60,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--metrics and --tls-ca need --target")
     if arguments.target and arguments.server_flag:
         parser.error("--server-flag is not for --target")
+    if any(flag.startswith("--log_") for flag in arguments.server_flag):
+        parser.error("--server-flag cannot change the log, which tells where the server listens")
     if bool(arguments.tls_cert) != bool(arguments.tls_key) or (
         arguments.tls_cert and not arguments.tls_ca
     ):
@@ -141,6 +143,6 @@ if __name__ == "__main__":
         sys.exit(main())
     except KeyboardInterrupt:
         sys.exit(130)
-    except (RuntimeError, OSError) as error:
+    except (RuntimeError, OSError, subprocess.CalledProcessError) as error:
         print(f"loadtest: {error}", file=sys.stderr)
         sys.exit(2)

@@ -7,11 +7,19 @@ import socket
 import subprocess
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 # Far longer than a healthy start needs, even on a crowded machine.
 PATIENCE_SECONDS = 120
+
+
+def fetch(url: str) -> bytes:
+    """Past any proxy that the environment names."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(url, timeout=60) as reply:
+        return bytes(reply.read())
 
 
 class Process(contextlib.AbstractContextManager["Process"]):
@@ -53,6 +61,12 @@ class Server:
         self.address: str
         self.metrics: str
         self.address, self.metrics = serving.findall(process.output())[0]
+
+    def operations(self) -> int:
+        page = fetch(f"http://{self.metrics}/metrics")
+        return sum(
+            map(int, re.findall(rb"isokex_operation_duration_seconds_count{.*} (\d+)", page))
+        )
 
 
 @contextlib.contextmanager

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from loadtest.processes import Process, free_address
+from loadtest.processes import Process, fetch, free_address
 from loadtest.programs import ROOT, installed
 
 DASHBOARD = ROOT / "deploy/monitoring/dashboard.json"
@@ -36,9 +36,7 @@ class Prometheus:
 
     def ask(self, path: str, **parameters: object) -> list[Any]:
         url = f"http://{self.address}/api/v1/{path}?{urllib.parse.urlencode(parameters)}"
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(url, timeout=60) as reply:
-            return list(json.load(reply)["data"]["result"])
+        return list(json.loads(fetch(url))["data"]["result"])
 
     def scraped(self) -> int:
         try:

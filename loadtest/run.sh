@@ -4,5 +4,5 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
-(cd "$root" && ./bazelw build --show_result=0 //cli:isokex //service:isokexd)
+(cd "$root" && ./bazelw build --show_result=0 //cli:isokex //service:isokexd) || exit 2
 PYTHONPATH=$root exec "$("$root/tools/env/install.sh" tools)/bin/python3" -P -m loadtest.main "$@"

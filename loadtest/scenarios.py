@@ -96,7 +96,7 @@ def thresholds(stages: list[Stage], p99_ms: float | None) -> dict[str, list[str]
         limits[metric("failed", stage)] = ["count==0"]
         limits[metric("right", stage)] = [] if stage.may_saturate else ["count>0"]
         limits[metric("refused", stage)] = (
-            ["count>0"] if stage.must_refuse else [] if stage.may_saturate else ["count==0"]
+            ["count>0"] if stage.must_refuse else ["count==0"] if timed else []
         )
         limits[metric("dropped_iterations", stage)] = ["count==0"] if timed else []
         for operation in () if stage.hostile else OPERATIONS:

@@ -32,6 +32,13 @@ export function setup() {
 
 let complaints = 0;
 
+// An exchange that outlives its stage meets the load of the next.
+function stageAtFault(stage) {
+  const end = stage.start + stage.seconds;
+  const next = plan.stages.find(({ start }) => start === end);
+  return next && exec.instance.currentTestRunDuration >= 1000 * end ? next : stage;
+}
+
 async function attempt(stage, turn) {
   const suite = stage.suites[turn % stage.suites.length];
   try {
@@ -41,7 +48,7 @@ async function attempt(stage, turn) {
     outcomes[right ? 'right' : 'wrong'].add(1);
   } catch (error) {
     if (error.reason === 'OVERLOADED') {
-      outcomes.refused.add(1);
+      outcomes.refused.add(1, { scenario: stageAtFault(stage).name });
     } else {
       outcomes.failed.add(1);
       if (complaints++ === 0) console.error(JSON.stringify(error.message || String(error)));

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 import unittest
-import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -26,11 +25,6 @@ class OverloadedReplica(grpc.GenericRpcHandler):
     def refuse(self, _: bytes, context: grpc.ServicerContext) -> None:
         self.calls += 1
         context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "full")
-
-
-def was_called(server: Server) -> bool:
-    with urllib.request.urlopen(f"http://{server.metrics}/metrics") as page:
-        return b"isokex_operation_duration_seconds_count{" in page.read()
 
 
 class Examples(unittest.TestCase):
@@ -56,7 +50,7 @@ class Examples(unittest.TestCase):
             if (
                 done.returncode == 0
                 and overloaded.calls > refused
-                and all(map(was_called, replicas))
+                and all(map(Server.operations, replicas))
             ):
                 break
         else:

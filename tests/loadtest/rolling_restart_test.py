@@ -2,11 +2,9 @@
 
 import contextlib
 import os
-import re
 import subprocess
 import tempfile
 import unittest
-import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
@@ -14,12 +12,6 @@ from loadtest.k6 import Target, run_k6
 from loadtest.processes import Process, Server, free_address, run_server
 from loadtest.programs import ISOKEX, ISOKEXD, ROOT, installed
 from loadtest.scenarios import Stage
-
-
-def operations(server: Server) -> int:
-    with urllib.request.urlopen(f"http://{server.metrics}/metrics") as page:
-        counts = re.findall(rb"isokex_operation_duration_seconds_count{.*} (\d+)", page.read())
-    return sum(map(int, counts))
 
 
 class RollingRestart(unittest.TestCase):
@@ -57,12 +49,14 @@ class RollingRestart(unittest.TestCase):
         stage = Stage("restart", 30, 10, ("X_WING", "SIDH_P434"))
         for number, address in [(1, addresses["REPLICA_1"]), (2, addresses["REPLICA_2"])]:
             old = replicas[number]
-            idle = operations(old)
+            idle = old.operations()
             with ThreadPoolExecutor() as background:
                 load = background.submit(
                     run_k6, Target(addresses["FRONTEND"], seal=True), [stage], None
                 )
-                proxy.wait_until(lambda old=old, idle=idle: operations(old) > idle, "pass calls on")
+                proxy.wait_until(
+                    lambda old=old, idle=idle: old.operations() > idle, "pass calls on"
+                )
                 self.assertEqual(old.process.stop(), 0)
                 replicas[number] = self.replica(address)
                 back = f"replica-{number} is UP"
@@ -70,3 +64,9 @@ class RollingRestart(unittest.TestCase):
                 summary = load.result()
             self.assertEqual(summary.broken_thresholds(), [])
             print(f"{summary.value('right', stage):.0f} exchanges while replica {number} restarted")
+
+        def both_serve() -> bool:
+            self.isokex(f"demo --seal --server {addresses['FRONTEND']}")
+            return all(map(Server.operations, replicas.values()))
+
+        proxy.wait_until(both_serve, "use both new replicas")

@@ -17,7 +17,7 @@ from loadtest.k6 import Target, run_k6
 from loadtest.processes import free_address, run_server
 from loadtest.programs import ISOKEXD, ROOT, pinned
 from loadtest.prometheus import DASHBOARD, run_prometheus
-from loadtest.scenarios import MIX, Stage, hostile
+from loadtest.scenarios import MIX, Stage, hostile, in_turn
 
 
 class DisagreeingServer(grpc.GenericRpcHandler):
@@ -28,13 +28,30 @@ class DisagreeingServer(grpc.GenericRpcHandler):
         return grpc.unary_unary_rpc_method_handler(lambda *_: reply)
 
 
+class SlowToRefuse(grpc.GenericRpcHandler):
+    def service(self, _: grpc.HandlerCallDetails) -> grpc.RpcMethodHandler:
+        return grpc.unary_unary_rpc_method_handler(self.refuse)
+
+    def refuse(self, _: bytes, context: grpc.ServicerContext) -> None:
+        time.sleep(1)
+        context.set_trailing_metadata([("isokex-reason", "OVERLOADED")])
+        context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "full")
+
+
 class Scenarios(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def run_scenario(self, words: str, code: int = 0) -> str:
+    def serve(self, handler: grpc.GenericRpcHandler) -> Target:
+        mock = grpc.server(ThreadPoolExecutor(4), [handler])
+        target = Target(f"127.0.0.1:{mock.add_insecure_port('127.0.0.1:0')}")
+        mock.start()
+        self.addCleanup(mock.stop, 0)
+        return target
+
+    def run_scenario(self, words: str, code: int = 0, timing: str = "--ignore-timing") -> str:
         report = self.folder / "report.html"
-        command = [sys.executable, "-m", "loadtest.main", "--ignore-timing", f"--report={report}"]
+        command = [sys.executable, "-m", "loadtest.main", timing, f"--report={report}"]
         self.assertEqual(subprocess.run([*command, *words.split()], cwd=ROOT).returncode, code)
         return report.read_text() if report.exists() else ""
 
@@ -65,7 +82,7 @@ class Scenarios(unittest.TestCase):
         with run_server(ISOKEXD, *tls) as server:
             flags = f"--rate 3 --seconds 1 --suites x-wing --target {server.address}"
             flags += f" --tls-ca {certificate} --tls-cert {certificate} --tls-key {key}"
-            for scenario in [f"steady --metrics {server.metrics}", "ramp", "soak"]:
+            for scenario in [f"steady --metrics {server.metrics}", "ramp", "hostile", "soak"]:
                 self.assertIn("<td>Decapsulate", self.run_scenario(f"{scenario} {flags}"))
 
     def test_failed_calls_fail_the_run(self) -> None:
@@ -74,12 +91,20 @@ class Scenarios(unittest.TestCase):
         self.assertIn("Not met: failed{scenario:steady}", page)
 
     def test_secrets_that_differ_fail_the_run(self) -> None:
-        mock = grpc.server(ThreadPoolExecutor(1), [DisagreeingServer()])
-        target = Target(f"127.0.0.1:{mock.add_insecure_port('127.0.0.1:0')}")
-        mock.start()
-        self.addCleanup(mock.stop, 0)
+        target = self.serve(DisagreeingServer())
         summary = run_k6(target, [Stage("lies", 3, 1, ("X_WING",))], None)
         self.assertIn("wrong{scenario:lies}: count==0", summary.broken_thresholds())
+
+    def test_slow_calls_fail_the_run(self) -> None:
+        # No CPU computes this in a millisecond.
+        page = self.run_scenario("steady --rate 2 --seconds 2 --suites sidh-p751", 1, "--p99-ms=1")
+        self.assertIn("latency{scenario:steady,operation:AcceptExchange}: p(99)&lt;1", page)
+
+    def test_a_refusal_counts_in_the_stage_where_it_happens(self) -> None:
+        stages = in_turn(*(Stage(name, 2, 1, ("X_WING",)) for name in ["calm", "flood"]))
+        broken = run_k6(self.serve(SlowToRefuse()), stages, 250).broken_thresholds()
+        self.assertNotIn("refused{scenario:calm}: count==0", broken)
+        self.assertIn("refused{scenario:flood}: count==0", broken)
 
     def test_a_target_that_is_down_is_one_error(self) -> None:
         self.assertEqual(self.run_scenario(f"steady --target {free_address()}", 2), "")
