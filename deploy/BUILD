@@ -11,6 +11,7 @@
         ],
         data = [
             "Containerfile",
+            "oci_archive.py",
             "package.py",
             "//cli:isokex",
             "//service:isokexd",

@@ -11,6 +11,8 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from oci_archive import write_archive
+
 PROGRAMS = [Path("service/isokexd"), Path("cli/isokex")]
 LIBRARY_FOLDER = "lib/isokex"
 
@@ -89,12 +91,11 @@ def image(root: Path, target: Path) -> None:
     scratch = root.parent
     recipe = shutil.copy("deploy/Containerfile", scratch)
     store = [f"--root={scratch}/store", f"--runroot={scratch}/run", "--storage-driver=vfs"]
-    # Docker's format, since OCI's has no field for a health check.
+    # Only in Docker's format does buildah keep the health check.
     build = ["bud", "--quiet", "--isolation=chroot", "--pull-never", "--format=docker"]
     subprocess.run(["buildah", *store, *build, "-t", name, "-f", recipe, scratch], check=True)
-    archive = f"docker-archive:{scratch}/image.tar:{name}"
-    subprocess.run(["buildah", *store, "push", "--quiet", name, archive], check=True)
-    shutil.copyfile(scratch / "image.tar", target)
+    subprocess.run(["buildah", *store, "push", "--quiet", name, f"dir:{scratch}/blobs"], check=True)
+    write_archive(scratch / "blobs", name, target)
     print(name)
 
 

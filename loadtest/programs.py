@@ -1,13 +1,16 @@
 """Where the programs are that load tests and deployment tests run."""
 
 import functools
+import os
 import shutil
 import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-ISOKEX = ROOT / "bazel-bin/cli/isokex"
-ISOKEXD = ROOT / "bazel-bin/service/isokexd"
+# Under a Bazel test, its runfiles.
+BUILT = Path(os.environ.get("ISOKEX_PROGRAMS", ROOT / "bazel-bin"))
+ISOKEX = BUILT / "cli/isokex"
+ISOKEXD = BUILT / "service/isokexd"
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 cc_binary(
     name = "exchange",
     srcs = ["exchange.cc"],
+    visibility = ["//tests:__pkg__"],
     deps = ["//proto:key_exchange_grpc"],
 )

@@ -12,6 +12,7 @@ from pathlib import Path
 from loadtest.certificates import self_signed
 from loadtest.processes import Process, free_address
 from loadtest.programs import ISOKEX, ISOKEXD, ROOT, pinned
+from tests.newcomer import blocks
 
 CHART = ROOT / "deploy/helm/isokex"
 RESTRICTED = [f"pod-security.kubernetes.io/{mode}=restricted" for mode in ("enforce", "warn")]
@@ -126,8 +127,7 @@ class Chart(unittest.TestCase):
             self.assertIn(b"SUITE_DISABLED", broken.stderr)
 
     def test_the_manual(self) -> None:
-        manual = (ROOT / "docs/deployment.md").read_text().partition("## Kubernetes")[2]
-        script = manual.partition("```sh\n")[2].partition("```")[0]
+        [script] = (block for block in blocks("docs/deployment.md") if "helm install" in block)
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self_signed(pinned("libraries", "openssl"), folder, "tls")
         (folder / "deploy").symlink_to(ROOT / "deploy")

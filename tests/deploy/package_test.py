@@ -1,45 +1,64 @@
-"""Builds the installed tree, the tarball and the image, and runs each."""
+"""Builds the installed tree, the tarball and the image in a clone, deletes it, and runs each."""
 
 import json
-import re
+import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from loadtest.processes import Process, run_server
-from loadtest.programs import ROOT, installed, pinned
+from loadtest.processes import Process, Server
+from loadtest.programs import ISOKEX, ROOT, installed, pinned
+from tests.newcomer import CACHE, blocks, fresh_clone, run_script
+
+OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json"
+HIDE = 'for folder in "$0" "$1"; do mount -t tmpfs none "$folder"; done; exec "${@:2}"'
+# Runs a command where this checkout and the whole cache are empty folders.
+WITHOUT_BUILD = [
+    "unshare",
+    "--map-root-user",
+    "--mount",
+    "--wd=/",
+    "bash",
+    "-ec",
+    HIDE,
+    ROOT,
+    CACHE,
+]
 
 
 class Packages(unittest.TestCase):
-    def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
-
-    def build(self, target: str, name: str) -> Path:
-        command = [ROOT / "bazelw", "run", "--noshow_progress", f"//deploy:{target}", "--"]
-        subprocess.run([*command, self.folder / name], cwd=ROOT, check=True)
-        return self.folder / name
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory())).resolve()
+        install, image, *_ = blocks("docs/deployment.md")
+        pinned("packaging", "patchelf")  # Installers' settings are in the real home.
+        with fresh_clone() as clone:
+            run_script(install + image.splitlines()[0], clone, HOME=str(cls.folder))
+            for name in ["isokex.tar.gz", "isokex-image.tar"]:
+                shutil.move(clone / name, cls.folder)
 
     def check_stands_alone(self, prefix: Path) -> None:
-        moved = prefix.rename(self.folder / "moved here")
-        programs = [moved / "bin/isokexd", moved / "bin/isokex"]
-        listing = subprocess.check_output(["ldd", *programs], text=True)
-        for library in re.findall(r"=> (.*)", listing):
-            self.assertTrue(library.startswith((str(moved), "/lib", "/usr/lib")), library)
-        with run_server(programs[0]) as server:
-            demo = subprocess.check_output([programs[1], "demo", "--server", server.address])
-        self.assertIn(b"secrets_agree: true", demo)
+        moved = prefix.rename(f"{prefix} moved")
+        server = [moved / "bin/isokexd", "--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0"]
+        with Process([*WITHOUT_BUILD, *server]) as process:
+            demo = [moved / "bin/isokex", "demo", "--server", Server(process).address]
+            self.assertIn(b"secrets_agree: true", subprocess.check_output([*WITHOUT_BUILD, *demo]))
 
     def test_install(self) -> None:
-        self.check_stands_alone(self.build("install", "prefix"))
+        self.check_stands_alone(self.folder / ".local")
 
     def test_tarball(self) -> None:
-        archive = self.build("tarball", "isokex.tar.gz")
-        subprocess.run(["tar", "-xf", archive, "-C", self.folder], check=True)
+        subprocess.run(["tar", "-xf", "isokex.tar.gz"], cwd=self.folder, check=True)
         self.check_stands_alone(self.folder / "isokex")
 
+    def test_an_unpackaged_program_does_not_stand_alone(self) -> None:
+        copy = shutil.copy(ISOKEX, self.folder / "unpackaged")
+        done = subprocess.run([*WITHOUT_BUILD, copy, "--version"], capture_output=True)
+        self.assertIn(b"error while loading shared libraries", done.stderr)
+
     def test_image(self) -> None:
-        archive = self.build("image", "image.tar")
+        archive = self.folder / "isokex-image.tar"
         print(f"the image has {archive.stat().st_size / 1e6:.1f} MB")
         self.assertLess(archive.stat().st_size, 100e6)
         # These options let podman work inside another container.
@@ -56,7 +75,9 @@ class Packages(unittest.TestCase):
         )
         self.assertIn(f"appVersion: {name.partition(':')[2]}\n", chart)
         self.assertIn(f"image: {name}\n", (ROOT / "deploy/compose/compose.yaml").read_text())
-        self.assertEqual(json.loads(run("inspect", name))[0]["Config"]["User"], "65532:65532")
+        [loaded] = json.loads(run("inspect", name))
+        self.assertEqual(loaded["ManifestType"], OCI_MANIFEST)
+        self.assertEqual(loaded["Config"]["User"], "65532:65532")
 
         limits = ["--ulimit=nofile=1024:1024", "--ulimit=nproc=1024:1024", "--network=none"]
         confined = ["--read-only", "--read-only-tmpfs=false", "--cap-drop=all", "--pull=never"]

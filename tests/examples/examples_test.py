@@ -13,7 +13,8 @@ import grpc
 
 from loadtest.certificates import self_signed
 from loadtest.processes import Server, run_server
-from loadtest.programs import ISOKEX, ISOKEXD, ROOT, pinned
+from loadtest.programs import BUILT, ISOKEX, ISOKEXD, ROOT, pinned
+from tests.newcomer import blocks, users_variables
 
 
 class OverloadedReplica(grpc.GenericRpcHandler):
@@ -73,25 +74,19 @@ class Examples(unittest.TestCase):
         self.check(sys.executable, ROOT / "examples/python/exchange.py")
 
     def test_go(self) -> None:
-        go, buf = pinned("go", "go"), pinned("tools", "buf")
-        variables = {name: value for name, value in os.environ.items() if name != "GOROOT"} | {
-            "CGO_ENABLED": "0",
-            "GOTOOLCHAIN": "local",
-            "PATH": f"{go.parent}:{os.environ['PATH']}:{buf.parent}",
-        }
+        go = pinned("go", "go")
         for step in [
             ["generate", "main.go"],
             ["build", "-buildvcs=false", "-o", self.folder / "exchange"],
         ]:
-            subprocess.run([go, *step], cwd=ROOT / "examples/go", env=variables, check=True)
+            subprocess.run([go, *step], cwd=ROOT / "examples/go", env=users_variables(), check=True)
         self.check(self.folder / "exchange")
 
     def test_cpp(self) -> None:
-        self.check(ROOT / "bazel-bin/examples/cpp/exchange")
+        self.check(BUILT / "examples/cpp/exchange")
 
     def test_the_manual_calls_every_rpc(self) -> None:
-        manual = (ROOT / "docs/api.md").read_text()
-        script = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
+        script = "".join(blocks("docs/api.md"))
         contract = (ROOT / "proto/isokex/v1/key_exchange.proto").read_text()
         self.assertEqual(
             set(re.findall(r"call (\w+)", script)), set(re.findall(r"rpc (\w+)", contract))

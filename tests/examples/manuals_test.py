@@ -1,6 +1,5 @@
-"""Runs the shell blocks of the README and the manuals as they are written."""
+"""Runs the commands of the README and the manuals as they are written, in a fresh clone."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -10,7 +9,8 @@ from pathlib import Path
 
 from loadtest.certificates import self_signed
 from loadtest.processes import Process, Server
-from loadtest.programs import ISOKEX, ROOT, pinned
+from loadtest.programs import BUILT, ISOKEX, ROOT, pinned
+from tests.newcomer import blocks, fresh_clone, run_script, users_variables
 
 # Every other page with a block, and why this file does not run it.
 ELSEWHERE = {
@@ -22,11 +22,11 @@ ELSEWHERE = {
 }
 
 
-def blocks(page: str) -> list[str]:
-    return re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-
-
 class Manuals(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.clone = cls.enterClassContext(fresh_clone())
+
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
@@ -38,34 +38,38 @@ class Manuals(unittest.TestCase):
             set(filter(blocks, pages)), {"README.md", "docs/operations.md", *ELSEWHERE}
         )
 
-    def test_the_first_exchange(self) -> None:
+    def test_the_first_exchange_and_the_callers(self) -> None:
         start, exchange, _ = blocks("README.md")
         serve, test = (line.partition("#")[0].strip() for line in start.splitlines())
         self.assertIn(f"step tests {test}\n", (ROOT / ".ci/run").read_text())
-        with Process(["env", "-C", ROOT, *serve.split()]) as process:
+        # Built first, so that the server's start is all that is waited for.
+        run_script(serve.replace(" run ", " build "), self.clone)
+        variables = [f"{name}={value}" for name, value in users_variables().items()]
+        with Process(["env", "-iC", self.clone, *variables, *serve.split()]) as process:
             self.assertEqual(Server(process).address, "127.0.0.1:50051")
-            printed = subprocess.check_output(["bash", "-ec", exchange], cwd=ROOT, text=True)
-        self.assertRegex(printed, r'^Bob:   ("[A-Za-z0-9+/]{43}=")\nAlice: \1\n$')
+            printed = run_script(exchange, self.clone)
+            self.assertRegex(printed, r'^Bob:   ("[A-Za-z0-9+/]{43}=")\nAlice: \1\n$')
+            rows = re.findall(r"(?m)^\| \[.*\) \| `(.*)` \|$", (ROOT / "docs/api.md").read_text())
+            self.assertEqual(len(rows), 3)
+            for row in rows:
+                printed = run_script(row.replace("`<br>`", "\n"), self.clone)
+                self.assertIn("both sides hold the same 32-byte secret\n", printed)
 
     def test_install_deploy_and_size(self) -> None:
-        outputs = [ROOT / "isokex-image.tar", ROOT / "loadtest-report.html"]
-        for output in outputs:
-            self.assertFalse(output.exists(), f"this test would replace {output}")
-            self.addCleanup(output.unlink, missing_ok=True)
-        cache = pinned("tools", "python3").parents[3]
-        variables = os.environ | {"HOME": str(self.folder), "ISOKEX_CACHE": str(cache)}
         # The default load is more than a slow machine can serve.
         light = "--ignore-timing --rate 2 --seconds 2 --suites x-wing"
         script = blocks("README.md")[2].replace("run.sh ramp", f"run.sh ramp {light}")
-        printed = subprocess.check_output(["bash", "-ec", script], cwd=ROOT, env=variables)
-        self.assertIn(b"secrets_agree: true", printed)
-        self.assertTrue(all(output.stat().st_size > 10_000 for output in outputs))
+        pinned("k6", "k6")  # Installers' settings are in the real home.
+        pinned("packaging", "patchelf")
+        self.assertIn("secrets_agree: true", run_script(script, self.clone, HOME=str(self.folder)))
+        for output in ["isokex-image.tar", "loadtest-report.html"]:
+            self.assertGreater((self.clone / output).stat().st_size, 10_000)
 
     def test_the_operators_server(self) -> None:
         serve, make_keyring = blocks("docs/operations.md")
         certificate, _ = self_signed(pinned("libraries", "openssl"), self.folder, "tls")
         shutil.copy(certificate, self.folder / "ca.crt")
-        (self.folder / "bazel-bin").symlink_to(ROOT / "bazel-bin")
+        (self.folder / "bazel-bin").symlink_to(BUILT)
         subprocess.run(["bash", "-ec", make_keyring], cwd=self.folder, check=True)
         subprocess.run([ISOKEX, "keyring", "add", "keyring"], cwd=self.folder, check=True)
         # It listens on every address, so it gets a network of its own.
