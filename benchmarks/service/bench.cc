@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <deque>
+#include <filesystem>
 #include <mutex>
 #include <stdexcept>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "service/handler/handler.h"
@@ -52,7 +55,11 @@ v1::Result Required(v1::Result result) {
 
 class Sender {
  public:
-  Sender(Bench& bench, const Load& load) : bench_(bench), load_(load) {}
+  Sender(Bench& bench, const Load& load, int connections = 1)
+      : bench_(bench), load_(load) {
+    for (int i = 1; i < connections; ++i)
+      more_clients_.emplace_back(bench.server().address());
+  }
 
   // First waits until fewer than `limit` calls are open.
   void Send(int limit) {
@@ -61,8 +68,9 @@ class Sender {
       answered_.wait(lock, [&] { return open_ < limit; });
       ++open_;
     }
-    bench_.client().Send(
-        load_.path, load_.request, [this](const absl::Status& status) {
+    const size_t turn = sent_++ % (more_clients_.size() + 1);
+    (turn == 0 ? bench_.client() : more_clients_[turn - 1])
+        .Send(load_.path, load_.request, [this](const absl::Status& status) {
           const Reason reason = ReasonOf(status);
           const std::scoped_lock lock(mutex_);
           ++tally_.calls[reason == Reason::kUnspecified
@@ -77,19 +85,21 @@ class Sender {
     std::unique_lock lock(mutex_);
     answered_.wait(lock, [&] { return open_ == 0; });
     tally_.seconds = absl::ToDoubleSeconds(absl::Now() - start_);
-    tally_.server_cpu_seconds = bench_.ServerCpuSeconds() - start_cpu_;
+    tally_.worker_cpu_seconds = bench_.WorkerCpuSeconds() - start_cpu_;
     return tally_;
   }
 
  private:
   Bench& bench_;
   const Load& load_;
-  const double start_cpu_ = bench_.ServerCpuSeconds();
+  const double start_cpu_ = bench_.WorkerCpuSeconds();
   const absl::Time start_ = absl::Now();
   std::mutex mutex_;
   std::condition_variable answered_;
   int open_ = 0;
   Tally tally_;
+  size_t sent_ = 0;
+  std::deque<Client> more_clients_;
 };
 
 }  // namespace
@@ -133,8 +143,14 @@ double Bench::Megabytes(const char* status_field) const {
   return server_.Status(status_field) * 1024 / 1e6;
 }
 
-double Bench::ServerCpuSeconds() const {
-  return server_.Metrics().Sum("process_cpu_seconds_total");
+double Bench::WorkerCpuSeconds() const {
+  double nanoseconds = 0;
+  for (const auto& task : std::filesystem::directory_iterator(
+           absl::StrCat("/proc/", server_.pid(), "/task"))) {
+    if (ReadWholeFile(task.path() / "comm") == "isokex-worker\n")
+      nanoseconds += std::stod(ReadWholeFile(task.path() / "schedstat"));
+  }
+  return nanoseconds * 1e-9;
 }
 
 v1::Operation Bench::SecretOperation(v1::Suite suite) {
@@ -160,8 +176,9 @@ double Bench::Latency(const v1::Operation& operation, int calls) {
   return Median(seconds);
 }
 
-Tally Bench::ClosedLoop(const Load& load, int concurrency, int calls) {
-  Sender sender(*this, load);
+Tally Bench::ClosedLoop(const Load& load, int concurrency, int calls,
+                        int connections) {
+  Sender sender(*this, load, connections);
   for (int i = 0; i < calls; ++i) sender.Send(concurrency);
   return sender.Finish();
 }

@@ -32,7 +32,7 @@ struct Tally {
 
   std::map<std::string, int> calls;  // By reason, or else by code.
   double seconds = 0;
-  double server_cpu_seconds = 0;
+  double worker_cpu_seconds = 0;
 };
 
 double Median(std::vector<double> values);
@@ -47,7 +47,7 @@ class Bench {
   ServerProcess& server() { return server_; }
   Client& client() { return client_; }
   double Megabytes(const char* status_field = "VmRSS") const;
-  double ServerCpuSeconds() const;
+  double WorkerCpuSeconds() const;
 
   // A request for the secret of fresh keys: Decapsulate or ComputeSharedSecret.
   v1::Operation SecretOperation(v1::Suite suite);
@@ -55,7 +55,8 @@ class Bench {
   // The median of single calls, one after another.
   double Latency(const v1::Operation& operation, int calls);
   // Keeps `concurrency` calls open until `calls` have been made.
-  Tally ClosedLoop(const Load& load, int concurrency, int calls);
+  Tally ClosedLoop(const Load& load, int concurrency, int calls,
+                   int connections = 1);
   // Sends at a fixed rate whatever the answers, and waits for the last of them.
   // `on_last_sent` runs before that wait.
   Tally OpenLoop(

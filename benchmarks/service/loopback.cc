@@ -30,9 +30,9 @@ double Rate(const Load& load, const Tally& tally) {
   return load.operations * tally.Count("OK") / tally.seconds;
 }
 
-// Unlike Rate, it hardly changes when other programs take some of the CPU.
-double RateOnCpu(const Load& load, const Tally& tally) {
-  return load.operations * tally.Count("OK") / tally.server_cpu_seconds;
+// Unlike Rate, it stays the same when the machine's speed drifts.
+double WorkerShare(const Tally& tally) {
+  return tally.worker_cpu_seconds / tally.seconds;
 }
 
 void MeasureFootprint(const Flags& flags) {
@@ -135,18 +135,19 @@ void MeasureLanes(const Flags& flags) {
   }
 }
 
-void Overload(const Flags& flags, v1::Suite suite, int batch_size) {
-  constexpr double kSeconds = 10;
-  Bench bench(flags);
-  const v1::Operation operation = bench.SecretOperation(suite);
-  const Load load =
-      batch_size == 1 ? Load(operation) : Load(Repeat(operation, batch_size));
-  const double normal = bench.Latency(operation, 51);
-  const Tally peak =
-      bench.ClosedLoop(load, std::max(2, 64 / batch_size), 2048 / batch_size);
-  const double capacity = Rate(load, peak) / batch_size;
-  const Tally below = bench.OpenLoop(load, 0.7 * capacity, absl::Seconds(3));
+// About two seconds at the most that the server does.
+Tally Peak(Bench& bench, const Load& load, double seconds_each) {
+  const int concurrency = std::max(2, 64 / load.operations);
+  const int calls = 2 / seconds_each / load.operations;
+  return bench.ClosedLoop(load, concurrency, std::max(calls, 2 * concurrency));
+}
 
+// Returns the share of the peak that was served.
+double Flood(Bench& bench, const v1::Operation& operation, const Load& load) {
+  constexpr double kSeconds = 10;
+  const double normal = bench.Latency(operation, 51);
+  const Tally peak = Peak(bench, load, normal);
+  const double capacity = Rate(load, peak) / load.operations;
   const double idle_threads = bench.server().Status("Threads");
   double midway_megabytes = 0;
   double slowest_check = 0;
@@ -175,25 +176,56 @@ void Overload(const Flags& flags, v1::Suite suite, int batch_size) {
   const double recovery = absl::ToDoubleSeconds(absl::Now() - ended);
   observer.join();
 
+  const double peak_rate =
+      (Rate(load, peak) + Rate(load, Peak(bench, load, normal))) / 2;
   int offered = 0;
   for (const auto& [outcome, calls] : tally.calls) offered += calls;
   absl::PrintF(
-      "%s, %d to a call: peak %.0f/s; at 0.7 times that: %s\n"
-      "  at %.1f times: %.1f%% of the peak, %.1f%% by CPU time (%s)\n"
-      "  memory %.0f MB midway, %.0f at the end, %.0f at most; threads %.0f "
-      "then %.0f\n"
-      "  health and metrics within %.0f ms; latency normal after %.2f s\n",
-      NameOf(suite), batch_size, Rate(load, peak), below.ToString(),
-      offered / kSeconds / capacity, 100 * Rate(load, tally) / Rate(load, peak),
-      100 * RateOnCpu(load, tally) / RateOnCpu(load, peak), tally.ToString(),
+      "  at %.1f times %.0f/s: %.1f%% of the peak, %.1f%% by the worker's CPU "
+      "time (%s)\n"
+      "    memory %.0f MB midway, %.0f at the end, %.0f at most; threads %.0f "
+      "then %.0f; "
+      "health and metrics within %.0f ms; latency normal after %.2f s\n",
+      offered / kSeconds / capacity, Rate(load, peak),
+      100 * Rate(load, tally) / peak_rate,
+      100 * WorkerShare(tally) / WorkerShare(peak), tally.ToString(),
       midway_megabytes, final_megabytes, bench.Megabytes("VmHWM"), idle_threads,
       threads, slowest_check * 1e3, recovery);
+  return Rate(load, tally) / peak_rate;
+}
+
+void Overload(const Flags& flags, v1::Suite suite, int batch_size) {
+  Bench bench(flags);
+  const v1::Operation operation = bench.SecretOperation(suite);
+  const Load load =
+      batch_size == 1 ? Load(operation) : Load(Repeat(operation, batch_size));
+  const double capacity =
+      Rate(load, Peak(bench, load, bench.Latency(operation, 51))) / batch_size;
+  absl::PrintF(
+      "%s, %d to a call; at 0.7 times the peak: %s\n", NameOf(suite),
+      batch_size,
+      bench.OpenLoop(load, 0.7 * capacity, absl::Seconds(3)).ToString());
+  std::vector<double> shares(5);
+  for (double& share : shares) share = Flood(bench, operation, load);
+  absl::PrintF("  median: %.1f%% of the peak\n", 100 * Median(shares));
 }
 
 void MeasureOverload(const Flags& flags) {
   Overload(flags, v1::SUITE_SIDH_P751, 1);
   Overload(flags, v1::SUITE_SIDH_P434, 1);
   Overload(flags, v1::SUITE_SIDH_P434, 64);
+}
+
+void MeasureThreads(const Flags& flags) {
+  Bench bench(flags);
+  const Load load(bench.SecretOperation(v1::SUITE_SIDH_P434));
+  const double idle = bench.server().Status("Threads");
+  const Tally tally = bench.ClosedLoop(load, 8000, 300'000, 256);
+  absl::PrintF(
+      "8,000 open calls on 256 connections, for %.0f s: %s; threads %.0f then "
+      "%.0f; %.0f MB at most\n",
+      tally.seconds, tally.ToString(), idle, bench.server().Status("Threads"),
+      bench.Megabytes("VmHWM"));
 }
 
 void MeasureLargeMessages(const Flags& flags) {
@@ -226,7 +258,8 @@ struct Scenario {
 constexpr Scenario kScenarios[] = {
     {"footprint", MeasureFootprint}, {"latency", MeasureLatency},
     {"lanes", MeasureLanes},         {"overload", MeasureOverload},
-    {"large", MeasureLargeMessages}, {"leaks", MeasureLeaks},
+    {"threads", MeasureThreads},     {"large", MeasureLargeMessages},
+    {"leaks", MeasureLeaks},
 };
 
 int Main(const std::vector<std::string>& arguments) {
