@@ -60,6 +60,13 @@ void RaiseOpenFileLimit() {
 // on keep their memory in each thread's heap.
 void ReturnLargeBlocksToTheSystem() { mallopt(M_MMAP_THRESHOLD, 512 << 10); }
 
+// gRPC's event engine adds a thread each second that it is behind, without a
+// bound. Without its listener, our own receivers read the sockets. An
+// operator's variable wins.
+void KeepSocketsOffGrpcsThreadPool() {
+  setenv("GRPC_EXPERIMENTS", "-event_engine_listener", /*replace=*/0);
+}
+
 // Threads inherit the mask, so this comes before any is started.
 sigset_t BlockStopSignals() {
   sigset_t signals;
@@ -89,6 +96,7 @@ int Serve(const Options& options) {
   DisableCoreDumps();
   RaiseOpenFileLimit();
   ReturnLargeBlocksToTheSystem();
+  KeepSocketsOffGrpcsThreadPool();
   std::signal(SIGPIPE, SIG_IGN);
   // Operators send it to ask for a reload, which happens by itself.
   std::signal(SIGHUP, SIG_IGN);
