@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
@@ -51,30 +52,39 @@ void Call::Start(ByteView request, std::optional<std::string_view> caller,
   }
   caller_ = *caller;
   job_.deadline = deadline;
-  if (const absl::Status prepared = Prepare(request); !prepared.ok()) {
-    FinishWithoutOperations(prepared);
-    return;
-  }
-  if (method_.shape == Method::Shape::kListSuites) {
+  v1::BatchRequest decoded;
+  const absl::Cleanup wipe = [&decoded] { WipeSecrets(decoded); };
+  if (const absl::Status parsed = DecodeRequest(method_, request, decoded);
+      !parsed.ok()) {
+    FinishWithoutOperations(parsed);
+  } else if (method_.shape == Method::Shape::kListSuites) {
     FinishWithoutOperations(Serialize(services_.handler.ListSuites()));
-    return;
+  } else if (const absl::Status admitted = Admit(decoded, request.size());
+             !admitted.ok()) {
+    RefuseOperations(decoded, admitted);
   }
+}
 
-  // A single call that needs no worker is answered under any load. A Batch that
-  // needs none can still have a large reply.
-  absl::Status admitted = is_batch() || !job_.tasks.empty()
-                              ? ReserveMemory(request.size())
-                              : absl::OkStatus();
-  if (admitted.ok() && job_.tasks.empty()) {
+absl::Status Call::Admit(const v1::BatchRequest& request,
+                         size_t request_bytes) {
+  const size_t count = request.operations_size();
+  const size_t bytes = kCallBytes + request_bytes + (count * kOperationBytes);
+  if (is_batch()) {
+    services_.metrics.RecordBatchSize(count);
+    // Before up to 1,024 keys are opened on the thread that receives all calls.
+    ABSL_RETURN_IF_ERROR(services_.scheduler.CheckRoom(CallClass::kBatch));
+    ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
+  }
+  Prepare(request);
+  // A single call that needs no worker is answered under any load.
+  if (job_.tasks.empty()) {
     FinishOperations();
-    return;
+    return absl::OkStatus();
   }
-  if (admitted.ok()) {
-    job_.on_finished = [this] { FinishOperations(); };
-    submitted_ = Clock::now();
-    admitted = services_.scheduler.Submit(job_);
-  }
-  if (!admitted.ok()) RefuseOperations(admitted);
+  if (!is_batch()) ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
+  job_.on_finished = [this] { FinishOperations(); };
+  submitted_ = Clock::now();
+  return services_.scheduler.Submit(job_);
 }
 
 void Call::Cancel() {
@@ -88,12 +98,7 @@ void Call::Cancel() {
           : absl::CancelledError("the call was cancelled in the queue"));
 }
 
-absl::Status Call::Prepare(ByteView request) {
-  v1::BatchRequest decoded;
-  const absl::Cleanup wipe = [&] { WipeSecrets(decoded); };
-  ABSL_RETURN_IF_ERROR(DecodeRequest(method_, request, decoded));
-  if (is_batch()) services_.metrics.RecordBatchSize(decoded.operations_size());
-
+void Call::Prepare(const v1::BatchRequest& decoded) {
   const absl::Time now = absl::Now();
   operations_.reserve(decoded.operations_size());
   job_.tasks.reserve(decoded.operations_size());
@@ -102,12 +107,9 @@ absl::Status Call::Prepare(ByteView request) {
         services_.handler.Prepare(operation, caller_, now));
     if (prepared.NeedsEngine()) job_.tasks.push_back({prepared.ToRequest()});
   }
-  return absl::OkStatus();
 }
 
-absl::Status Call::ReserveMemory(size_t request_bytes) {
-  const size_t bytes =
-      kCallBytes + request_bytes + (operations_.size() * kOperationBytes);
+absl::Status Call::ReserveMemory(size_t bytes) {
   if (!memory().TryTake(bytes)) {
     return Refusal(
         Reason::kOverloaded,
@@ -129,7 +131,12 @@ void Call::FinishWithoutOperations(absl::StatusOr<SecretBytes> reply) {
   Reply(std::move(reply));
 }
 
-void Call::RefuseOperations(const absl::Status& why) {
+void Call::RefuseOperations(const v1::BatchRequest& request,
+                            const absl::Status& why) {
+  if (operations_.empty()) {
+    std::ranges::transform(request.operations(),
+                           std::back_inserter(operations_), Handler::Outline);
+  }
   const Reason reason = ReasonOf(why);
   for (const PreparedOperation& operation : operations_) {
     OperationRecord record = RecordOf(operation);

@@ -66,11 +66,14 @@ class Call {
   bool is_batch() const { return method_.shape == Method::Shape::kBatch; }
   ByteBudget& memory() const;
 
-  absl::Status Prepare(ByteView request);
-  absl::Status ReserveMemory(size_t request_bytes);
+  // Unless it refuses, the call will be answered, or already is.
+  absl::Status Admit(const v1::BatchRequest& request, size_t request_bytes);
+  void Prepare(const v1::BatchRequest& decoded);
+  absl::Status ReserveMemory(size_t bytes);
   // The three ends of a call.
   void FinishWithoutOperations(absl::StatusOr<SecretBytes> reply);
-  void RefuseOperations(const absl::Status& why);
+  void RefuseOperations(const v1::BatchRequest& request,
+                        const absl::Status& why);
   void FinishOperations();
   void Reply(absl::StatusOr<SecretBytes> reply);
 

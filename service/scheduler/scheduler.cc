@@ -38,6 +38,14 @@ double Seconds(Clock::duration duration) {
   return std::chrono::duration<double>(duration).count();
 }
 
+absl::Status Overloaded(double wait, std::chrono::milliseconds bound) {
+  return Refusal(Reason::kOverloaded,
+                 absl::StrFormat("about %.0f ms of work is waiting, and the "
+                                 "bound is %d ms; retry after a pause or on "
+                                 "another replica",
+                                 std::ceil(wait * 1e3), bound.count()));
+}
+
 RunStats Compute(Computer& computer, std::span<Task* const> pass) {
   std::array<Request, kMaxLanes> requests;
   std::array<Response, kMaxLanes> responses;
@@ -114,6 +122,13 @@ Scheduler::~Scheduler() {
   for (const Worker& worker : workers_) pthread_join(worker.thread, nullptr);
 }
 
+absl::Status Scheduler::CheckRoom(CallClass call_class) const {
+  const double wait =
+      stats().queues[static_cast<size_t>(call_class)].wait_seconds;
+  return wait > Seconds(max_wait_) ? Overloaded(wait, max_wait_)
+                                   : absl::OkStatus();
+}
+
 absl::Status Scheduler::Submit(Job& job) {
   for (Task& task : job.tasks) {
     task.job = &job;
@@ -125,11 +140,7 @@ absl::Status Scheduler::Submit(Job& job) {
   // The job's own size does not count, so an idle server takes any Batch.
   if (const double wait = WaitSeconds(queue); wait > Seconds(max_wait_)) {
     lock.unlock();
-    return Refusal(Reason::kOverloaded,
-                   absl::StrFormat("about %.0f ms of work is waiting, and the "
-                                   "bound is %d ms; retry after a pause or on "
-                                   "another replica",
-                                   std::ceil(wait * 1e3), max_wait_.count()));
+    return Overloaded(wait, max_wait_);
   }
   job.unfinished = job.tasks.size();
   queue.Push(job);

@@ -64,6 +64,9 @@ class Scheduler {
   // Finishes the jobs that it has accepted.
   ~Scheduler();
 
+  // OVERLOADED if Submit would say so now.
+  absl::Status CheckRoom(CallClass call_class) const;
+
   // OVERLOADED, or else the job's on_finished will be called. The job must
   // have a task, and must stay where it is until then.
   absl::Status Submit(Job& job);

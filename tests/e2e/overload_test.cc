@@ -109,6 +109,12 @@ TEST(OverloadTest, SingleCallsOvertakeALargeBatchWhichIsDroppedWhenAbandoned) {
     EXPECT_THAT(client.Run(SlowOperation()), Succeeds());
   EXPECT_THAT(client.Run(Repeat(QuickOperation(), 3)),
               IsRefused(Reason::kOverloaded));
+  // Even one that needs no worker, since checking a Batch is work too.
+  EXPECT_THAT(client.Run(Repeat(Generate(v1::SUITE_UNSPECIFIED), 2)),
+              IsRefused(Reason::kOverloaded));
+  EXPECT_EQ(server.Metrics().Sum("isokex_operation_duration_seconds_count",
+                                 {"suite=X_WING", "code=RESOURCE_EXHAUSTED"}),
+            3);
   EXPECT_GT(server.Metrics().Sum("isokex_queue_operations", {"class=batch"}),
             0);
 
