@@ -29,7 +29,7 @@ sanitizers() {
 
 fuzz() {
   ./bazelw test --config=sanitize --test_timeout=3600 --test_output=all \
-    --test_arg={-seed=0,-max_total_time=600,-verbosity=0,-print_final_stats=1} //tests/fuzz
+    --test_arg={-seed=0,-runs=-1,-max_total_time=600,-verbosity=0,-print_final_stats=1} //tests/fuzz
 }
 
 aarch64() {

@@ -1,20 +1,32 @@
 package(default_testonly = True)
 
-# Each with what it needs beyond the core.
+# Each with its number of inputs, and what it needs beyond the core.
 FUZZERS = {
-    "field_fuzzer": ["//tests/core/support:test_backends"],
-    "key_file_fuzzer": ["//cli:key_file"],
-    "key_fuzzer": [
-        "//core/kat:nist_drbg",
-        "//core/schemes",
-    ],
-    "service_fuzzer": [
-        "//service/handler",
-        "//service/handler:wire",
-        "//service/sealing:keyring",
-        "//service/sealing:sealed_key",
-        "//tests/service/support:operations",
-    ],
+    "field_fuzzer": (
+        3500,
+        ["//tests/core/support:test_backends"],
+    ),
+    "key_file_fuzzer": (
+        60000,
+        ["//cli:key_file"],
+    ),
+    "key_fuzzer": (
+        300,
+        [
+            "//core/kat:nist_drbg",
+            "//core/schemes",
+        ],
+    ),
+    "service_fuzzer": (
+        2500,
+        [
+            "//service/handler",
+            "//service/handler:wire",
+            "//service/sealing:keyring",
+            "//service/sealing:sealed_key",
+            "//tests/service/support:operations",
+        ],
+    ),
 }
 
 # These run briefly from a fixed seed. They need --config=sanitize, which also guides them.
@@ -28,7 +40,7 @@ FUZZERS = {
         ],
         args = [
             "-seed=1",
-            "-max_total_time=15",
+            "-runs=%d" % runs,
             "-max_len=1500",
             "-len_control=0",
         ],
@@ -37,7 +49,7 @@ FUZZERS = {
         target_compatible_with = ["@platforms//cpu:x86_64"],
         deps = ["//core:suite"] + deps,
     )
-    for name, deps in FUZZERS.items()
+    for name, (runs, deps) in FUZZERS.items()
 ]
 
 test_suite(
