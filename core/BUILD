@@ -29,11 +29,29 @@ cc_library(
 )
 
 cc_library(
+    name = "requests",
+    srcs = [
+        "names.cc",
+        "request_checks.cc",
+        "request_cost.cc",
+        "run_requests.cc",
+    ],
+    hdrs = ["run_requests.h"],
+    visibility = [":insiders"],
+    deps = [
+        ":suite_header",
+        "//core/backends",
+        "//core/schemes",
+    ],
+)
+
+cc_library(
     name = "suite",
-    srcs = glob(["*.cc"]),
+    srcs = ["engine.cc"],
     hdrs = ["suite.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":requests",
         "//core/backends",
         "//core/schemes",
     ],

@@ -46,14 +46,8 @@ cc_library(
 
 cc_library(
     name = "backends",
-    srcs = [
-        "run_requests.cc",
-        "selection.cc",
-    ],
-    hdrs = [
-        "run_requests.h",
-        "selection.h",
-    ],
+    srcs = ["selection.cc"],
+    hdrs = ["selection.h"],
     deps = [
         "//core:suite_header",
         "//core/schemes",

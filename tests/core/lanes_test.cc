@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "core/backends/run_requests.h"
 #include "core/backends/selection.h"
+#include "core/run_requests.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"

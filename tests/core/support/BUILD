@@ -65,6 +65,7 @@ cc_library(
     hdrs = ["runner.h"],
     deps = INSTANCES.keys() + [
         ":test_backends",
+        "//core:requests",
         "//core:suite",
         "//core/backends",
         "//core/schemes",

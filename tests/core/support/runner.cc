@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "core/backends/run_requests.h"
 #include "core/backends/selection.h"
 #include "core/base/workspace.h"
 #include "core/field/prime.h"
+#include "core/run_requests.h"
 #include "core/schemes/catalog.h"
 #include "core/suite.h"
 #include "tests/core/support/emulated_instructions.h"

@@ -1,7 +1,7 @@
 // Sorts requests into passes, and gives each pass its arithmetic.
 
-#ifndef ISOKEX_CORE_BACKENDS_RUN_REQUESTS_H_
-#define ISOKEX_CORE_BACKENDS_RUN_REQUESTS_H_
+#ifndef ISOKEX_CORE_RUN_REQUESTS_H_
+#define ISOKEX_CORE_RUN_REQUESTS_H_
 
 #include <span>
 
@@ -21,4 +21,4 @@ RunStats RunRequests(absl::FunctionRef<Selection(const ParameterSet&)> select,
 
 }  // namespace isokex
 
-#endif  // ISOKEX_CORE_BACKENDS_RUN_REQUESTS_H_
+#endif  // ISOKEX_CORE_RUN_REQUESTS_H_

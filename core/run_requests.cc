@@ -1,4 +1,4 @@
-#include "core/backends/run_requests.h"
+#include "core/run_requests.h"
 
 #include <algorithm>
 #include <cstddef>
