@@ -94,7 +94,8 @@ def image(root: Path, target: Path) -> None:
     # Only in Docker's format does buildah keep the health check.
     build = ["bud", "--quiet", "--isolation=chroot", "--pull-never", "--format=docker"]
     subprocess.run(["buildah", *store, *build, "-t", name, "-f", recipe, scratch], check=True)
-    subprocess.run(["buildah", *store, "push", "--quiet", name, f"dir:{scratch}/blobs"], check=True)
+    push = ["push", "--quiet", "--disable-compression", name, f"dir:{scratch}/blobs"]
+    subprocess.run(["buildah", *store, *push], check=True)
     write_archive(scratch / "blobs", name, target)
     print(name)
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import tarfile
 import tempfile
 import unittest
 from pathlib import Path
@@ -57,6 +58,13 @@ class Packages(unittest.TestCase):
         done = subprocess.run([*WITHOUT_BUILD, copy, "--version"], capture_output=True)
         self.assertIn(b"error while loading shared libraries", done.stderr)
 
+    def test_the_layers_are_the_plain_tar_files_that_the_manifest_promises(self) -> None:
+        with tarfile.open(self.folder / "isokex-image.tar") as archive:
+            [index] = json.load(archive.extractfile("manifest.json"))
+            config = json.load(archive.extractfile(index["Config"]))
+        digests = [f"sha256:{Path(layer).name}" for layer in index["Layers"]]
+        self.assertEqual(digests, config["rootfs"]["diff_ids"])
+
     def test_image(self) -> None:
         archive = self.folder / "isokex-image.tar"
         print(f"the image has {archive.stat().st_size / 1e6:.1f} MB")
@@ -78,6 +86,9 @@ class Packages(unittest.TestCase):
         [loaded] = json.loads(run("inspect", name))
         self.assertEqual(loaded["ManifestType"], OCI_MANIFEST)
         self.assertEqual(loaded["Config"]["User"], "65532:65532")
+        # podman ignores the health check of an image that it read by the OCI index.
+        run("rmi", name)
+        run("pull", "--quiet", f"docker-archive:{archive}")
 
         limits = ["--ulimit=nofile=1024:1024", "--ulimit=nproc=1024:1024", "--network=none"]
         confined = ["--read-only", "--read-only-tmpfs=false", "--cap-drop=all", "--pull=never"]
