@@ -1,7 +1,7 @@
 """Products and Montgomery reduction modulo p = 2^e2 * 3^e3 - 1, row by row.
 
-A row multiplies a number by the word in rdx. Its low halves ride the overflow flag (ADOX) and
-its high halves the carry flag (ADCX), so both sums run at once.
+A row multiplies a number by the word in rdx. Its two sums ride the overflow flag (ADOX) and the
+carry flag (ADCX), and so run at once.
 
 Because p = -1 mod 2^64, each quotient word of a reduction is simply the lowest word left, and
 adding q * p is dropping that word and adding q * (p + 1), whose low words are zero
@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from assembler import Constants, Function, Number
 
@@ -69,33 +70,29 @@ class Montgomery:
         for i, register in enumerate(registers):
             self.f.emit(carry if i else start, register, term[i])
 
-    def _first_row(self, window: Sequence[str], factor: Number, lowest: str) -> None:
-        """(lowest, window) = factor * rdx."""
+    def _first_row(self, window: Sequence[str], factor: Number) -> None:
+        """(high, window) = factor * rdx."""
         f = self.f
-        f.emit("mulx", window[0], f.low, factor[0])
-        f.emit("mov", lowest, f.low)
+        f.emit("mulx", window[0], f.high, factor[0])
         for j in range(1, len(window)):
             f.emit("mulx", window[j], f.low, factor[j])
             f.emit("adc" if j > 1 else "add", window[j - 1], f.low)
         f.emit("adc", window[-1], 0)
 
-    def _row(self, window: list[str], factor: Number, lowest: str, extra: str = "") -> list[str]:
-        """(lowest, result) = window + factor * rdx + extra. The lowest register becomes the top."""
-        f, top = self.f, window[0]
+    def _row(self, window: Sequence[str], factor: Number, extra: str = "") -> None:
+        """(high, window) = window + factor * rdx + extra: every word moves down one register."""
+        f = self.f
         f.emit("xor", "eax", "eax")
-        for j, register in enumerate(window):
-            last = j == len(window) - 1
-            f.emit("mulx", top if last else f.high, f.low, factor[j])
-            f.emit("adox", register, f.low)
-            if j == 0:
-                if extra:
-                    f.emit("adcx", register, extra)
-                f.emit("mov", lowest, register)
-            if not last:
-                f.emit("adcx", window[j + 1], f.high)
-        f.emit("adox", top, self.zero)
-        f.emit("adc", top, 0)
-        return [*window[1:], top]
+        f.emit("mov", f.high, window[0])
+        if extra:
+            f.emit("adox", f.high, extra)
+        for j, (below, register) in enumerate(pairwise([f.high, *window])):
+            if j:
+                f.emit("adox", below, register)
+            f.emit("mulx", register, f.low, factor[j])
+            f.emit("adcx", below, f.low)
+        f.emit("adox", window[-1], self.zero)
+        f.emit("adc", window[-1], 0)
 
     def _add_modulus_row(self, window: Sequence[str]) -> None:
         """window += (p + 1) / 2^64 * rdx. The sum fits, since R is far above p."""
@@ -113,10 +110,8 @@ class Montgomery:
         wide, window = f.scratch(2 * n), f.accumulators
         for i in range(n):
             f.load("rdx", rows, i)
-            if i == 0:
-                self._first_row(window, factor, wide[0])
-            else:
-                window = self._row(window, factor, wide[i])
+            (self._row if i else self._first_row)(window, factor)
+            f.emit("mov", wide[i], f.high)
         f.store(wide.from_word(n), window)
         return wide
 
@@ -127,16 +122,10 @@ class Montgomery:
         for i in range(n - 1):
             f.emit("mov", "rdx", a[i])
             if i == 0:
-                self._first_row(window, a.from_word(1), wide[1])
-            elif len(window) > 1:
-                window = self._row(window, a.from_word(i + 1), wide[2 * i + 1])
+                self._first_row(window, a.from_word(1))
             else:
-                f.emit("mulx", f.high, f.low, a[i + 1])
-                f.emit("add", f.low, window[0])
-                f.emit("adc", f.high, 0)
-                f.emit("mov", wide[2 * i + 1], f.low)
-                window = [f.high]
-            f.emit("mov", wide[2 * i + 2], window[0])
+                self._row(window, a.from_word(i + 1))
+            f.store(wide.from_word(2 * i + 1), [f.high, window[0]])
             window = window[1:]
         word = f.accumulators[0]
         f.emit("xor", "eax", "eax")
@@ -159,25 +148,21 @@ class Montgomery:
         out = f.output(f.accumulators[self.modulus_words])
         for i in range(n):
             f.emit("mov", "rdx", wide[i])
-            lowest = wide[z + i] if z + i < n else out[z + i - n]
-            window = self._row(window, self.modulus, lowest, extra=wide[z + i])
+            self._row(window, self.modulus, extra=wide[z + i])
+            f.emit("mov", wide[z + i] if z + i < n else out[z + i - n], f.high)
         self._chain("+", window, wide.from_word(z + n))
         f.store(out.from_word(z), window)
 
     def product(self, factor: Number, rows: Number, at: int, plus: Number | None = None) -> None:
         """Output from word `at` = (factor * rows + plus) / R, reduced row by row (Longa, 2022)."""
         f, window = self.f, self.f.accumulators
-        quotient = f.scratch(1)[0]
         if plus:
             for i, register in enumerate(window):
                 f.emit("mov", register, plus[i])
         for i in range(self.n):
             f.load("rdx", rows, i)
-            if i or plus:
-                window = self._row(window, factor, quotient)
-            else:
-                self._first_row(window, factor, quotient)
-            f.emit("mov", "rdx", quotient)
+            (self._row if i or plus else self._first_row)(window, factor)
+            f.emit("mov", "rdx", f.high)
             self._add_modulus_row(window)
         if plus:
             self._chain("+", window, plus.from_word(self.n))
