@@ -58,15 +58,15 @@ class ArithmeticOn final : public Arithmetic {
     context.ell == 2 ? check(Validator<B, 3>(context, checks, lanes))
                      : check(Validator<B, 2>(context, checks, lanes));
   }
+  // Too little of these two would run in spare lanes to pay for the lower
+  // clock.
   void Compress(const Context& context, Lanes lanes) const override {
-    context.ell == 2
-        ? KeyCompressor<B, 3, Wide>(context, lanes).CompressVartime()
-        : KeyCompressor<B, 2, Wide>(context, lanes).CompressVartime();
+    context.ell == 2 ? KeyCompressor<B, 3>(context, lanes).CompressVartime()
+                     : KeyCompressor<B, 2>(context, lanes).CompressVartime();
   }
   void Decompress(const Context& context, Lanes lanes) const override {
-    context.ell == 2
-        ? KeyCompressor<B, 3, Wide>(context, lanes).DecompressVartime()
-        : KeyCompressor<B, 2, Wide>(context, lanes).DecompressVartime();
+    context.ell == 2 ? KeyCompressor<B, 3>(context, lanes).DecompressVartime()
+                     : KeyCompressor<B, 2>(context, lanes).DecompressVartime();
   }
 
   void JInvariant(Lanes lanes) const override {

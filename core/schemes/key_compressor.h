@@ -20,7 +20,7 @@ namespace isokex {
 
 // For keys whose points have order kEll^e. Variable-time in the public key
 // only.
-template <class B, int kEll, class Wide>
+template <class B, int kEll, class Wide = B>
 class KeyCompressor {
  public:
   KeyCompressor(const Context& context, Lanes lanes)
