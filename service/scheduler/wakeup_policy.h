@@ -2,8 +2,8 @@
 //
 // Each call that arrives wakes a thread, which interrupts a worker. Under
 // SCHED_BATCH it waits for the worker's time slice to end, and then handles
-// many calls with few switches and system calls. That costs a few milliseconds
-// of latency, which matters only when there is no queue.
+// many calls with few switches and system calls. The longer the slice, the
+// cheaper each. That costs latency, which matters only when there is no queue.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_WAKEUP_POLICY_H_
 #define ISOKEX_SERVICE_SCHEDULER_WAKEUP_POLICY_H_

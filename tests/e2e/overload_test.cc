@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <memory>
@@ -169,12 +170,15 @@ TEST(OverloadTest, WakeUpsAreDeferredOnlyWhileTheQueueIsFull) {
     GTEST_SKIP() << "not the default policy";
   const ServerProcess server(Slow({kDeepQueue, "--max_queue_mib=16"}));
   Client client(server.address());
+  const int nice = std::min(getpriority(PRIO_PROCESS, 0) + 1, 19);
+  ASSERT_EQ(setpriority(PRIO_PROCESS, server.pid(), nice), 0);
   Calls calls = StartMany(client, SlowOperation(), 400);
   EXPECT_TRUE(Eventually(
       [&] { return sched_getscheduler(server.pid()) == SCHED_BATCH; }));
   calls.clear();
   EXPECT_TRUE(Eventually(
       [&] { return sched_getscheduler(server.pid()) == SCHED_OTHER; }));
+  EXPECT_EQ(getpriority(PRIO_PROCESS, server.pid()), nice);
 }
 
 TEST(OverloadTest, ClientsCanRetryARefusal) {
