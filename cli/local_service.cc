@@ -34,11 +34,7 @@ class LocalService final : public Service {
 
   absl::StatusOr<v1::BatchResponse> RunBatch(
       const v1::BatchRequest& batch) override {
-    if (std::cmp_greater(batch.operations_size(), kMaxBatchOperations)) {
-      return Refusal(Reason::kBatchTooLarge,
-                     absl::StrCat("a Batch holds at most ", kMaxBatchOperations,
-                                  " operations"));
-    }
+    ABSL_RETURN_IF_ERROR(CheckBatchSize(batch.operations_size()));
     return handler_.Run(engine_, batch);
   }
 

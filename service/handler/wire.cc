@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/io/coded_stream.h"
@@ -93,13 +94,7 @@ absl::Status Parse(ByteView bytes, protobuf::Message& message) {
   Census census;
   const bool well_formed = CountFields(bytes, *message.GetDescriptor(), census);
   const bool counted_all = census.fields <= kMaxMessageFields;
-  if (census.operations > kMaxBatchOperations) {
-    return Refusal(
-        Reason::kBatchTooLarge,
-        absl::StrCat("operations has ", counted_all ? "" : "at least ",
-                     census.operations, " entries; a Batch takes ",
-                     kMaxBatchOperations, " at most"));
-  }
+  ABSL_RETURN_IF_ERROR(CheckBatchSize(census.operations, counted_all));
   if (!counted_all) {
     return Refusal(Reason::kBadField,
                    absl::StrCat("the request has more than ", kMaxMessageFields,
@@ -142,6 +137,14 @@ std::span<const Method> AllMethods() {
 const Method* FindMethod(v1::Operation::RequestCase rpc) {
   if (rpc == v1::Operation::REQUEST_NOT_SET) return nullptr;
   return &*std::ranges::find(AllMethods(), rpc, &Method::rpc);
+}
+
+absl::Status CheckBatchSize(size_t operations, bool counted_all) {
+  if (operations <= kMaxBatchOperations) return absl::OkStatus();
+  return Refusal(Reason::kBatchTooLarge,
+                 absl::StrCat("operations has ", counted_all ? "" : "at least ",
+                              operations, " entries; a Batch takes ",
+                              kMaxBatchOperations, " at most"));
 }
 
 absl::Status DecodeRequest(const Method& method, ByteView bytes,

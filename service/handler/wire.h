@@ -41,6 +41,8 @@ std::span<const Method> AllMethods();
 // Null for REQUEST_NOT_SET.
 const Method* FindMethod(v1::Operation::RequestCase rpc);
 
+absl::Status CheckBatchSize(size_t operations, bool counted_all = true);
+
 // Refuses a message that would be costly to parse before parsing it.
 absl::Status DecodeRequest(const Method& method, ByteView bytes,
                            v1::BatchRequest& request);
