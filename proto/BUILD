@@ -18,6 +18,11 @@ cc_grpc(
 cc_proto(
     name = "health",
     src = "grpc/health/v1/health.proto",
-    # The server names none of its symbols, but reflection needs its descriptors.
-    alwayslink = True,
+)
+
+cc_grpc(
+    name = "health_grpc",
+    testonly = True,
+    src = "grpc/health/v1/health.proto",
+    messages = ":health",
 )

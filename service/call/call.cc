@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <iterator>
-#include <tuple>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -21,17 +20,21 @@ constexpr size_t kCallBytes = size_t{20} << 10;
 constexpr size_t kOperationBytes = size_t{4} << 10;
 constexpr size_t kMaxLoggedIdBytes = 128;
 
-SecretBytes Serialize(const google::protobuf::Message& message) {
-  SecretBytes bytes(message.ByteSizeLong());
-  std::ignore = message.SerializeWithCachedSizesToArray(bytes.data());
-  return bytes;
+absl::Status NotAllowed() {
+  return Refusal(Reason::kCallerNotAllowed,
+                 "the client certificate bears no DNS or URI name that is in "
+                 "this server's --allowed_clients");
 }
 
 }  // namespace
 
 Call::Call(const CallServices& services, const Method& method,
-           Transport& transport)
-    : services_(services), method_(method), transport_(transport) {
+           Transport& transport, std::optional<std::string_view> caller)
+    : services_(services),
+      method_(method),
+      transport_(transport),
+      allowed_(caller.has_value()),
+      caller_(caller.value_or("")) {
   job_.call_class = is_batch() ? CallClass::kBatch : CallClass::kSingle;
 }
 
@@ -41,16 +44,11 @@ ByteBudget& Call::memory() const {
   return services_.memory[static_cast<size_t>(job_.call_class)];
 }
 
-void Call::Start(ByteView request, std::optional<std::string_view> caller,
-                 Clock::time_point deadline) {
-  if (!caller) {
-    FinishWithoutOperations(
-        Refusal(Reason::kCallerNotAllowed,
-                "the client certificate bears no DNS or URI name that is in "
-                "this server's --allowed_clients"));
+void Call::Start(ByteView request, Clock::time_point deadline) {
+  if (!allowed_) {
+    FinishWithoutOperations(NotAllowed());
     return;
   }
-  caller_ = *caller;
   job_.deadline = deadline;
   v1::BatchRequest decoded;
   const absl::Cleanup wipe = [&decoded] { WipeSecrets(decoded); };
@@ -63,6 +61,10 @@ void Call::Start(ByteView request, std::optional<std::string_view> caller,
              !admitted.ok()) {
     RefuseOperations(decoded, admitted);
   }
+}
+
+void Call::RefuseUnread(const absl::Status& why) {
+  FinishWithoutOperations(allowed_ ? why : NotAllowed());
 }
 
 absl::Status Call::Admit(const v1::BatchRequest& request,

@@ -48,17 +48,18 @@ class Call {
     virtual void Reply(absl::StatusOr<SecretBytes> reply) = 0;
   };
 
-  Call(const CallServices& services, const Method& method,
-       Transport& transport);
+  // `caller` is the entry of --allowed_clients, empty without that flag, and
+  // nullopt for a caller who is not on the list.
+  Call(const CallServices& services, const Method& method, Transport& transport,
+       std::optional<std::string_view> caller);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   // Gives its memory back, so it should live until the reply has left.
   ~Call();
 
-  // `caller` is the entry of --allowed_clients, empty without that flag, and
-  // nullopt for a caller who is not on the list.
-  void Start(ByteView request, std::optional<std::string_view> caller,
-             Clock::time_point deadline);
+  void Start(ByteView request, Clock::time_point deadline);
+  // In place of Start.
+  void RefuseUnread(const absl::Status& why);
   // The caller has gone, or the deadline has passed. Only after Start.
   void Cancel();
 
@@ -83,9 +84,10 @@ class Call {
   const CallServices& services_;
   const Method& method_;
   Transport& transport_;
+  const bool allowed_;
+  const std::string_view caller_;
   const Clock::time_point arrived_ = Clock::now();
   Clock::time_point submitted_;
-  std::string_view caller_;
   size_t reserved_bytes_ = 0;
   std::vector<PreparedOperation> operations_;
   Job job_;  // Has a task for each operation that needs an Engine.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "absl/status/status_macros.h"
@@ -90,24 +91,6 @@ bool CountFields(ByteView bytes, const protobuf::Descriptor& type,
   return true;
 }
 
-absl::Status Parse(ByteView bytes, protobuf::Message& message) {
-  Census census;
-  const bool well_formed = CountFields(bytes, *message.GetDescriptor(), census);
-  const bool counted_all = census.fields <= kMaxMessageFields;
-  ABSL_RETURN_IF_ERROR(CheckBatchSize(census.operations, counted_all));
-  if (!counted_all) {
-    return Refusal(Reason::kBadField,
-                   absl::StrCat("the request has more than ", kMaxMessageFields,
-                                " fields"));
-  }
-  if (!well_formed || !message.ParseFromString(AsString(bytes))) {
-    return Refusal(Reason::kBadField,
-                   absl::StrCat("the request's ", bytes.size(),
-                                " bytes are not an ", message.GetTypeName()));
-  }
-  return absl::OkStatus();
-}
-
 const protobuf::Message& Chosen(const protobuf::Message& parent, int number) {
   return parent.GetReflection()->GetMessage(
       parent, parent.GetDescriptor()->FindFieldByNumber(number));
@@ -145,6 +128,30 @@ absl::Status CheckBatchSize(size_t operations, bool counted_all) {
                  absl::StrCat("operations has ", counted_all ? "" : "at least ",
                               operations, " entries; a Batch takes ",
                               kMaxBatchOperations, " at most"));
+}
+
+absl::Status Parse(ByteView bytes, protobuf::Message& message) {
+  Census census;
+  const bool well_formed = CountFields(bytes, *message.GetDescriptor(), census);
+  const bool counted_all = census.fields <= kMaxMessageFields;
+  ABSL_RETURN_IF_ERROR(CheckBatchSize(census.operations, counted_all));
+  if (!counted_all) {
+    return Refusal(Reason::kBadField,
+                   absl::StrCat("the request has more than ", kMaxMessageFields,
+                                " fields"));
+  }
+  if (!well_formed || !message.ParseFromString(AsString(bytes))) {
+    return Refusal(Reason::kBadField,
+                   absl::StrCat("the request's ", bytes.size(),
+                                " bytes are not an ", message.GetTypeName()));
+  }
+  return absl::OkStatus();
+}
+
+SecretBytes Serialize(const protobuf::Message& message) {
+  SecretBytes bytes(message.ByteSizeLong());
+  std::ignore = message.SerializeWithCachedSizesToArray(bytes.data());
+  return bytes;
 }
 
 absl::Status DecodeRequest(const Method& method, ByteView bytes,

@@ -44,6 +44,9 @@ const Method* FindMethod(v1::Operation::RequestCase rpc);
 absl::Status CheckBatchSize(size_t operations, bool counted_all = true);
 
 // Refuses a message that would be costly to parse before parsing it.
+absl::Status Parse(ByteView bytes, google::protobuf::Message& message);
+SecretBytes Serialize(const google::protobuf::Message& message);
+
 absl::Status DecodeRequest(const Method& method, ByteView bytes,
                            v1::BatchRequest& request);
 

@@ -29,6 +29,8 @@ size_t CountEntries(const char* folder) {
   return count;
 }
 
+}  // namespace
+
 size_t ResidentBytes() {
   const absl::StatusOr<SecretBytes> statm = ReadSmallFile("/proc/self/statm");
   if (!statm.ok()) return 0;
@@ -39,7 +41,7 @@ size_t ResidentBytes() {
   return pages * sysconf(_SC_PAGESIZE);
 }
 
-}  // namespace
+size_t OpenFiles() { return CountEntries("/proc/self/fd"); }
 
 void ScrapeProcess(Scrape& scrape) {
   timespec cpu = {};
@@ -49,8 +51,7 @@ void ScrapeProcess(Scrape& scrape) {
   scrape.Gauge("process_resident_memory_bytes", "Resident memory.",
                ResidentBytes());
   scrape.Gauge("process_threads", "Threads.", CountEntries("/proc/self/task"));
-  scrape.Gauge("process_open_fds", "Open files and sockets.",
-               CountEntries("/proc/self/fd"));
+  scrape.Gauge("process_open_fds", "Open files and sockets.", OpenFiles());
   scrape.Gauge("process_start_time_seconds", "When the process started.",
                kStartTime);
 }

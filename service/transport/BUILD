@@ -1,6 +1,16 @@
 package(default_visibility = ["//service:above_transport"])
 
 cc_library(
+    name = "memory_guard",
+    srcs = ["memory_guard.cc"],
+    hdrs = ["memory_guard.h"],
+    deps = [
+        "//service/telemetry:metrics",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
     name = "tls_files",
     srcs = ["tls_files.cc"],
     hdrs = ["tls_files.h"],
@@ -16,11 +26,18 @@ cc_library(
     name = "grpc_server",
     srcs = [
         "grpc_server.cc",
-        "rpc_service.cc",
-        "rpc_service.h",
+        "health_service.cc",
+        "health_service.h",
+        "key_exchange_service.cc",
+        "key_exchange_service.h",
+        "receiver.cc",
+        "receiver.h",
+        "rpc.cc",
+        "rpc.h",
     ],
     hdrs = ["grpc_server.h"],
     deps = [
+        ":memory_guard",
         ":tls_files",
         "//proto:health",
         "//service/call",

@@ -2,8 +2,7 @@
 
 #include <grpc/grpc.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/generic/callback_generic_service.h>
-#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/security/tls_certificate_provider.h>
@@ -12,6 +11,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <deque>
 #include <future>
 #include <optional>
 #include <string_view>
@@ -23,16 +23,29 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "service/handler/wire.h"
-#include "service/transport/rpc_service.h"
+#include "service/transport/health_service.h"
+#include "service/transport/key_exchange_service.h"
+#include "service/transport/memory_guard.h"
+#include "service/transport/receiver.h"
 
 namespace isokex {
 namespace {
 
 namespace tls = grpc::experimental;
 
-// The least that gRPC may use for streams and for messages on their way in.
-constexpr int kLeastTransportMib = 64;
+constexpr size_t kMib = size_t{1} << 20;
+// The server with every suite used, and room for requests on their way in.
+constexpr size_t kBaseBytes = 64 * kMib;
+constexpr size_t kWorkerBytes = 2 * kMib;
+// What can still come in while requests are being refused.
+constexpr size_t kOvershootBytes = 96 * kMib;
+// gRPC's quota while memory is exhausted, and otherwise.
+constexpr size_t kLeastTightQuota = 64 * kMib;
+constexpr size_t kNoQuota = size_t{1} << 50;
+constexpr int kWindowBytes = 256 << 10;
 constexpr int kMaxPendingCalls = 1 << 20;
+// The most that gRPC allows.
+constexpr int kMaxRequestsPerRead = 10'000;
 constexpr int kWorkersPerReceiver = 4;
 // Reflection is a synchronous service, with a thread for each stream.
 constexpr int kReflectionThreads = 4;
@@ -43,11 +56,18 @@ constexpr int kProbeConnections = 64;
 constexpr int kProbeStreams = 16;
 constexpr int kProbeMessageBytes = 4096;
 
+// A server on one address, with health and the threads that receive its calls.
 struct Listener {
+  void Add(RawService& service, grpc::ServerBuilder& builder) {
+    builder.RegisterService(&service);
+    routes.insert(routes.end(), service.routes().begin(),
+                  service.routes().end());
+  }
+
   absl::Status Start(
       std::string_view flag, const ListenAddress& where,
-      const std::shared_ptr<grpc::ServerCredentials>& credentials,
-      grpc::ServerBuilder& builder) {
+      const std::shared_ptr<grpc::ServerCredentials>& credentials, int threads,
+      Receiver::Pace pace, grpc::ServerBuilder& builder) {
     if (const absl::Status free = where.CheckFree(); !free.ok()) {
       return absl::UnavailableError(absl::StrCat(flag, ": ", free.message()));
     }
@@ -58,6 +78,12 @@ struct Listener {
     // Keys do not compress, and a small message could inflate to gigabytes.
     builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
     builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+    Add(health, builder);
+    builder.RegisterAsyncGenericService(&unknown_methods);
+    routes.push_back(UnknownMethods(unknown_methods));
+    for (int i = 0; i < threads; ++i) {
+      receivers.emplace_back(builder.AddCompletionQueue());
+    }
     int port = 0;
     builder.AddListeningPort(where.ToString(), credentials, &port);
     server = builder.BuildAndStart();
@@ -66,33 +92,59 @@ struct Listener {
           absl::StrCat(flag, ": cannot listen on ", where.ToString()));
     }
     address = where.ToString(port);
-    server->GetHealthCheckService()->SetServingStatus(std::string(kServiceName),
-                                                      true);
+    for (Receiver& receiver : receivers) receiver.Start(routes, pace);
     return absl::OkStatus();
   }
 
+  // Once the server has shut down.
+  void Stop() {
+    for (Receiver& receiver : receivers) receiver.Stop();
+    server = nullptr;
+  }
+
+  HealthService health;
+  grpc::AsyncGenericService unknown_methods;
+  std::vector<Route> routes;
+  std::deque<Receiver> receivers;
   std::unique_ptr<grpc::Server> server;
   std::string address;
 };
 
+int ReceiversFor(const Options& options) {
+  return 1 + (options.workers / kWorkersPerReceiver);
+}
+
+MemoryGuard::Marks MemoryMarks(const Options& options) {
+  const size_t is_short = kBaseBytes + (options.max_queue_mib * kMib) +
+                          (options.workers * kWorkerBytes);
+  return {is_short, is_short + kOvershootBytes +
+                        (ReceiversFor(options) * kRequestsReadWhenShort *
+                         kMaxMessageBytes)};
+}
+
 void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
-  grpc::ResourceQuota quota;
-  quota.Resize(
-      static_cast<size_t>(std::max(options.max_queue_mib, kLeastTransportMib))
-      << 20);
-  quota.SetMaxThreads(kReflectionThreads);
-  builder.SetResourceQuota(quota);
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,
                              options.max_connections);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              options.max_streams);
   // gRPC's own bound on calls that no receiver has taken yet would cancel them
-  // without a reason. The streams and the quota bound them already.
+  // without a reason. A receiver takes them before it reads more.
   builder.AddChannelArgument(GRPC_ARG_SERVER_MAX_PENDING_REQUESTS,
                              kMaxPendingCalls);
   builder.AddChannelArgument(GRPC_ARG_SERVER_MAX_PENDING_REQUESTS_HARD_LIMIT,
                              kMaxPendingCalls);
+  // Beyond this many, gRPC would go on reading on another thread.
+  builder.AddChannelArgument("grpc.http2.max_requests_per_read",
+                             kMaxRequestsPerRead);
+  // This would count answered calls against --max_streams until they are freed,
+  // and refuse a client that keeps to the limit.
+  builder.AddChannelArgument("grpc.http.overload_protection", 0);
+  // gRPC would widen the windows until whole messages came unasked, faster than
+  // they can be refused.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES,
+                             kWindowBytes);
   if (options.max_connection_age_seconds > 0) {
     builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS,
                                options.max_connection_age_seconds * 1000);
@@ -127,22 +179,34 @@ struct GrpcServer::State {
     return tls::TlsServerCredentials(settings);
   }
 
+  void ReactTo(MemoryGuard::Memory memory) {
+    using enum MemoryGuard::Memory;
+    if (memory != kAmple) {
+      for (Receiver& receiver : main.receivers) receiver.RefuseUnreadRequests();
+    }
+    // The last resort: gRPC ends streams and connections of its choice.
+    quota.Resize(memory == kExhausted
+                     ? std::max(options.max_queue_mib * kMib, kLeastTightQuota)
+                     : kNoQuota);
+  }
+
   const Options& options;
-  const CallServices& services;
+  KeyExchangeService service;
   std::shared_ptr<tls::InMemoryCertificateProvider> certificates;
-  std::unique_ptr<RpcService> service;
-  grpc::CallbackGenericService no_service;
+  grpc::ResourceQuota quota;
   Listener main;
   Listener probe;
+  std::optional<MemoryGuard> memory_guard;
 };
 
 GrpcServer::GrpcServer(const Options& options, const CallServices& services)
-    : state_(new State{options, services}) {}
+    : state_(new State{options, {services, options.allowed_clients}}) {}
 
 GrpcServer::~GrpcServer() {
   if (state_->main.server != nullptr) Shutdown(absl::ZeroDuration());
   if (state_->probe.server != nullptr) {
     state_->probe.server->Shutdown(std::chrono::system_clock::now());
+    state_->probe.Stop();
   }
 }
 
@@ -163,18 +227,18 @@ absl::Status GrpcServer::SetTlsFiles(const TlsFiles& files) {
 
 absl::Status GrpcServer::Start() {
   const Options& options = state_->options;
-  grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
   ABSL_ASSIGN_OR_RETURN(const auto credentials, state_->Credentials());
   grpc::ServerBuilder builder;
   SetLimits(options, builder);
-  state_->service = std::make_unique<RpcService>(
-      builder, state_->services, options.allowed_clients,
-      1 + (options.workers / kWorkersPerReceiver));
+  builder.SetResourceQuota(state_->quota.SetMaxThreads(kReflectionThreads));
+  state_->main.Add(state_->service, builder);
   ABSL_RETURN_IF_ERROR(state_->main.Start("--listen", options.listen.value(),
-                                          credentials, builder));
-  state_->service->Start();
+                                          credentials, ReceiversFor(options),
+                                          Receiver::Pace::kWaits, builder));
+  state_->memory_guard.emplace(
+      MemoryMarks(options), [this](auto memory) { state_->ReactTo(memory); });
   if (!options.probe_listen) return absl::OkStatus();
 
   // gRPC gives every server the reflection plug-in, unless an option removes
@@ -189,10 +253,9 @@ absl::Status GrpcServer::Start() {
   grpc::ServerBuilder probe_builder;
   SetProbeLimits(probe_builder);
   probe_builder.SetOption(std::make_unique<WithoutPlugins>());
-  // It starts no server without a service. This one answers UNIMPLEMENTED.
-  probe_builder.RegisterCallbackGenericService(&state_->no_service);
   return state_->probe.Start("--probe_listen", *options.probe_listen,
-                             grpc::InsecureServerCredentials(), probe_builder);
+                             grpc::InsecureServerCredentials(), 1,
+                             Receiver::Pace::kLooksIn, probe_builder);
 }
 
 const std::string& GrpcServer::address() const { return state_->main.address; }
@@ -202,15 +265,13 @@ const std::string& GrpcServer::probe_address() const {
 }
 
 void GrpcServer::CancelUnreadReplies() {
-  state_->service->CancelUnreadReplies();
+  for (Receiver& receiver : state_->main.receivers)
+    receiver.CancelUnreadReplies();
 }
 
 void GrpcServer::ReportNotServing() {
-  for (const Listener* listener : {&state_->main, &state_->probe}) {
-    if (listener->server != nullptr) {
-      listener->server->GetHealthCheckService()->Shutdown();
-    }
-  }
+  state_->main.health.ReportNotServing();
+  state_->probe.health.ReportNotServing();
 }
 
 void GrpcServer::Shutdown(absl::Duration grace) {
@@ -226,13 +287,13 @@ void GrpcServer::Shutdown(absl::Duration grace) {
   while (stopped.wait_for(std::chrono::milliseconds(10)) !=
          std::future_status::ready) {
     CancelUnreadReplies();
-    if (state_->service->HasOpenCalls()) last_busy = absl::Now();
+    if (state_->service.HasOpenCalls()) last_busy = absl::Now();
     if (absl::Now() - last_busy > kQuietPeriod) {
       grpc_server_cancel_all_calls(server.c_server());
     }
   }
-  state_->service->Stop();
-  state_->main.server = nullptr;
+  state_->memory_guard.reset();
+  state_->main.Stop();
 }
 
 }  // namespace isokex

@@ -26,6 +26,14 @@ _DEPS = [
 ]
 
 cc_test(
+    name = "memory_test",
+    srcs = ["memory_test.cc"],
+    # A sanitizer's own memory counts as the server's.
+    tags = ["unsanitized"],
+    deps = _DEPS,
+)
+
+cc_test(
     name = "api_test",
     srcs = ["api_test.cc"],
     data = ["@env//:bin/grpcurl"],

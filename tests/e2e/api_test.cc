@@ -252,6 +252,16 @@ TEST_F(ApiTest, JunkLeavesTheServerServing) {
   }
   EXPECT_THAT(client_.Start(PathOf("Missing"), "")->Wait(),
               HasCode(absl::StatusCode::kUnimplemented));
+  EXPECT_THAT(client_.StartWithoutRequest(PathOf("Missing"))->Wait(),
+              HasCode(absl::StatusCode::kUnimplemented));
+  const auto empty = client_.StartWithoutRequest(PathOf("Batch"));
+  empty->EndRequest();
+  EXPECT_THAT(empty->Wait(), HasCode(absl::StatusCode::kInternal));
+  for (const char* path :
+       {"/grpc.health.v1.Health/Check", "/grpc.health.v1.Health/Watch"}) {
+    EXPECT_THAT(client_.Start(path, "\xFF\xFF\xFF")->Wait(),
+                HasCode(absl::StatusCode::kInvalidArgument));
+  }
   const TcpConnection not_grpc(server_.address());
   not_grpc.Send("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n");
   not_grpc.ReadToEnd();
@@ -263,8 +273,10 @@ TEST_F(ApiTest, HealthAndReflectionAreServed) {
   EXPECT_EQ(client_.Health("isokex.v1.KeyExchangeService"), "SERVING");
   EXPECT_EQ(client_.Health("other"), "NOT_FOUND");
   const std::string address = server_.address();
+  EXPECT_EQ(client_.WatchHealth("other")->Next(), "SERVICE_UNKNOWN");
   EXPECT_THAT(Grpcurl(address + " list"),
-              HasSubstr("isokex.v1.KeyExchangeService"));
+              ::testing::AllOf(HasSubstr("isokex.v1.KeyExchangeService"),
+                               HasSubstr("grpc.health.v1.Health")));
   EXPECT_THAT(Grpcurl(address + " grpc.health.v1.Health/Check"),
               HasSubstr("SERVING"));
   EXPECT_THAT(Grpcurl(R"(-d '{"suite": "SUITE_X_WING"}' )" + address +

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <csignal>
 #include <string>
 
@@ -35,6 +36,22 @@ TEST(ShutdownTest, ADrainingServerIsUnhealthyButServesUntilASecondSignal) {
   EXPECT_THAT(client.Run(Generate(v1::SUITE_X_WING)), Succeeds());
   server.Signal(SIGTERM);
   EXPECT_EQ(server.ExitCode(), 0);
+}
+
+TEST(ShutdownTest, HealthWatchersHearOfTheDrain) {
+  const ServerProcess server(
+      {"--drain_seconds=3600", "--probe_listen=127.0.0.1:0"});
+  Client client(server.address());
+  Client probe(server.Setting("probe_listen"));
+  // One that has left must not be written to.
+  EXPECT_EQ(client.WatchHealth()->Next(), "SERVING");
+  const std::array watches = {
+      client.WatchHealth(), client.WatchHealth("isokex.v1.KeyExchangeService"),
+      probe.WatchHealth()};
+  for (const auto& watch : watches) EXPECT_EQ(watch->Next(), "SERVING");
+  server.Signal(SIGTERM);
+  for (const auto& watch : watches) EXPECT_EQ(watch->Next(), "NOT_SERVING");
+  EXPECT_EQ(client.WatchHealth()->Next(), "NOT_SERVING");
 }
 
 TEST(ShutdownTest, TheDrainEndsByItself) {
@@ -104,13 +121,16 @@ TEST(ShutdownTest, ClientsThatHangOnDoNotKeepTheServer) {
   EXPECT_EQ(server.ExitCode(), 0);
 }
 
-TEST(ShutdownTest, AHealthWatcherDoesNotUseUpTheGracePeriod) {
-  ServerProcess server({"--grace_seconds=3600"});
+TEST(ShutdownTest, WatchersAndUnsentRequestsDoNotUseUpTheGracePeriod) {
+  ServerProcess server({"--grace_seconds=3600", "--probe_listen=127.0.0.1:0"});
   Client client(server.address());
-  const auto watch = client.StartAndHang("/grpc.health.v1.Health/Watch", "");
-  ASSERT_EQ(client.Health(), "SERVING");
+  Client probe(server.Setting("probe_listen"));
+  const auto unsent = client.StartWithoutRequest(PathOf("Batch"));
+  const std::array watches = {client.WatchHealth(), probe.WatchHealth()};
+  for (const auto& watch : watches) ASSERT_EQ(watch->Next(), "SERVING");
   server.Signal(SIGTERM);
   EXPECT_EQ(server.ExitCode(), 0);
+  EXPECT_THAT(server.Output(), ::testing::EndsWith("stopped\n"));
 }
 
 TEST(ShutdownTest, AHangupIsIgnored) {

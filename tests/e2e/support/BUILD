@@ -32,7 +32,7 @@ cc_library(
     hdrs = ["client.h"],
     deps = [
         "//core:suite",
-        "//proto:health",
+        "//proto:health_grpc",
         "//service/handler",
         "//service/handler:wire",
         "@env//:absl",

@@ -10,12 +10,27 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "core/suite.h"
-#include "grpc/health/v1/health.pb.h"
+#include "grpc/health/v1/health.grpc.pb.h"
 #include "service/handler/result.h"
 #include "service/handler/wire.h"
 
 namespace isokex::test {
 namespace {
+
+namespace health = grpc::health::v1;
+
+health::HealthCheckRequest HealthRequest(std::string_view service) {
+  health::HealthCheckRequest request;
+  request.set_service(service);
+  return request;
+}
+
+std::string NameOf(
+    const absl::StatusOr<health::HealthCheckResponse>& response) {
+  return response.ok() ? health::HealthCheckResponse::ServingStatus_Name(
+                             response->status())
+                       : absl::StatusCodeToString(response.status().code());
+}
 
 // One call's context and buffers.
 struct Exchange {
@@ -79,7 +94,13 @@ class Pending
     StartWriteLast(&exchange_.request, {});
     StartCall();
   }
+  void StartWithoutWriting(grpc::GenericStubCallback& stub,
+                           const std::string& path) {
+    stub.PrepareBidiStreamingCall(&exchange_.context, path, {}, this);
+    StartCall();
+  }
 
+  void EndRequest() override { StartWritesDone(); }
   RawReply Wait() override { return reply_.get(); }
   void OnDone(const grpc::Status& status) override {
     // Moved out, since this object may be gone as soon as the value is set.
@@ -91,6 +112,24 @@ class Pending
   Exchange exchange_;
   std::promise<RawReply> promise_;
   std::shared_future<RawReply> reply_ = promise_.get_future();
+};
+
+class Watch : public HealthWatch {
+ public:
+  Watch(const std::shared_ptr<grpc::Channel>& channel, std::string_view service)
+      : reader_(health::Health::NewStub(channel)->Watch(
+            &exchange_.context, HealthRequest(service))) {}
+  ~Watch() override { exchange_.context.TryCancel(); }
+
+  std::string Next() override {
+    health::HealthCheckResponse response;
+    if (reader_->Read(&response)) return NameOf(response);
+    return NameOf(exchange_.ToStatus(reader_->Finish()));
+  }
+
+ private:
+  Exchange exchange_{"", {}};
+  std::unique_ptr<grpc::ClientReader<health::HealthCheckResponse>> reader_;
 };
 
 template <class Message>
@@ -127,11 +166,12 @@ std::string PathOf(std::string_view method) {
 }
 
 struct Client::State {
-  grpc::GenericStubCallback stub;
+  std::shared_ptr<grpc::Channel> channel;
+  grpc::GenericStubCallback stub{channel};
 };
 
 Client::Client(const std::string& address, const ClientOptions& options)
-    : state_(new State{grpc::GenericStubCallback(Connect(address, options))}) {}
+    : state_(new State{Connect(address, options)}) {}
 
 Client::~Client() = default;
 
@@ -158,16 +198,14 @@ absl::StatusOr<v1::ListSuitesResponse> Client::ListSuites() {
 }
 
 std::string Client::Health(std::string_view service) {
-  using grpc::health::v1::HealthCheckResponse;
-  grpc::health::v1::HealthCheckRequest request;
-  request.set_service(service);
-  const absl::StatusOr<HealthCheckResponse> response =
-      Parsed<HealthCheckResponse>(
-          Start("/grpc.health.v1.Health/Check", request.SerializeAsString())
-              ->Wait());
-  return response.ok()
-             ? HealthCheckResponse::ServingStatus_Name(response->status())
-             : absl::StatusCodeToString(response.status().code());
+  return NameOf(Parsed<health::HealthCheckResponse>(
+      Start("/grpc.health.v1.Health/Check",
+            HealthRequest(service).SerializeAsString())
+          ->Wait()));
+}
+
+std::unique_ptr<HealthWatch> Client::WatchHealth(std::string_view service) {
+  return std::make_unique<Watch>(state_->channel, service);
 }
 
 std::unique_ptr<PendingCall> Client::Start(const v1::Operation& operation,
@@ -193,6 +231,13 @@ std::unique_ptr<PendingCall> Client::StartAndHang(const std::string& path,
                                                   std::string_view request) {
   auto call = std::make_unique<Pending>(request, CallOptions());
   call->StartWithoutReading(state_->stub, path);
+  return call;
+}
+
+std::unique_ptr<PendingCall> Client::StartWithoutRequest(
+    const std::string& path) {
+  auto call = std::make_unique<Pending>("", CallOptions());
+  call->StartWithoutWriting(state_->stub, path);
   return call;
 }
 

@@ -41,7 +41,17 @@ using RawReply = absl::StatusOr<std::string>;
 class PendingCall {
  public:
   virtual ~PendingCall() = default;
+  // For StartWithoutRequest: says that none will come.
+  virtual void EndRequest() = 0;
   virtual RawReply Wait() = 0;
+};
+
+// Destroying it cancels the call.
+class HealthWatch {
+ public:
+  virtual ~HealthWatch() = default;
+  // Waits for a status, or for the name of the code that the call ended with.
+  virtual std::string Next() = 0;
 };
 
 // Such as "/isokex.v1.KeyExchangeService/Batch".
@@ -62,6 +72,7 @@ class Client {
   // "SERVING", "NOT_SERVING", or the name of the code that the check failed
   // with.
   std::string Health(std::string_view service = "");
+  std::unique_ptr<HealthWatch> WatchHealth(std::string_view service = "");
 
   std::unique_ptr<PendingCall> Start(const v1::Operation& operation,
                                      const CallOptions& options = {});
@@ -73,6 +84,8 @@ class Client {
   // Sends the request and never reads a response.
   std::unique_ptr<PendingCall> StartAndHang(const std::string& path,
                                             std::string_view request);
+  // Sends the headers alone.
+  std::unique_ptr<PendingCall> StartWithoutRequest(const std::string& path);
   // For load: `done` runs on a thread of gRPC's.
   void Send(const std::string& path, std::string_view request,
             std::function<void(const absl::Status&)> done);

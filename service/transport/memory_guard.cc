@@ -1,0 +1,64 @@
+#include "service/transport/memory_guard.h"
+
+#include <malloc.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "absl/time/time.h"
+#include "service/telemetry/process_metrics.h"
+
+namespace isokex {
+namespace {
+
+// About the most that loopback delivers.
+constexpr double kBytesPerSecond = 2e9;
+constexpr absl::Duration kShortestPause = absl::Milliseconds(5);
+// Between the steps that are costly.
+constexpr std::chrono::seconds kReviewInterval(1);
+// What a connection holds for as long as it is open, with TLS.
+constexpr size_t kConnectionBytes = size_t{128} << 10;
+
+size_t Excess(size_t bytes, size_t over) {
+  return bytes - std::min(bytes, over);
+}
+
+}  // namespace
+
+MemoryGuard::MemoryGuard(Marks marks, std::function<void(Memory)> react)
+    : marks_(marks), react_(std::move(react)) {}
+
+MemoryGuard::~MemoryGuard() {
+  stopped_.Notify();
+  thread_.join();
+}
+
+void MemoryGuard::Watch() {
+  pthread_setname_np(pthread_self(), "isokex-memory");
+  std::chrono::steady_clock::time_point next_review;
+  size_t for_connections = 0;
+  absl::Duration pause;
+  while (!stopped_.WaitForNotificationWithTimeout(pause)) {
+    const size_t resident = ResidentBytes();
+    const auto now = std::chrono::steady_clock::now();
+    const bool review = resident >= marks_.is_short && now >= next_review;
+    if (review) {
+      next_review = now + kReviewInterval;
+      for_connections = OpenFiles() * kConnectionBytes;
+    }
+    const size_t used = Excess(resident, for_connections);
+    Memory memory = Memory::kAmple;
+    if (used >= marks_.is_short) memory = Memory::kShort;
+    if (used >= marks_.is_exhausted) memory = Memory::kExhausted;
+    react_(memory);
+    // Freed memory stays resident, and would make a shortage last for ever.
+    if (review && memory != Memory::kAmple) malloc_trim(0);
+    pause = std::max(
+        kShortestPause,
+        absl::Seconds(Excess(marks_.is_short, used) / kBytesPerSecond));
+  }
+}
+
+}  // namespace isokex
