@@ -30,6 +30,8 @@ cc_library(
         "health_service.h",
         "key_exchange_service.cc",
         "key_exchange_service.h",
+        "limits.cc",
+        "limits.h",
         "receiver.cc",
         "receiver.h",
         "rpc.cc",
