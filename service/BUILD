@@ -26,6 +26,7 @@ cc_library(
     deps = [
         "//core:suite",
         "//service/base:errors",
+        "//service/base:token_bucket",
         "//service/base:version",
         "//service/call",
         "//service/config:file_watcher",

@@ -92,7 +92,8 @@ Server::Server(Options options, Backend backend,
       memory_{ByteBudget(BytesForEachClass(options_)),
               ByteBudget(BytesForEachClass(options_))},
       scheduler_(std::move(scheduler)),
-      services_{handler_, *scheduler_, memory_, metrics_, log_throttles_},
+      services_{handler_, *scheduler_,    memory_,
+                metrics_, log_throttles_, reads_when_full_},
       grpc_(options_, services_) {}
 
 // A scrape reads members that are destroyed before metrics_.

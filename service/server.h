@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
+#include "service/base/token_bucket.h"
 #include "service/call/call.h"
 #include "service/config/file_watcher.h"
 #include "service/config/options.h"
@@ -57,6 +58,7 @@ class Server {
   Handler handler_;
   std::array<ByteBudget, kCallClasses> memory_;
   std::array<LogThrottle, kLogLevels> log_throttles_;
+  TokenBucket reads_when_full_{kReadsWhenFullPerSecond, kReadsWhenFullBurst};
   std::unique_ptr<Scheduler> scheduler_;
   CallServices services_;
   GrpcServer grpc_;

@@ -26,6 +26,11 @@ cc_library(
 )
 
 cc_library(
+    name = "token_bucket",
+    hdrs = ["token_bucket.h"],
+)
+
+cc_library(
     name = "version",
     hdrs = ["version.h"],
 )

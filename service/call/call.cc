@@ -26,7 +26,29 @@ absl::Status NotAllowed() {
                  "this server's --allowed_clients");
 }
 
+absl::Status NoMemory(const ByteBudget& memory) {
+  return Refusal(Reason::kOverloaded,
+                 absl::StrCat("accepted calls fill the ", memory.limit(),
+                              " bytes that they may hold; retry after a pause "
+                              "or on another replica"));
+}
+
 }  // namespace
+
+absl::Status CheckFlood(const CallServices& services, const Method& method) {
+  // A Batch is always read, so that the metrics count its operations.
+  if (method.shape != Method::Shape::kSingle ||
+      method.rpc == v1::Operation::kSealPrivateKey) {
+    return absl::OkStatus();
+  }
+  const ByteBudget& memory =
+      services.memory[static_cast<size_t>(CallClass::kSingle)];
+  absl::Status room = memory.HasRoomFor(kCallBytes + kOperationBytes)
+                          ? services.scheduler.CheckRoom(CallClass::kSingle)
+                          : NoMemory(memory);
+  if (room.ok() || services.reads_when_full.TryTake()) return absl::OkStatus();
+  return room;
+}
 
 Call::Call(const CallServices& services, const Method& method,
            Transport& transport, std::optional<std::string_view> caller)
@@ -78,7 +100,7 @@ absl::Status Call::Admit(const v1::BatchRequest& request,
     ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
   }
   Prepare(request);
-  // A single call that needs no worker is answered under any load.
+  // A single call that needs no worker is answered however full the queue is.
   if (job_.tasks.empty()) {
     FinishOperations();
     return absl::OkStatus();
@@ -112,13 +134,7 @@ void Call::Prepare(const v1::BatchRequest& decoded) {
 }
 
 absl::Status Call::ReserveMemory(size_t bytes) {
-  if (!memory().TryTake(bytes)) {
-    return Refusal(
-        Reason::kOverloaded,
-        absl::StrCat("accepted calls fill the ", memory().limit(),
-                     " bytes that they may hold; retry after a pause "
-                     "or on another replica"));
-  }
+  if (!memory().TryTake(bytes)) return NoMemory(memory());
   reserved_bytes_ = bytes;
   return absl::OkStatus();
 }

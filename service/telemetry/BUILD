@@ -5,6 +5,7 @@ cc_library(
     srcs = ["log.cc"],
     hdrs = ["log.h"],
     deps = [
+        "//service/base:token_bucket",
         "@env//:absl",
         "@env//:absl_log",
         "@env//:spdlog",

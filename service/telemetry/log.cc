@@ -4,9 +4,9 @@
 #include <spdlog/details/thread_pool.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include <algorithm>
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "absl/base/log_severity.h"
@@ -144,19 +144,12 @@ uint64_t SuppressedLogLines() {
 }
 
 std::optional<LogField> LogThrottle::Admit() {
-  const std::scoped_lock lock(mutex_);
-  const auto now = std::chrono::steady_clock::now();
-  const std::chrono::duration<double> elapsed = now - refilled_;
-  refilled_ = now;
-  allowance_ =
-      std::min(kBurst, allowance_ + (elapsed.count() * kLinesPerSecond));
-  if (allowance_ < 1) {
+  if (!lines_.TryTake()) {
     ++suppressed_;
     if (logging != nullptr) ++logging->throttled;
     return std::nullopt;
   }
-  allowance_ -= 1;
-  const uint64_t count = std::exchange(suppressed_, 0);
+  const uint64_t count = suppressed_.exchange(0);
   return LogField{"suppressed", count == 0 ? "" : absl::StrCat(count)};
 }
 

@@ -3,14 +3,15 @@
 #ifndef ISOKEX_SERVICE_TELEMETRY_LOG_H_
 #define ISOKEX_SERVICE_TELEMETRY_LOG_H_
 
-#include <chrono>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "service/base/token_bucket.h"
 
 namespace isokex {
 
@@ -52,10 +53,8 @@ class LogThrottle {
   std::optional<LogField> Admit();
 
  private:
-  std::mutex mutex_;
-  double allowance_ = kBurst;
-  std::chrono::steady_clock::time_point refilled_;
-  uint64_t suppressed_ = 0;
+  TokenBucket lines_{kLinesPerSecond, kBurst};
+  std::atomic<uint64_t> suppressed_ = 0;
 };
 
 }  // namespace isokex

@@ -69,6 +69,15 @@ class KeyExchangeService::CallRpc final : public Rpc, public Call::Transport {
   }
 
  private:
+  void OnHeaders() override {
+    if (const absl::Status flood = CheckFlood(service_.services_, method_);
+        !flood.ok()) {
+      OnNoRoomForRequest(flood);
+    } else {
+      Rpc::OnHeaders();
+    }
+  }
+
   void OnRequest(SecretBytes request) override {
     OpenCall().Start(request, DeadlineOf(context()));
   }

@@ -13,6 +13,7 @@
 #include "tests/e2e/support/tcp_connection.h"
 #include "tests/service/support/matchers.h"
 #include "tests/service/support/operations.h"
+#include "tests/service/support/scratch_folder.h"
 
 namespace isokex::test {
 namespace {
@@ -163,6 +164,41 @@ TEST(OverloadTest, AFullServerAnswersAllThatNeedsNoWorkerOnTheSameThreads) {
               IsRefused(Reason::kBadField));
   EXPECT_GT(server.Metrics().Sum("isokex_queue_operations"), 0);
   EXPECT_LE(server.Status("Threads"), idle_threads);
+}
+
+TEST(OverloadTest, AFloodIsRefusedUnreadAndCounted) {
+  for (const char* bound : {"--max_queue_ms=100", "--max_queue_mib=1"}) {
+    SCOPED_TRACE(bound);
+    const ScratchFolder folder;
+    const ServerProcess server(
+        Slow({kDeepQueue, bound,
+              "--keyring=" + folder.Write("keyring", KeyringLine("a"))}));
+    Client client(server.address());
+    const auto refused = [&](std::string_view suite) {
+      return server.Metrics().Sum(
+          "isokex_operation_duration_seconds_count",
+          {"operation=GenerateKeyPair", "code=RESOURCE_EXHAUSTED", suite});
+    };
+    int refusals = 0;
+    while (refused("suite=none") == 0) {
+      ASSERT_LT(refusals, 50'000);
+      const Calls calls = StartMany(client, SlowOperation(), 1500);
+      EXPECT_THAT(client.Run(Seal(v1::SUITE_X_WING, kNoRole,
+                                  Raw(std::string(32, 'k')))),
+                  Succeeds());
+      EXPECT_THAT(client.ListSuites(), Succeeds());
+      EXPECT_THAT(client.Run(Repeat(QuickOperation(), 2)), Succeeds());
+      for (const auto& call : calls) {
+        const RawReply reply = call->Wait();
+        if (reply.ok()) continue;
+        ASSERT_THAT(reply, IsRefused(Reason::kOverloaded));
+        ++refusals;
+      }
+    }
+    EXPECT_GE(refused("suite=SIDH_P751"), 1900);
+    EXPECT_EQ(refused("suite=SIDH_P751") + refused("suite=none"), refusals);
+    EXPECT_THAT(client.Run(SlowOperation()), Succeeds());
+  }
 }
 
 TEST(OverloadTest, WakeUpsAreDeferredOnlyWhileTheQueueIsFull) {
