@@ -213,8 +213,10 @@ bool Server::IsNearlyFull() const {
 }
 
 void Server::Tend() {
-  wakeup_policy_.SetOverloaded(IsNearlyFull());
-  grpc_.CancelUnreadReplies();
+  const bool overloaded = IsNearlyFull();
+  wakeup_policy_.SetOverloaded(overloaded);
+  grpc_.SetOverloaded(overloaded);
+  grpc_.Sweep();
   for (auto& [source, watcher] : watchers_) {
     const std::optional<absl::Status> outcome = watcher.Poll();
     if (!outcome) continue;

@@ -28,14 +28,15 @@ absl::Status NotAllowed() {
 
 absl::Status NoMemory(const ByteBudget& memory) {
   return Refusal(Reason::kOverloaded,
-                 absl::StrCat("accepted calls fill the ", memory.limit(),
+                 absl::StrCat("calls fill the ", memory.limit(),
                               " bytes that they may hold; retry after a pause "
                               "or on another replica"));
 }
 
 }  // namespace
 
-absl::Status CheckFlood(const CallServices& services, const Method& method) {
+absl::Status CheckFlood(const CallServices& services, const Method& method,
+                        size_t unread_calls) {
   // A Batch is always read, so that the metrics count its operations.
   if (method.shape != Method::Shape::kSingle ||
       method.rpc == v1::Operation::kSealPrivateKey) {
@@ -43,9 +44,10 @@ absl::Status CheckFlood(const CallServices& services, const Method& method) {
   }
   const ByteBudget& memory =
       services.memory[static_cast<size_t>(CallClass::kSingle)];
-  absl::Status room = memory.HasRoomFor(kCallBytes + kOperationBytes)
-                          ? services.scheduler.CheckRoom(CallClass::kSingle)
-                          : NoMemory(memory);
+  const size_t asked = (unread_calls + 1) * (kCallBytes + kOperationBytes);
+  absl::Status room = memory.used() + asked > memory.limit()
+                          ? NoMemory(memory)
+                          : services.scheduler.CheckRoom(CallClass::kSingle);
   if (room.ok() || services.reads_when_full.TryTake()) return absl::OkStatus();
   return room;
 }

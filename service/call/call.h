@@ -43,8 +43,10 @@ inline constexpr double kReadsWhenFullPerSecond = 100;
 inline constexpr double kReadsWhenFullBurst = 2000;
 
 // OVERLOADED for a call that should be refused without reading its request,
-// which saves a fifth of the cost. The metrics then lack its suite.
-absl::Status CheckFlood(const CallServices& services, const Method& method);
+// which saves a fifth of the cost. The metrics then lack its suite. The
+// `unread_calls` that are ahead of it count as accepted.
+absl::Status CheckFlood(const CallServices& services, const Method& method,
+                        size_t unread_calls);
 
 class Call {
  public:

@@ -96,7 +96,7 @@ absl::Status ListenAddress::CheckFree() const {
       socket(address_.ss_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   if (probe < 0) return failure(errno);
   const absl::Cleanup close_probe = [probe] { close(probe); };
-  const auto* address = reinterpret_cast<const sockaddr*>(&address_);
+  const auto* address = socket_address();
 
   struct stat file = {};
   if (is_unix() && stat(host_.c_str(), &file) == 0 && S_ISSOCK(file.st_mode)) {

@@ -24,6 +24,11 @@ class ListenAddress {
   // Whether only this machine can reach it.
   bool is_local() const;
 
+  const sockaddr* socket_address() const {
+    return reinterpret_cast<const sockaddr*>(&address_);
+  }
+  socklen_t socket_address_size() const { return size_; }
+
   // In numbers, as Parse and gRPC read it. The second form is for a port of 0
   // once the system has chosen one.
   std::string ToString() const { return ToString(port_); }

@@ -13,10 +13,10 @@ class ByteBudget {
  public:
   explicit ByteBudget(size_t limit) : limit_(limit) {}
 
-  bool HasRoomFor(size_t bytes) const { return Fits(used_, bytes); }
+  // An unused budget grants any size, so that no legal call is always refused.
   bool TryTake(size_t bytes) {
     size_t used = used_.load();
-    while (Fits(used, bytes)) {
+    while (used == 0 || used + bytes <= limit_) {
       if (used_.compare_exchange_weak(used, used + bytes)) return true;
     }
     return false;
@@ -27,11 +27,6 @@ class ByteBudget {
   size_t limit() const { return limit_; }
 
  private:
-  // An unused budget grants any size, so that no legal call is always refused.
-  bool Fits(size_t used, size_t bytes) const {
-    return used == 0 || used + bytes <= limit_;
-  }
-
   const size_t limit_;
   std::atomic<size_t> used_ = 0;
 };

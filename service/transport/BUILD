@@ -32,6 +32,8 @@ cc_library(
         "key_exchange_service.h",
         "limits.cc",
         "limits.h",
+        "probe_port.cc",
+        "probe_port.h",
         "receiver.cc",
         "receiver.h",
         "rpc.cc",

@@ -25,6 +25,7 @@
 #include "service/transport/key_exchange_service.h"
 #include "service/transport/limits.h"
 #include "service/transport/memory_guard.h"
+#include "service/transport/probe_port.h"
 #include "service/transport/receiver.h"
 
 namespace isokex {
@@ -35,7 +36,7 @@ namespace tls = grpc::experimental;
 // Reflection is a synchronous service, with a thread for each stream.
 constexpr int kReflectionThreads = 4;
 
-// A server on one address, with health and the threads that receive its calls.
+// A server on one address, with health.
 struct Listener {
   void Add(RawService& service, grpc::ServerBuilder& builder) {
     builder.RegisterService(&service);
@@ -45,8 +46,8 @@ struct Listener {
 
   absl::Status Start(
       std::string_view flag, const ListenAddress& where,
-      const std::shared_ptr<grpc::ServerCredentials>& credentials, int threads,
-      Receiver::Pace pace, grpc::ServerBuilder& builder) {
+      const std::shared_ptr<grpc::ServerCredentials>& credentials,
+      grpc::ServerBuilder& builder) {
     if (const absl::Status free = where.CheckFree(); !free.ok()) {
       return absl::UnavailableError(absl::StrCat(flag, ": ", free.message()));
     }
@@ -54,9 +55,6 @@ struct Listener {
     Add(health, builder);
     builder.RegisterAsyncGenericService(&unknown_methods);
     routes.push_back(UnknownMethods(unknown_methods));
-    for (int i = 0; i < threads; ++i) {
-      receivers.emplace_back(builder.AddCompletionQueue());
-    }
     int port = 0;
     builder.AddListeningPort(where.ToString(), credentials, &port);
     server = builder.BuildAndStart();
@@ -65,20 +63,12 @@ struct Listener {
           absl::StrCat(flag, ": cannot listen on ", where.ToString()));
     }
     address = where.ToString(port);
-    for (Receiver& receiver : receivers) receiver.Start(routes, pace);
     return absl::OkStatus();
-  }
-
-  // Once the server has shut down.
-  void Stop() {
-    for (Receiver& receiver : receivers) receiver.Stop();
-    server = nullptr;
   }
 
   HealthService health;
   grpc::AsyncGenericService unknown_methods;
   std::vector<Route> routes;
-  std::deque<Receiver> receivers;
   std::unique_ptr<grpc::Server> server;
   std::string address;
 };
@@ -102,29 +92,28 @@ struct GrpcServer::State {
 
   void ReactTo(MemoryGuard::Memory memory) {
     if (memory != MemoryGuard::Memory::kAmple) {
-      for (Receiver& receiver : main.receivers) receiver.RefuseUnreadRequests();
+      for (Receiver& receiver : receivers) receiver.RefuseUnreadRequests();
     }
     quota.Resize(QuotaBytes(options, memory));
   }
 
   const Options& options;
-  KeyExchangeService service;
+  const CallServices& services;
   std::shared_ptr<tls::InMemoryCertificateProvider> certificates;
   grpc::ResourceQuota quota;
+  std::deque<Receiver> receivers;
+  KeyExchangeService service{services, options.allowed_clients, receivers};
+  std::shared_ptr<ProbePort> probe_port;
   Listener main;
   Listener probe;
   std::optional<MemoryGuard> memory_guard;
 };
 
 GrpcServer::GrpcServer(const Options& options, const CallServices& services)
-    : state_(new State{options, {services, options.allowed_clients}}) {}
+    : state_(new State{options, services}) {}
 
 GrpcServer::~GrpcServer() {
   if (state_->main.server != nullptr) Shutdown(absl::ZeroDuration());
-  if (state_->probe.server != nullptr) {
-    state_->probe.server->Shutdown(std::chrono::system_clock::now());
-    state_->probe.Stop();
-  }
 }
 
 absl::Status GrpcServer::SetTlsFiles(const TlsFiles& files) {
@@ -151,13 +140,21 @@ absl::Status GrpcServer::Start() {
   SetLimits(options, builder);
   builder.SetResourceQuota(state_->quota.SetMaxThreads(kReflectionThreads));
   state_->main.Add(state_->service, builder);
+  for (int i = 0; i < ReceiversFor(options); ++i)
+    state_->receivers.emplace_back(builder.AddCompletionQueue());
   ABSL_RETURN_IF_ERROR(state_->main.Start("--listen", options.listen.value(),
-                                          credentials, ReceiversFor(options),
-                                          Receiver::Pace::kWaits, builder));
+                                          credentials, builder));
+  for (Receiver& receiver : state_->receivers) {
+    receiver.Start();
+    receiver.Serve(state_->main.routes);
+  }
   state_->memory_guard.emplace(
       MemoryMarks(options), [this](auto memory) { state_->ReactTo(memory); });
-  if (!options.probe_listen) return absl::OkStatus();
+  return options.probe_listen ? StartProbe(*options.probe_listen)
+                              : absl::OkStatus();
+}
 
+absl::Status GrpcServer::StartProbe(const ListenAddress& address) {
   // gRPC gives every server the reflection plug-in, unless an option removes
   // it.
   struct WithoutPlugins : grpc::ServerBuilderOption {
@@ -167,12 +164,16 @@ absl::Status GrpcServer::Start() {
       plugins->clear();
     }
   };
-  grpc::ServerBuilder probe_builder;
-  SetProbeLimits(probe_builder);
-  probe_builder.SetOption(std::make_unique<WithoutPlugins>());
-  return state_->probe.Start("--probe_listen", *options.probe_listen,
-                             grpc::InsecureServerCredentials(), 1,
-                             Receiver::Pace::kLooksIn, probe_builder);
+  grpc::ServerBuilder builder;
+  SetProbeLimits(builder);
+  builder.SetOption(std::make_unique<WithoutPlugins>());
+  Receiver& receiver = state_->receivers.front();
+  state_->probe_port =
+      std::make_shared<ProbePort>(address, *receiver.queue(), builder);
+  ABSL_RETURN_IF_ERROR(state_->probe.Start("--probe_listen", address,
+                                           state_->probe_port, builder));
+  receiver.Serve(state_->probe.routes);
+  return state_->probe_port->Open();
 }
 
 const std::string& GrpcServer::address() const { return state_->main.address; }
@@ -181,9 +182,13 @@ const std::string& GrpcServer::probe_address() const {
   return state_->probe.address;
 }
 
-void GrpcServer::CancelUnreadReplies() {
-  for (Receiver& receiver : state_->main.receivers)
-    receiver.CancelUnreadReplies();
+void GrpcServer::Sweep() {
+  for (Receiver& receiver : state_->receivers) receiver.Sweep();
+}
+
+void GrpcServer::SetOverloaded(bool overloaded) {
+  for (Receiver& receiver : state_->receivers)
+    receiver.SetOverloaded(overloaded);
 }
 
 void GrpcServer::ReportNotServing() {
@@ -203,14 +208,19 @@ void GrpcServer::Shutdown(absl::Duration grace) {
   absl::Time last_busy = absl::Now();
   while (stopped.wait_for(std::chrono::milliseconds(10)) !=
          std::future_status::ready) {
-    CancelUnreadReplies();
+    Sweep();
     if (state_->service.HasOpenCalls()) last_busy = absl::Now();
     if (absl::Now() - last_busy > kQuietPeriod) {
       grpc_server_cancel_all_calls(server.c_server());
     }
   }
   state_->memory_guard.reset();
-  state_->main.Stop();
+  if (state_->probe.server != nullptr) {
+    state_->probe_port->Close();
+    state_->probe.server->Shutdown(std::chrono::system_clock::now());
+  }
+  for (Receiver& receiver : state_->receivers) receiver.Stop();
+  state_->main.server = nullptr;
 }
 
 }  // namespace isokex

@@ -29,14 +29,19 @@ class GrpcServer {
   const std::string& address() const;
   const std::string& probe_address() const;
 
-  // Ends the calls whose replies have gone unread for too long.
-  void CancelUnreadReplies();
+  // Ends the calls whose replies have gone unread for too long. To be called a
+  // few times a second.
+  void Sweep();
+  // Trades a little latency for keeping a flood out of memory.
+  void SetOverloaded(bool overloaded);
 
   void ReportNotServing();
   // Takes no new calls, and waits up to `grace` for those that it has.
   void Shutdown(absl::Duration grace);
 
  private:
+  absl::Status StartProbe(const ListenAddress& address);
+
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -61,7 +61,7 @@ class KeyExchangeService::CallRpc final : public Rpc, public Call::Transport {
   }
 
   void Reply(absl::StatusOr<SecretBytes> reply) override {
-    Finish(std::move(reply));
+    FinishSoon(std::move(reply));
   }
 
   void OnNoRoomForRequest(const absl::Status& refusal) override {
@@ -70,11 +70,12 @@ class KeyExchangeService::CallRpc final : public Rpc, public Call::Transport {
 
  private:
   void OnHeaders() override {
-    if (const absl::Status flood = CheckFlood(service_.services_, method_);
+    if (const absl::Status flood =
+            CheckFlood(service_.services_, method_, service_.UnreadCalls());
         !flood.ok()) {
       OnNoRoomForRequest(flood);
     } else {
-      Rpc::OnHeaders();
+      ReadWhileThereIsRoom();
     }
   }
 
@@ -98,12 +99,19 @@ class KeyExchangeService::CallRpc final : public Rpc, public Call::Transport {
 };
 
 KeyExchangeService::KeyExchangeService(const CallServices& services,
-                                       const AllowedClients& allowed)
-    : services_(services), allowed_(allowed) {
+                                       const AllowedClients& allowed,
+                                       const std::deque<Receiver>& receivers)
+    : services_(services), allowed_(allowed), receivers_(receivers) {
   for (const Method& method : AllMethods()) {
     Add(method.path.c_str(),
         [this, &method] { return std::make_unique<CallRpc>(*this, method); });
   }
+}
+
+size_t KeyExchangeService::UnreadCalls() const {
+  size_t calls = 0;
+  for (const Receiver& receiver : receivers_) calls += receiver.RecentReads();
+  return calls;
 }
 
 }  // namespace isokex

@@ -4,9 +4,12 @@
 #define ISOKEX_SERVICE_TRANSPORT_KEY_EXCHANGE_SERVICE_H_
 
 #include <atomic>
+#include <cstddef>
+#include <deque>
 
 #include "service/call/call.h"
 #include "service/config/allowed_clients.h"
+#include "service/transport/receiver.h"
 #include "service/transport/rpc.h"
 
 namespace isokex {
@@ -14,7 +17,8 @@ namespace isokex {
 class KeyExchangeService : public RawService {
  public:
   KeyExchangeService(const CallServices& services,
-                     const AllowedClients& allowed);
+                     const AllowedClients& allowed,
+                     const std::deque<Receiver>& receivers);
 
   // Whether a request has arrived whose reply has not yet left.
   bool HasOpenCalls() const { return open_calls_ > 0; }
@@ -22,8 +26,11 @@ class KeyExchangeService : public RawService {
  private:
   class CallRpc;
 
+  size_t UnreadCalls() const;
+
   const CallServices& services_;
   const AllowedClients& allowed_;
+  const std::deque<Receiver>& receivers_;
   std::atomic<int> open_calls_ = 0;
 };
 

@@ -10,14 +10,18 @@
 namespace isokex {
 namespace {
 
-constexpr std::chrono::milliseconds kPauseBetweenLooks(50);
+// The longest that a reply which was handed over goes unnoticed.
+constexpr int kReplyDelayMs = 10;
+// So that callers who never send a request do not pass for a flood.
+constexpr std::chrono::seconds kRecent(2);
 constexpr std::chrono::milliseconds kTimeForSmallRequest(5);
 
 }  // namespace
 
-void Receiver::Start(const std::vector<Route>& routes, Pace pace) {
+void Receiver::Start() { thread_ = std::thread(&Receiver::Receive, this); }
+
+void Receiver::Serve(const std::vector<Route>& routes) {
   for (const Route& route : routes) Await(route);
-  thread_ = std::thread(&Receiver::Receive, this, pace);
 }
 
 void Receiver::Stop() {
@@ -30,10 +34,14 @@ void Receiver::Stop() {
   thread_.join();
 }
 
-void Receiver::CancelUnreadReplies() {
-  const auto limit = Clock::now() - kReplyTimeout;
+void Receiver::Sweep() {
+  const Clock::time_point now = Clock::now();
   const std::scoped_lock lock(mutex_);
-  for (Rpc* rpc : rpcs_) rpc->CancelIfFinishedBefore(limit);
+  for (Rpc* rpc : rpcs_) rpc->CancelIfFinishedBefore(now - kReplyTimeout);
+  recent_since_ = now - kRecent;
+  recent_reads_ = std::ranges::count_if(
+      std::views::values(reading_),
+      [&](Clock::time_point since) { return since >= recent_since_; });
 }
 
 void Receiver::RefuseUnreadRequests() {
@@ -47,7 +55,7 @@ void Receiver::RefuseUnreadRequests() {
     if (overdue.size() <= kRequestsReadWhenShort) return;
     std::ranges::sort(overdue, std::greater());
     overdue.resize(overdue.size() - kRequestsReadWhenShort);
-    for (Rpc* rpc : std::views::values(overdue)) reading_.erase(rpc);
+    for (Rpc* rpc : std::views::values(overdue)) EndReadingLocked(*rpc);
   }
   const absl::Status refusal =
       Refusal(Reason::kOverloaded,
@@ -69,11 +77,18 @@ void Receiver::Await(const Route& route) {
 void Receiver::BeginReading(Rpc& rpc) {
   const std::scoped_lock lock(mutex_);
   reading_[&rpc] = Clock::now();
+  ++recent_reads_;
 }
 
 bool Receiver::EndReading(Rpc& rpc) {
   const std::scoped_lock lock(mutex_);
-  return reading_.erase(&rpc) > 0;
+  return EndReadingLocked(rpc);
+}
+
+bool Receiver::EndReadingLocked(Rpc& rpc) {
+  const auto read = reading_.extract(&rpc);
+  if (read && read.mapped() >= recent_since_) --recent_reads_;
+  return !read.empty();
 }
 
 void Receiver::Forget(Rpc& rpc) {
@@ -82,26 +97,39 @@ void Receiver::Forget(Rpc& rpc) {
   emptied_.notify_one();
 }
 
-void Receiver::Receive(Pace pace) {
+bool Receiver::TakeReply(Rpc& rpc) {
+  const std::scoped_lock lock(mutex_);
+  if (takes_replies_) replies_.push_back(&rpc);
+  return takes_replies_;
+}
+
+void Receiver::Receive() {
   pthread_setname_np(pthread_self(), "isokex-receiver");
-  const gpr_timespec deadline = pace == Pace::kWaits
-                                    ? gpr_inf_future(GPR_CLOCK_MONOTONIC)
-                                    : gpr_inf_past(GPR_CLOCK_MONOTONIC);
   while (true) {
+    const gpr_timespec wait =
+        SendReplies() ? gpr_time_from_millis(kReplyDelayMs, GPR_TIMESPAN)
+                      : gpr_inf_future(GPR_TIMESPAN);
     void* tag = nullptr;
     bool ok = false;
-    switch (queue_->AsyncNext(&tag, &ok, deadline)) {
-      case grpc::CompletionQueue::GOT_EVENT:
-        // Copied, since the event may destroy its Rpc.
-        Event (*static_cast<Event*>(tag))(ok);
-        break;
-      case grpc::CompletionQueue::TIMEOUT:
-        std::this_thread::sleep_for(kPauseBetweenLooks);
-        break;
-      case grpc::CompletionQueue::SHUTDOWN:
-        return;
-    }
+    const auto status = queue_->AsyncNext(&tag, &ok, wait);
+    if (status == grpc::CompletionQueue::SHUTDOWN) return;
+    if (status == grpc::CompletionQueue::TIMEOUT) continue;
+    // Copied, since the event may destroy its Rpc.
+    const Event event = *static_cast<Event*>(tag);
+    event(ok);
   }
+}
+
+bool Receiver::SendReplies() {
+  const bool overloaded = overloaded_;
+  std::vector<Rpc*> replies;
+  {
+    const std::scoped_lock lock(mutex_);
+    replies.swap(replies_);
+    takes_replies_ = overloaded;
+  }
+  for (Rpc* rpc : replies) rpc->SendHeldReply();
+  return overloaded;
 }
 
 }  // namespace isokex

@@ -70,15 +70,18 @@ void Rpc::Await(Receiver& receiver, const Route& route) {
   route.request(&context_, &stream_, receiver.queue(), &on_arrived_);
 }
 
-void Rpc::OnNoRoomForRequest(const absl::Status& refusal) { Finish(refusal); }
-
 void Rpc::CancelIfFinishedBefore(Clock::time_point limit) {
   if (finished_.load() < limit) context_.TryCancel();
 }
 
-void Rpc::OnHeaders() {
+void Rpc::Read() {
   ++events_left_;
   stream_.Read(&request_, &on_read_);
+}
+
+void Rpc::ReadWhileThereIsRoom() {
+  Read();
+  refusable_ = true;
   receiver_->BeginReading(*this);
 }
 
@@ -104,6 +107,13 @@ void Rpc::Finish(absl::StatusOr<SecretBytes> last_message) {
                  &on_sent_);
 }
 
+void Rpc::FinishSoon(absl::StatusOr<SecretBytes> last_message) {
+  held_reply_ = std::move(last_message);
+  if (!receiver_->TakeReply(*this)) SendHeldReply();
+}
+
+void Rpc::SendHeldReply() { Finish(std::move(held_reply_)); }
+
 // Not ok once the server has shut down, and then no other event follows.
 void Rpc::OnArrived(bool ok) {
   if (!ok) {
@@ -115,7 +125,7 @@ void Rpc::OnArrived(bool ok) {
 }
 
 void Rpc::OnRead(bool ok) {
-  if (!receiver_->EndReading(*this)) {
+  if (refusable_ && !receiver_->EndReading(*this)) {
     request_.Clear();
   } else if (ok) {
     has_request_ = true;

@@ -61,22 +61,27 @@ class Rpc {
   virtual ~Rpc() = default;
 
   void Await(Receiver& receiver, const Route& route);
-  // On any thread, in place of OnRequest.
-  virtual void OnNoRoomForRequest(const absl::Status& refusal);
+  // On any thread, in place of OnRequest. Only after ReadWhileThereIsRoom.
+  virtual void OnNoRoomForRequest(const absl::Status& /*refusal*/) {}
+  void SendHeldReply();
   void CancelIfFinishedBefore(Clock::time_point limit);
 
  protected:
-  // The headers have come. By default, reads the request.
-  virtual void OnHeaders();
+  // The headers have come.
+  virtual void OnHeaders() { Read(); }
   virtual void OnRequest(SecretBytes /*request*/) {}
   // The caller has gone, or the deadline has passed. Only after OnRequest.
   virtual void OnCancelled() {}
 
   const grpc::ServerContext& context() const { return context_; }
+  void Read();
+  void ReadWhileThereIsRoom();
   // These two may be called on any thread, but not while a Write is pending.
   void Write(SecretBytes message, Event& on_written);
   // Every call needs it once, even a cancelled one. It may destroy the call.
   void Finish(absl::StatusOr<SecretBytes> last_message);
+  // The same, but on the Receiver's thread if that asks for it.
+  void FinishSoon(absl::StatusOr<SecretBytes> last_message);
 
  private:
   void OnArrived(bool ok);
@@ -90,7 +95,9 @@ class Rpc {
   grpc::GenericServerContext context_;
   grpc::GenericServerAsyncReaderWriter stream_{&context_};
   grpc::ByteBuffer request_;
+  absl::StatusOr<SecretBytes> held_reply_;
   std::atomic<Clock::time_point> finished_ = Clock::time_point::max();
+  bool refusable_ = false;
   bool has_request_ = false;
   bool cancelled_ = false;
   int events_left_ = 2;  // "Sent" and "closed", in either order.

@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <deque>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tests/e2e/support/client.h"
@@ -44,8 +46,11 @@ TEST(MemoryTest, RequestsOnTheirWayInAreRefusedWhenMemoryIsShort) {
     return server.Metrics().Sum("isokex_refusals_total", {"reason=OVERLOADED"});
   };
   ASSERT_EQ(hoarder.Health(), "SERVING");
-  const auto oldest = hoarder.StartWithoutRequest(PathOf("Batch"));
+  auto oldest = hoarder.StartWithoutRequest(PathOf("Batch"));
   ASSERT_EQ(hoarder.Health(), "SERVING");
+  Calls checks(10);
+  for (auto& check : checks)
+    check = hoarder.StartWithoutRequest("/grpc.health.v1.Health/Check");
   Calls calls;
   while (refusals() == 0) {
     ASSERT_LT(calls.size(), 20'000);
@@ -58,9 +63,38 @@ TEST(MemoryTest, RequestsOnTheirWayInAreRefusedWhenMemoryIsShort) {
   EXPECT_THAT(calls[200]->Wait(), IsRefused(Reason::kOverloaded, "memory"));
   EXPECT_THAT(other.Run(Generate(v1::SUITE_X_WING)), Succeeds());
 
-  // It is still being read, so that a slow Batch gets through.
-  oldest->EndRequest();
-  EXPECT_THAT(oldest->Wait(), HasCode(absl::StatusCode::kInternal));
+  // So that a slow Batch gets through, and health is never refused.
+  checks.push_back(std::move(oldest));
+  for (const auto& spared : checks) {
+    spared->EndRequest();
+    EXPECT_THAT(spared->Wait(), FailsSaying("no request"));
+  }
+}
+
+TEST(MemoryTest, UnreadCallsTakeRoomFromAFloodButNotForLong) {
+  const ServerProcess server(
+      {"--workers=1", "--max_queue_mib=16", "--max_streams=100000"});
+  Client client(server.address());
+  const std::string path = PathOf("GenerateKeyPair");
+  const auto refusals = [&] {
+    return server.Metrics().Sum("isokex_refusals_total", {"reason=OVERLOADED"});
+  };
+  // The queue holds 341 calls, and 2,000 more are read before it is a flood.
+  Calls calls;
+  while (refusals() == 0) {
+    ASSERT_LT(calls.size(), 20'000);
+    for (int i = 0; i < 500; ++i)
+      calls.push_back(client.StartWithoutRequest(path));
+    ASSERT_EQ(client.Health(), "SERVING");
+  }
+  EXPECT_TRUE(server.EventuallyLogs("calls fill the 8388608 bytes"));
+  EXPECT_TRUE(Eventually([&] {
+    Calls burst;
+    for (int i = 0; i < 200; ++i)
+      burst.push_back(client.Start(Generate(v1::SUITE_X_WING)));
+    return std::ranges::all_of(
+        burst, [](const auto& call) { return call->Wait().ok(); });
+  }));
 }
 
 TEST(MemoryTest, GrpcTurnsCallsAwayWhileOtherStreamsExhaustTheMemory) {

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <deque>
 #include <memory>
 #include <string>
 #include <vector>
@@ -268,6 +269,19 @@ TEST(OverloadTest, ConnectionsAreCappedButTheProbeHasItsOwn) {
   first = nullptr;
   EXPECT_TRUE(Eventually(
       [&] { return Client(server.address()).Health() == "SERVING"; }));
+}
+
+TEST(OverloadTest, TheProbesConnectionsAreCappedToo) {
+  const ServerProcess server({"--probe_listen=127.0.0.1:0"});
+  const std::string address = server.Setting("probe_listen");
+  std::deque<Client> probes;
+  for (int i = 0; i < 64; ++i)
+    ASSERT_EQ(probes.emplace_back(address).Health(), "SERVING");
+  EXPECT_EQ(Client(address).Health(), "UNAVAILABLE");
+  EXPECT_EQ(Client(server.address()).Health(), "SERVING");
+  probes.pop_back();
+  EXPECT_TRUE(
+      Eventually([&] { return Client(address).Health() == "SERVING"; }));
 }
 
 TEST(OverloadTest, MetricsAnswerBesideSilentConnections) {

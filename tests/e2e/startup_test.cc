@@ -87,8 +87,10 @@ TEST(StartupTest, APortInUseIsAnError) {
 TEST(StartupTest, AUnixSocketServesIsNotSharedAndSurvivesACrash) {
   const ScratchFolder folder;
   const std::string address = "unix:" + folder.PathOf("socket");
+  const std::string probe = "unix:" + folder.PathOf("probe");
   for (int life = 0; life < 2; ++life) {
-    ServerProcess server({"--listen=" + address});
+    ServerProcess server({"--listen=" + address, "--probe_listen=" + probe});
+    EXPECT_EQ(Client(probe).Health(), "SERVING");
     ExpectOneLine({"--listen=" + address}, 1, "Address already in use");
     EXPECT_THAT(Client(address).Run(Generate(v1::SUITE_X_WING)), Succeeds());
     server.Signal(SIGKILL);
