@@ -23,6 +23,8 @@ namespace {
 
 // Keeps the client's memory bounded if the server falls behind.
 constexpr int kMaxOpenCalls = 20'000;
+// On one, --max_streams would hold a flood back inside the client.
+constexpr int kOpenLoopConnections = 4;
 
 struct Cpus {
   Cpus() {
@@ -55,7 +57,7 @@ v1::Result Required(v1::Result result) {
 
 class Sender {
  public:
-  Sender(Bench& bench, const Load& load, int connections = 1)
+  Sender(Bench& bench, const Load& load, int connections)
       : bench_(bench), load_(load) {
     for (int i = 1; i < connections; ++i)
       more_clients_.emplace_back(bench.server().address());
@@ -186,7 +188,7 @@ Tally Bench::ClosedLoop(const Load& load, int concurrency, int calls,
 Tally Bench::OpenLoop(const Load& load, double calls_per_second,
                       absl::Duration length,
                       const std::function<void()>& on_last_sent) {
-  Sender sender(*this, load);
+  Sender sender(*this, load, kOpenLoopConnections);
   const absl::Time start = absl::Now();
   for (absl::Time due = start; std::max(due, absl::Now()) < start + length;
        due += absl::Seconds(1 / calls_per_second)) {

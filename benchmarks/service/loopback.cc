@@ -142,8 +142,14 @@ Tally Peak(Bench& bench, const Load& load, double seconds_each) {
   return bench.ClosedLoop(load, concurrency, std::max(calls, 2 * concurrency));
 }
 
-// Returns the share of the peak that was served.
-double Flood(Bench& bench, const v1::Operation& operation, const Load& load) {
+struct FloodResult {
+  double served;        // As a share of the peak.
+  double worker_share;  // The same, by the worker's CPU time.
+  double recovery_seconds;
+};
+
+FloodResult Flood(Bench& bench, const v1::Operation& operation,
+                  const Load& load) {
   constexpr double kSeconds = 10;
   const double normal = bench.Latency(operation, 51);
   const Tally peak = Peak(bench, load, normal);
@@ -152,7 +158,7 @@ double Flood(Bench& bench, const v1::Operation& operation, const Load& load) {
   double midway_megabytes = 0;
   double slowest_check = 0;
   std::thread observer([&] {
-    Client prober(bench.server().address());
+    Client prober(bench.server().Setting("probe_listen"));
     for (int second = 1; second < kSeconds; ++second) {
       absl::SleepFor(absl::Seconds(1));
       if (second == kSeconds / 2) midway_megabytes = bench.Megabytes();
@@ -178,6 +184,8 @@ double Flood(Bench& bench, const v1::Operation& operation, const Load& load) {
 
   const double peak_rate =
       (Rate(load, peak) + Rate(load, Peak(bench, load, normal))) / 2;
+  const FloodResult result = {Rate(load, tally) / peak_rate,
+                              WorkerShare(tally) / WorkerShare(peak), recovery};
   int offered = 0;
   for (const auto& [outcome, calls] : tally.calls) offered += calls;
   absl::PrintF(
@@ -185,16 +193,16 @@ double Flood(Bench& bench, const v1::Operation& operation, const Load& load) {
       "time (%s)\n"
       "    memory %.0f MB midway, %.0f at the end, %.0f at most; threads %.0f "
       "then %.0f; "
-      "health and metrics within %.0f ms; latency normal after %.2f s\n",
-      offered / kSeconds / capacity, Rate(load, peak),
-      100 * Rate(load, tally) / peak_rate,
-      100 * WorkerShare(tally) / WorkerShare(peak), tally.ToString(),
-      midway_megabytes, final_megabytes, bench.Megabytes("VmHWM"), idle_threads,
-      threads, slowest_check * 1e3, recovery);
-  return Rate(load, tally) / peak_rate;
+      "probe and metrics within %.0f ms; latency normal after %.2f s\n",
+      offered / kSeconds / capacity, Rate(load, peak), 100 * result.served,
+      100 * result.worker_share, tally.ToString(), midway_megabytes,
+      final_megabytes, bench.Megabytes("VmHWM"), idle_threads, threads,
+      slowest_check * 1e3, recovery);
+  return result;
 }
 
-void Overload(const Flags& flags, v1::Suite suite, int batch_size) {
+void Overload(Flags flags, v1::Suite suite, int batch_size) {
+  flags.emplace_back("--probe_listen=127.0.0.1:0");
   Bench bench(flags);
   const v1::Operation operation = bench.SecretOperation(suite);
   const Load load =
@@ -205,9 +213,17 @@ void Overload(const Flags& flags, v1::Suite suite, int batch_size) {
       "%s, %d to a call; at 0.7 times the peak: %s\n", NameOf(suite),
       batch_size,
       bench.OpenLoop(load, 0.7 * capacity, absl::Seconds(3)).ToString());
-  std::vector<double> shares(5);
-  for (double& share : shares) share = Flood(bench, operation, load);
-  absl::PrintF("  median: %.1f%% of the peak\n", 100 * Median(shares));
+  std::vector<double> served, worker_shares, recoveries;
+  for (int round = 0; round < 7; ++round) {
+    const FloodResult result = Flood(bench, operation, load);
+    served.push_back(result.served);
+    worker_shares.push_back(result.worker_share);
+    recoveries.push_back(result.recovery_seconds);
+  }
+  absl::PrintF(
+      "  medians: %.1f%% of the peak, %.1f%% by the worker's CPU time; latency "
+      "normal after %.2f s\n",
+      100 * Median(served), 100 * Median(worker_shares), Median(recoveries));
 }
 
 void MeasureOverload(const Flags& flags) {
