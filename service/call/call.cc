@@ -9,6 +9,7 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "google/protobuf/arena.h"
 #include "service/handler/result.h"
 
 namespace isokex {
@@ -74,7 +75,8 @@ void Call::Start(ByteView request, Clock::time_point deadline) {
     return;
   }
   job_.deadline = deadline;
-  v1::BatchRequest decoded;
+  google::protobuf::Arena arena;
+  auto& decoded = *google::protobuf::Arena::Create<v1::BatchRequest>(&arena);
   const absl::Cleanup wipe = [&decoded] { WipeSecrets(decoded); };
   if (const absl::Status parsed = DecodeRequest(method_, request, decoded);
       !parsed.ok()) {
@@ -154,6 +156,7 @@ void Call::FinishWithoutOperations(absl::StatusOr<SecretBytes> reply) {
 void Call::RefuseOperations(const v1::BatchRequest& request,
                             const absl::Status& why) {
   if (operations_.empty()) {
+    operations_.reserve(request.operations_size());
     std::ranges::transform(request.operations(),
                            std::back_inserter(operations_), Handler::Outline);
   }
