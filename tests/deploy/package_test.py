@@ -91,11 +91,14 @@ class Packages(unittest.TestCase):
         run("pull", "--quiet", f"docker-archive:{archive}")
 
         limits = ["--ulimit=nofile=1024:1024", "--ulimit=nproc=1024:1024", "--network=none"]
+        limits += ["--cpus=0.9"]
         confined = ["--read-only", "--read-only-tmpfs=false", "--cap-drop=all", "--pull=never"]
         start = [*podman, "run", "--name=server", *limits, *confined, name, "--allow_plaintext"]
         with Process(start) as container:
             try:
                 container.wait_until(lambda: "serving" in container.output(), "start")
+                # The quota, and not the host's CPUs.
+                self.assertIn('workers="1"', container.output())
                 run("healthcheck", "run", "server")
                 for suite in ["x-wing", "sike-p434-compressed"]:
                     demo = ["isokex", "demo", "--server=localhost:50051", "--suite", suite]
