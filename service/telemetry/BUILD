@@ -25,7 +25,6 @@ cc_library(
     ],
     deps = [
         "//core:suite",
-        "//service/base:text_file",
         "//service/sealing:keyring",
         "@env//:absl",
         "@env//:prometheus",

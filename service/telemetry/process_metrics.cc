@@ -1,7 +1,9 @@
 #include "service/telemetry/process_metrics.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstddef>
 #include <ctime>
 #include <filesystem>
@@ -12,7 +14,6 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
-#include "service/base/text_file.h"
 
 namespace isokex {
 namespace {
@@ -32,10 +33,13 @@ size_t CountEntries(const char* folder) {
 }  // namespace
 
 size_t ResidentBytes() {
-  const absl::StatusOr<SecretBytes> statm = ReadSmallFile("/proc/self/statm");
-  if (!statm.ok()) return 0;
+  // Kept open, so that it still works when connections have taken every file.
+  static const int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  std::array<char, 128> text = {};
+  const ssize_t size = pread(statm, text.data(), text.size(), 0);
+  if (size <= 0) return 0;
   const std::vector<std::string_view> words =
-      absl::StrSplit(AsString(*statm), ' ');
+      absl::StrSplit(std::string_view(text.data(), size), ' ');
   size_t pages = 0;
   if (words.size() < 2 || !absl::SimpleAtoi(words[1], &pages)) return 0;
   return pages * sysconf(_SC_PAGESIZE);

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <deque>
@@ -100,6 +101,12 @@ TEST(MemoryTest, UnreadCallsTakeRoomFromAFloodButNotForLong) {
 TEST(MemoryTest, GrpcTurnsCallsAwayWhileOtherStreamsExhaustTheMemory) {
   const ServerProcess server(LittleMemory());
   Client client(server.address());
+  ASSERT_EQ(client.Health(), "SERVING");
+  // Even when the server can open no file.
+  rlimit files = {};
+  ASSERT_EQ(prlimit(server.pid(), RLIMIT_NOFILE, nullptr, &files), 0);
+  const rlimit none = {0, files.rlim_max};
+  ASSERT_EQ(prlimit(server.pid(), RLIMIT_NOFILE, &none, nullptr), 0);
   Calls watches;
   while (client.Health() == "SERVING") {
     ASSERT_LT(watches.size(), 30'000);
@@ -108,6 +115,7 @@ TEST(MemoryTest, GrpcTurnsCallsAwayWhileOtherStreamsExhaustTheMemory) {
           client.StartAndHang("/grpc.health.v1.Health/Watch", ""));
   }
   watches.clear();
+  ASSERT_EQ(prlimit(server.pid(), RLIMIT_NOFILE, &files, nullptr), 0);
   EXPECT_TRUE(Eventually(
       [&] { return Client(server.address()).Health() == "SERVING"; }));
 }
