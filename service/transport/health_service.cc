@@ -37,7 +37,7 @@ class HealthService::CheckRpc final : public Rpc {
   explicit CheckRpc(const HealthService& service) : service_(service) {}
 
  private:
-  void OnRequest(SecretBytes request) override { Finish(Answer(request)); }
+  void OnRequest(ByteView request) override { Finish(Answer(request)); }
 
   absl::StatusOr<SecretBytes> Answer(ByteView request) const {
     ABSL_ASSIGN_OR_RETURN(const bool known, IsKnown(request));
@@ -63,7 +63,7 @@ class HealthService::WatchRpc final : public Rpc {
   }
 
  private:
-  void OnRequest(SecretBytes request) override {
+  void OnRequest(ByteView request) override {
     const absl::StatusOr<bool> known = IsKnown(request);
     if (!known.ok()) {
       Finish(known.status());

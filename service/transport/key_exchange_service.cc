@@ -79,7 +79,7 @@ class KeyExchangeService::CallRpc final : public Rpc, public Call::Transport {
     }
   }
 
-  void OnRequest(SecretBytes request) override {
+  void OnRequest(ByteView request) override {
     OpenCall().Start(request, DeadlineOf(context()));
   }
 

@@ -69,7 +69,7 @@ class Rpc {
  protected:
   // The headers have come.
   virtual void OnHeaders() { Read(); }
-  virtual void OnRequest(SecretBytes /*request*/) {}
+  virtual void OnRequest(ByteView /*request*/) {}
   // The caller has gone, or the deadline has passed. Only after OnRequest.
   virtual void OnCancelled() {}
 
