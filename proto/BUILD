@@ -4,6 +4,11 @@ package(default_visibility = ["//visibility:public"])
 
 exports_files(["isokex/v1/key_exchange.proto"])
 
+filegroup(
+    name = "sources",
+    srcs = glob(["**/*.proto"]),
+)
+
 cc_proto(
     name = "key_exchange",
     src = "isokex/v1/key_exchange.proto",

@@ -6,8 +6,8 @@
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-checkers=(type-names buf shellcheck mypy clang-tidy)
-formatters=(clang-format buildifier ruff gofmt buf-breaking)
+checkers=(type-names buf buf-breaking shellcheck mypy clang-tidy)
+formatters=(clang-format buildifier ruff gofmt)
 
 fix=false
 case ${1-} in
@@ -60,25 +60,13 @@ check_gofmt() {
   return 1
 }
 
-# The record holds all that the contract has ever offered, so it may only grow.
-check_contract() {
-  local record=proto/released.json contract
-  "$tools/buf" breaking --against "$record" || return
-  contract=$("$tools/buf" build --exclude-source-info --output -#format=json) || return
-  # The spaces in protobuf's JSON vary on purpose.
-  contract=$("$tools/python3" -m json.tool --compact <<<"$contract") || return
-  if $fix; then echo "$contract" >"$record"; fi
-  [[ $contract == "$(<"$record")" ]] && return
-  echo "lint: the contract has grown; tools/lint.sh --fix records that in $record" >&2
-  return 1
-}
-
 run() {
   local mode
   case $1 in
     clang-format)
       if $fix; then mode=(-i); else mode=(--dry-run --Werror); fi
-      on_files '*.cc' '*.h' -- "$libraries/clang-format" "${mode[@]}"
+      # A release's program stays as it was written.
+      on_files '*.cc' '*.h' ':!tests/release/' -- "$libraries/clang-format" "${mode[@]}"
       ;;
     buildifier)
       if $fix; then mode=(-mode=fix); else mode=(-mode=check); fi
@@ -100,7 +88,7 @@ run() {
     gofmt) check_gofmt ;;
     type-names) check_type_names ;;
     buf) "$tools/buf" lint ;;
-    buf-breaking) check_contract ;;
+    buf-breaking) tests/release/contract_test.sh "$tools/buf" ;;
     shellcheck) on_files '*.sh' bazelw '.ci/*' -- "$tools/shellcheck" ;;
     mypy) on_files '*.py' ':!tests/' ':!*_test.py' -- "$tools/mypy" --no-error-summary ;;
     clang-tidy) "$tools/python3" tools/clang_tidy.py "$libraries/clang-tidy" ;;

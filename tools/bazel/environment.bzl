@@ -61,9 +61,9 @@ def _library(ctx, prefix, name, packages):
 def _environment(ctx):
     libraries = _prefix(ctx, "ISOKEX_LIBRARIES")
     tools = _prefix(ctx, "ISOKEX_TOOLS")
-    for program in ["grpc_cpp_plugin", "llvm-readelf", "protoc"]:
+    for program in ["grpc_cpp_plugin", "llvm-readelf", "openssl", "protoc"]:
         ctx.symlink(libraries + "/bin/" + program, "bin/" + program)
-    for program in ["grpcurl", "python3"]:
+    for program in ["buf", "grpcurl", "python3"]:
         ctx.symlink(tools + "/bin/" + program, "bin/" + program)
     ctx.template("BUILD", ctx.attr._template, {
         "# {libraries}": "\n".join([_library(ctx, libraries, *item) for item in _LIBRARIES.items()]),
