@@ -14,8 +14,24 @@ layers(
         "scheduler",
         "telemetry",
         "config",
+        "reload",
         "call",
         "transport",
+    ],
+)
+
+cc_library(
+    name = "state_metrics",
+    srcs = ["state_metrics.cc"],
+    hdrs = ["state_metrics.h"],
+    deps = [
+        "//core:suite",
+        "//service/base:version",
+        "//service/call",
+        "//service/config:options",
+        "//service/scheduler",
+        "//service/telemetry:log",
+        "//service/telemetry:metrics",
     ],
 )
 
@@ -29,7 +45,7 @@ cc_library(
         "//service/base:token_bucket",
         "//service/base:version",
         "//service/call",
-        "//service/config:file_watcher",
+        "//service/reload:reloader",
         "//service/config:options",
         "//service/handler",
         "//service/scheduler",
@@ -39,7 +55,7 @@ cc_library(
         "//service/telemetry:log",
         "//service/telemetry:metrics",
         "//service/transport:grpc_server",
-        "//service/transport:tls_files",
+        ":state_metrics",
         "@env//:absl",
     ],
 )

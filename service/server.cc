@@ -10,11 +10,11 @@
 
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "service/base/errors.h"
 #include "service/base/version.h"
 #include "service/scheduler/cpu_count.h"
-#include "service/transport/tls_files.h"
+#include "service/state_metrics.h"
 
 namespace isokex {
 namespace {
@@ -101,106 +101,23 @@ Server::~Server() { metrics_.StopServing(); }
 
 absl::Status Server::WatchFiles() {
   if (!options_.keyring.empty()) {
-    watchers_.try_emplace(
-        "keyring", std::vector{options_.keyring},
-        [this](const auto& files) { return LoadKeyring(files); });
+    ABSL_RETURN_IF_ERROR(reloader_.WatchKeyring(options_.keyring, handler_));
   }
-  if (!options_.tls_cert.empty()) {
-    std::vector paths = {options_.tls_cert, options_.tls_key};
-    if (!options_.tls_client_ca.empty())
-      paths.push_back(options_.tls_client_ca);
-    watchers_.try_emplace("tls", paths,
-                          [this](const auto& files) { return LoadTls(files); });
-  }
-  for (auto& [source, watcher] : watchers_) {
-    ABSL_RETURN_IF_ERROR(watcher.LoadNow());
-    metrics_.SetSourceUsable(source, true);
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Server::LoadKeyring(const FileWatcher::Contents& contents) {
-  absl::StatusOr<Keyring> keyring = Keyring::Parse(AsString(contents.front()));
-  if (!keyring.ok()) {
-    return About("--keyring=" + options_.keyring, keyring.status());
-  }
-  // The handler comes first: rotation goes ahead on what the metrics show.
-  handler_.SetKeyring(*keyring);
-  metrics_.SetKeyring(*keyring);
-  return absl::OkStatus();
-}
-
-absl::Status Server::LoadTls(const FileWatcher::Contents& contents) {
-  TlsFiles files = {AsString(contents[0]), AsString(contents[1])};
-  if (contents.size() > 2) files.client_ca = AsString(contents[2]);
-  ABSL_ASSIGN_OR_RETURN(const TlsExpiry expiry,
-                        CheckTlsFiles(files, absl::Now()));
-  ABSL_RETURN_IF_ERROR(grpc_.SetTlsFiles(files));
-  metrics_.SetCertificateExpiry("server", expiry.server);
-  if (expiry.client_ca) {
-    metrics_.SetCertificateExpiry("client_ca", *expiry.client_ca);
-  }
-  return absl::OkStatus();
+  if (options_.tls_cert.empty()) return absl::OkStatus();
+  return reloader_.WatchTls(
+      options_.tls_cert, options_.tls_key, options_.tls_client_ca,
+      [this](const TlsFiles& files) { return grpc_.SetTlsFiles(files); });
 }
 
 absl::StatusOr<std::string> Server::ServeMetrics() {
   const std::optional<ListenAddress>& address = options_.metrics_listen;
   if (!address) return "";
   ABSL_RETURN_IF_ERROR(address->CheckFree());
-  ABSL_ASSIGN_OR_RETURN(const int port, metrics_.Serve(address->ToString(),
-                                                       [this](Scrape& scrape) {
-                                                         ScrapeState(scrape);
-                                                       }));
+  const auto read_state = [this](Scrape& scrape) {
+    ScrapeState(options_, backend_, services_, scrape);
+  };
+  ABSL_ASSIGN_OR_RETURN(const int port, metrics_.Serve(address->ToString(), read_state));
   return address->ToString(port);
-}
-
-void Server::ScrapeState(Scrape& scrape) const {
-  scrape.Gauge("isokex_build_info", "The version and the back end in use.", 1,
-               {{"version", std::string(kVersion)},
-                {"backend", std::string(BackendName(backend_))}});
-  for (const SuiteInfo& info : AllSuites()) {
-    scrape.Gauge("isokex_suite_enabled",
-                 "1 for a suite that this server offers.",
-                 options_.suites.Offers(info),
-                 {{"suite", std::string(info.name)},
-                  {"security", std::string(SecurityName(info.security))}});
-  }
-
-  const SchedulerStats stats = scheduler_->stats();
-  for (size_t i = 0; i < kCallClasses; ++i) {
-    const Scrape::Labels labels = {
-        {"class",
-         static_cast<CallClass>(i) == CallClass::kBatch ? "batch" : "single"}};
-    scrape.Gauge("isokex_queue_operations", "Operations waiting for a worker.",
-                 stats.queues[i].operations, labels);
-    scrape.Gauge("isokex_queue_work_seconds",
-                 "How long the waiting operations would take all workers.",
-                 stats.queues[i].wait_seconds, labels);
-    scrape.Gauge("isokex_queue_work_limit_seconds",
-                 "The waiting work beyond which calls are refused.",
-                 options_.max_queue_ms / 1e3, labels);
-    scrape.Gauge("isokex_queue_bytes", "Memory charged to accepted calls.",
-                 memory_[i].used(), labels);
-    scrape.Gauge("isokex_queue_limit_bytes",
-                 "The memory beyond which calls are refused.",
-                 memory_[i].limit(), labels);
-  }
-  scrape.Gauge("isokex_workers", "Computing threads.", options_.workers);
-  scrape.Counter("isokex_worker_busy_seconds_total",
-                 "Time that workers spent computing.", stats.busy_seconds);
-  scrape.Counter("isokex_lanes_used_total", "Operations computed in lanes.",
-                 stats.computed.lanes_used);
-  scrape.Counter("isokex_lanes_offered_total",
-                 "Lanes, used or not, in the passes that computed them.",
-                 stats.computed.lane_passes * kMaxLanes);
-  scrape.Counter("isokex_scalar_operations_total",
-                 "Operations computed one at a time.", stats.computed.singles);
-  scrape.Counter("isokex_dropped_operations_total",
-                 "Operations not computed, since nobody was waiting for them.",
-                 stats.dropped);
-  scrape.Counter("isokex_log_lines_suppressed_total",
-                 "Log lines lost to the rate limit or to a stalled reader.",
-                 SuppressedLogLines());
 }
 
 bool Server::IsNearlyFull() const {
@@ -217,17 +134,7 @@ void Server::Tend() {
   wakeup_policy_.SetOverloaded(overloaded);
   grpc_.SetOverloaded(overloaded);
   grpc_.Sweep();
-  for (auto& [source, watcher] : watchers_) {
-    const std::optional<absl::Status> outcome = watcher.Poll();
-    if (!outcome) continue;
-    if (outcome->ok()) {
-      Log(LogLevel::kInfo, "reloaded", {{"source", source}});
-    } else {
-      Log(LogLevel::kError, "reload failed; the old files still serve",
-          {{"source", source}, {"detail", std::string(outcome->message())}});
-    }
-    metrics_.RecordReload(source, outcome->ok());
-  }
+  reloader_.ReloadChangedFiles();
 }
 
 void Server::BeginDrain() {

@@ -4,7 +4,6 @@
 #define ISOKEX_SERVICE_SERVER_H_
 
 #include <array>
-#include <map>
 #include <memory>
 #include <string>
 
@@ -13,7 +12,7 @@
 #include "core/suite.h"
 #include "service/base/token_bucket.h"
 #include "service/call/call.h"
-#include "service/config/file_watcher.h"
+#include "service/reload/reloader.h"
 #include "service/config/options.h"
 #include "service/handler/handler.h"
 #include "service/scheduler/byte_budget.h"
@@ -46,11 +45,8 @@ class Server {
          std::unique_ptr<Scheduler> scheduler);
 
   absl::Status WatchFiles();
-  absl::Status LoadKeyring(const FileWatcher::Contents& contents);
-  absl::Status LoadTls(const FileWatcher::Contents& contents);
   absl::StatusOr<std::string> ServeMetrics();
   bool IsNearlyFull() const;
-  void ScrapeState(Scrape& scrape) const;
 
   const Options options_;
   const Backend backend_;
@@ -63,7 +59,7 @@ class Server {
   CallServices services_;
   GrpcServer grpc_;
   WakeupPolicy wakeup_policy_;
-  std::map<std::string, FileWatcher> watchers_;  // By their name in metrics.
+  Reloader reloader_{metrics_};
 };
 
 }  // namespace isokex

@@ -35,14 +35,3 @@ cc_library(
         "@env//:absl",
     ],
 )
-
-cc_library(
-    name = "file_watcher",
-    srcs = ["file_watcher.cc"],
-    hdrs = ["file_watcher.h"],
-    deps = [
-        "//core:suite",
-        "//service/base:text_file",
-        "@env//:absl",
-    ],
-)

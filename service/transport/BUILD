@@ -10,17 +10,6 @@ cc_library(
     ],
 )
 
-cc_library(
-    name = "tls_files",
-    srcs = ["tls_files.cc"],
-    hdrs = ["tls_files.h"],
-    deps = [
-        "//service/base:errors",
-        "@env//:absl",
-        "@env//:ssl",
-    ],
-)
-
 # The only files of the server that include gRPC.
 cc_library(
     name = "grpc_server",
@@ -42,7 +31,7 @@ cc_library(
     hdrs = ["grpc_server.h"],
     deps = [
         ":memory_guard",
-        ":tls_files",
+        "//service/reload:tls_files",
         "//proto:health",
         "//service/call",
         "//service/config:options",

@@ -10,7 +10,7 @@
 #include "absl/time/time.h"
 #include "service/call/call.h"
 #include "service/config/options.h"
-#include "service/transport/tls_files.h"
+#include "service/reload/tls_files.h"
 
 namespace isokex {
 

@@ -15,7 +15,6 @@ _SUPPORT = [
     )
     for name, deps in {
         "config_test": [
-            "//service/config:file_watcher",
             "//service/config:options",
             "//service/scheduler:cpu_count",
         ],
@@ -40,5 +39,20 @@ cc_test(
         "//service/scheduler",
         "//service/scheduler:byte_budget",
         "@env//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "reload_test",
+    size = "small",
+    srcs = ["reload_test.cc"],
+    tags = ["threads"],
+    deps = _SUPPORT + [
+        "//service/handler",
+        "//service/reload:file_watcher",
+        "//service/reload:reloader",
+        "//service/sealing:sealed_key",
+        "//service/telemetry:metrics",
+        "//tests/service/support:certificates",
     ],
 )

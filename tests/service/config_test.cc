@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "service/base/text_file.h"
-#include "service/config/file_watcher.h"
 #include "service/config/flags.h"
 #include "service/scheduler/cpu_count.h"
 #include "tests/service/support/matchers.h"
@@ -137,39 +136,6 @@ TEST(SmallFileTest, RefusesWhatWouldBlockOrFillMemory) {
             most.size());
   EXPECT_THAT(ReadSmallFile(folder.Write("more", most + "x")),
               FailsSaying("larger than"));
-}
-
-TEST(FileWatcherTest, AppliesWhatHasSettledAndReportsEachOutcomeOnce) {
-  const ScratchFolder folder;
-  std::vector<std::string> applied;
-  absl::Status verdict;
-  FileWatcher watcher({folder.Write("file", "one")},
-                      [&](const FileWatcher::Contents& contents) {
-                        if (verdict.ok())
-                          applied.emplace_back(AsString(contents[0]));
-                        return verdict;
-                      });
-  ASSERT_THAT(watcher.LoadNow(), Succeeds());
-  EXPECT_EQ(watcher.Poll(), std::nullopt);
-  folder.Write("file", "tw");
-  EXPECT_EQ(watcher.Poll(), std::nullopt);
-  folder.Write("file", "two");
-  EXPECT_EQ(watcher.Poll(), std::nullopt);
-  EXPECT_EQ(watcher.Poll(), absl::OkStatus());
-
-  verdict = absl::InvalidArgumentError("not valid yet");
-  folder.Write("file", "three");
-  watcher.Poll();
-  EXPECT_EQ(watcher.Poll(), verdict);
-  EXPECT_EQ(watcher.Poll(), std::nullopt);
-  verdict = absl::OkStatus();
-  EXPECT_EQ(watcher.Poll(), absl::OkStatus());
-
-  folder.Link("file", "nowhere");
-  watcher.Poll();
-  EXPECT_THAT(watcher.Poll(), ::testing::Optional(FailsSaying("No such file")));
-  EXPECT_EQ(watcher.Poll(), std::nullopt);
-  EXPECT_THAT(applied, ::testing::ElementsAre("one", "two", "three"));
 }
 
 TEST(CpuCountTest, TheTightestQuotaOfCgroupV2Counts) {

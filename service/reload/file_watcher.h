@@ -1,7 +1,7 @@
 // Reloads a set of files that belong together when their content changes.
 
-#ifndef ISOKEX_SERVICE_CONFIG_FILE_WATCHER_H_
-#define ISOKEX_SERVICE_CONFIG_FILE_WATCHER_H_
+#ifndef ISOKEX_SERVICE_RELOAD_FILE_WATCHER_H_
+#define ISOKEX_SERVICE_RELOAD_FILE_WATCHER_H_
 
 #include <functional>
 #include <optional>
@@ -20,7 +20,7 @@ namespace isokex {
 class FileWatcher {
  public:
   using Contents = std::vector<SecretBytes>;  // In the order of the paths.
-  // Must change nothing if it fails.
+  // Puts the contents into use. If it fails, it must have changed nothing.
   using Apply = std::function<absl::Status(const Contents&)>;
 
   FileWatcher(std::vector<std::string> paths, Apply apply)
@@ -29,7 +29,8 @@ class FileWatcher {
   absl::Status LoadNow();
 
   // Applies a change once two polls in a row agree, so that files caught half
-  // written are left alone. Returns the outcome if it is news.
+  // written are left alone. Returns nothing if nothing was applied, or if the
+  // same bad files failed again.
   std::optional<absl::Status> Poll();
 
  private:
@@ -45,4 +46,4 @@ class FileWatcher {
 
 }  // namespace isokex
 
-#endif  // ISOKEX_SERVICE_CONFIG_FILE_WATCHER_H_
+#endif  // ISOKEX_SERVICE_RELOAD_FILE_WATCHER_H_

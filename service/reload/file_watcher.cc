@@ -1,4 +1,4 @@
-#include "service/config/file_watcher.h"
+#include "service/reload/file_watcher.h"
 
 #include "absl/status/status_macros.h"
 #include "service/base/text_file.h"

@@ -1,8 +1,8 @@
-// Checks certificates before gRPC sees them: it adopts a bad file, and then
-// fails every handshake.
+// Checks a certificate chain, its key and the clients' authorities before they
+// are used. gRPC would adopt a bad file, and then fail every handshake.
 
-#ifndef ISOKEX_SERVICE_TRANSPORT_TLS_FILES_H_
-#define ISOKEX_SERVICE_TRANSPORT_TLS_FILES_H_
+#ifndef ISOKEX_SERVICE_RELOAD_TLS_FILES_H_
+#define ISOKEX_SERVICE_RELOAD_TLS_FILES_H_
 
 #include <optional>
 #include <string_view>
@@ -30,4 +30,4 @@ absl::StatusOr<TlsExpiry> CheckTlsFiles(const TlsFiles& files, absl::Time now);
 
 }  // namespace isokex
 
-#endif  // ISOKEX_SERVICE_TRANSPORT_TLS_FILES_H_
+#endif  // ISOKEX_SERVICE_RELOAD_TLS_FILES_H_

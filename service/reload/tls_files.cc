@@ -1,4 +1,4 @@
-#include "service/transport/tls_files.h"
+#include "service/reload/tls_files.h"
 
 #include <openssl/err.h>
 #include <openssl/pem.h>
@@ -38,7 +38,7 @@ Owned<BIO, BIO_free> Open(std::string_view pem) {
                                               static_cast<int>(pem.size())));
 }
 
-// OpenSSL's own would ask at the terminal.
+// Without this callback, OpenSSL asks for a password at the terminal.
 int NoPassword(char* /*buffer*/, int /*size*/, int /*writing*/,
                void* /*data*/) {
   return -1;
@@ -84,7 +84,8 @@ absl::StatusOr<std::vector<Certificate>> ReadCertificates(
   return certificates;
 }
 
-// Loads them as a handshake would, which also refuses keys that are too weak.
+// Loads the chain and the key as a handshake would, which also refuses keys
+// that are too weak.
 absl::Status CheckIdentity(const std::vector<Certificate>& chain,
                            std::string_view key_pem) {
   const Owned<EVP_PKEY, EVP_PKEY_free> key(PEM_read_bio_PrivateKey(
