@@ -27,7 +27,6 @@ cc_proto(
 
 cc_grpc(
     name = "health_grpc",
-    testonly = True,
     src = "grpc/health/v1/health.proto",
     messages = ":health",
 )

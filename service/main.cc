@@ -1,4 +1,5 @@
-// isokexd: the process around a Server.
+// isokexd, the key-exchange server. This file reads the flags, prepares the
+// process, runs a Server, and drains it on SIGTERM or SIGINT.
 
 #include <malloc.h>
 #include <sys/prctl.h>
@@ -24,14 +25,16 @@
 #include "service/config/flags.h"
 #include "service/server.h"
 #include "service/telemetry/log.h"
+#include "service/transport/grpc_server.h"
 
 namespace isokex {
 namespace {
 
 constexpr int kExitCannotStart = 1;
 constexpr int kExitBadFlag = 2;
-constexpr absl::Duration kTendInterval = absl::Milliseconds(250);
-// After the grace period, for the passes in hand and for the log.
+constexpr absl::Duration kReloadInterval = absl::Milliseconds(250);
+// The time after the grace period for workers to end their passes, and for the
+// log to be written.
 constexpr int kLastSeconds = 2;
 
 int Fail(const absl::Status& status, int exit_code) {
@@ -60,13 +63,6 @@ void RaiseOpenFileLimit() {
 // on keep their memory in each thread's heap.
 void ReturnLargeBlocksToTheSystem() { mallopt(M_MMAP_THRESHOLD, 512 << 10); }
 
-// gRPC's event engine adds a thread each second that it is behind, without a
-// bound. Without its listener, our own receivers read the sockets. An
-// operator's variable wins.
-void KeepSocketsOffGrpcsThreadPool() {
-  setenv("GRPC_EXPERIMENTS", "-event_engine_listener", /*replace=*/0);
-}
-
 // Threads inherit the mask, so this comes before any is started.
 sigset_t BlockStopSignals() {
   sigset_t signals;
@@ -77,12 +73,14 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
-// Returns early on one of the signals.
-void TendUntil(Server& server, const sigset_t& signals, absl::Time end) {
+// Reloads changed files until `end`, or until one of the signals comes. Other
+// threads serve the calls.
+void ServeUntil(Server& server, const sigset_t& signals, absl::Time end) {
   for (absl::Time now = absl::Now(); now < end; now = absl::Now()) {
-    const timespec wait = absl::ToTimespec(std::min(kTendInterval, end - now));
+    const timespec wait =
+        absl::ToTimespec(std::min(kReloadInterval, end - now));
     if (sigtimedwait(&signals, nullptr, &wait) > 0) return;
-    server.Tend();
+    server.ReloadChangedFiles();
   }
 }
 
@@ -96,7 +94,7 @@ int Serve(const Options& options) {
   DisableCoreDumps();
   RaiseOpenFileLimit();
   ReturnLargeBlocksToTheSystem();
-  KeepSocketsOffGrpcsThreadPool();
+  KeepSocketsOffGrpcThreadPool();
   std::signal(SIGPIPE, SIG_IGN);
   // Operators send it to ask for a reload, which happens by itself.
   std::signal(SIGHUP, SIG_IGN);
@@ -109,11 +107,11 @@ int Serve(const Options& options) {
     return Fail(started.status(), kExitCannotStart);
   }
   Server& server = **started;
-  TendUntil(server, stop_signals, absl::InfiniteFuture());
+  ServeUntil(server, stop_signals, absl::InfiniteFuture());
 
   server.BeginDrain();
-  TendUntil(server, stop_signals,
-            absl::Now() + absl::Seconds(options.drain_seconds));
+  ServeUntil(server, stop_signals,
+             absl::Now() + absl::Seconds(options.drain_seconds));
   ExitWithin(options.grace_seconds + kLastSeconds);
   server.Shutdown();
   Log(LogLevel::kInfo, "stopped");

@@ -92,8 +92,7 @@ Server::Server(Options options, Backend backend,
       memory_{ByteBudget(BytesForEachClass(options_)),
               ByteBudget(BytesForEachClass(options_))},
       scheduler_(std::move(scheduler)),
-      services_{handler_, *scheduler_,    memory_,
-                metrics_, log_throttles_, reads_when_full_},
+      services_{handler_, *scheduler_, memory_, metrics_, log_throttles_},
       grpc_(options_, services_) {}
 
 // A scrape reads members that are destroyed before metrics_.
@@ -116,26 +115,12 @@ absl::StatusOr<std::string> Server::ServeMetrics() {
   const auto read_state = [this](Scrape& scrape) {
     ScrapeState(options_, backend_, services_, scrape);
   };
-  ABSL_ASSIGN_OR_RETURN(const int port, metrics_.Serve(address->ToString(), read_state));
+  ABSL_ASSIGN_OR_RETURN(const int port,
+                        metrics_.Serve(address->ToString(), read_state));
   return address->ToString(port);
 }
 
-bool Server::IsNearlyFull() const {
-  constexpr auto kSingles = static_cast<size_t>(CallClass::kSingle);
-  // Only single calls arrive often enough for their wake-ups to count.
-  const double waiting_ms =
-      1e3 * scheduler_->stats().queues[kSingles].wait_seconds;
-  return 2 * waiting_ms > options_.max_queue_ms ||
-         2 * memory_[kSingles].used() > memory_[kSingles].limit();
-}
-
-void Server::Tend() {
-  const bool overloaded = IsNearlyFull();
-  wakeup_policy_.SetOverloaded(overloaded);
-  grpc_.SetOverloaded(overloaded);
-  grpc_.Sweep();
-  reloader_.ReloadChangedFiles();
-}
+void Server::ReloadChangedFiles() { reloader_.ReloadChangedFiles(); }
 
 void Server::BeginDrain() {
   grpc_.ReportNotServing();

@@ -1,4 +1,5 @@
-// Puts the parts together, and keeps them running.
+// The running service. It puts together the workers, the handler, the files
+// that reload, the metrics page and the gRPC ports, and owns them all.
 
 #ifndef ISOKEX_SERVICE_SERVER_H_
 #define ISOKEX_SERVICE_SERVER_H_
@@ -10,14 +11,12 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
-#include "service/base/token_bucket.h"
 #include "service/call/call.h"
-#include "service/reload/reloader.h"
 #include "service/config/options.h"
 #include "service/handler/handler.h"
+#include "service/reload/reloader.h"
 #include "service/scheduler/byte_budget.h"
 #include "service/scheduler/scheduler.h"
-#include "service/scheduler/wakeup_policy.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/metrics.h"
 #include "service/transport/grpc_server.h"
@@ -31,9 +30,8 @@ class Server {
   static absl::StatusOr<std::unique_ptr<Server>> Start(Options options);
   ~Server();
 
-  // Reloads files that have changed, ends stalled calls and adapts to the load.
   // To be called a few times a second.
-  void Tend();
+  void ReloadChangedFiles();
 
   // Health turns NOT_SERVING; calls are still served.
   void BeginDrain();
@@ -46,7 +44,6 @@ class Server {
 
   absl::Status WatchFiles();
   absl::StatusOr<std::string> ServeMetrics();
-  bool IsNearlyFull() const;
 
   const Options options_;
   const Backend backend_;
@@ -54,11 +51,9 @@ class Server {
   Handler handler_;
   std::array<ByteBudget, kCallClasses> memory_;
   std::array<LogThrottle, kLogLevels> log_throttles_;
-  TokenBucket reads_when_full_{kReadsWhenFullPerSecond, kReadsWhenFullBurst};
   std::unique_ptr<Scheduler> scheduler_;
   CallServices services_;
   GrpcServer grpc_;
-  WakeupPolicy wakeup_policy_;
   Reloader reloader_{metrics_};
 };
 

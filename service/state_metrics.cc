@@ -9,7 +9,8 @@
 
 namespace isokex {
 
-void ScrapeState(const Options& options, Backend backend, const CallServices& services, Scrape& scrape) {
+void ScrapeState(const Options& options, Backend backend,
+                 const CallServices& services, Scrape& scrape) {
   scrape.Gauge("isokex_build_info", "The version and the back end in use.", 1,
                {{"version", std::string(kVersion)},
                 {"backend", std::string(BackendName(backend))}});

@@ -1,4 +1,4 @@
-// Measures the server over loopback; docs/operations.md has the results.
+// Measures the server over loopback; docs/performance.md has the results.
 //
 // Usage: loopback [SCENARIO]... [--SERVER_FLAG]...
 // Ratios compare rounds that alternate, since a machine's speed drifts.
@@ -150,7 +150,7 @@ struct FloodResult {
 
 FloodResult Flood(Bench& bench, const v1::Operation& operation,
                   const Load& load) {
-  constexpr double kSeconds = 10;
+  constexpr double kSeconds = 6;
   const double normal = bench.Latency(operation, 51);
   const Tally peak = Peak(bench, load, normal);
   const double capacity = Rate(load, peak) / load.operations;
@@ -201,20 +201,22 @@ FloodResult Flood(Bench& bench, const v1::Operation& operation,
   return result;
 }
 
-void Overload(Flags flags, v1::Suite suite, int batch_size) {
+template <v1::Suite kSuite, int kBatchSize>
+void MeasureFlood(const Flags& given_flags) {
+  Flags flags = given_flags;
   flags.emplace_back("--probe_listen=127.0.0.1:0");
   Bench bench(flags);
-  const v1::Operation operation = bench.SecretOperation(suite);
+  const v1::Operation operation = bench.SecretOperation(kSuite);
   const Load load =
-      batch_size == 1 ? Load(operation) : Load(Repeat(operation, batch_size));
+      kBatchSize == 1 ? Load(operation) : Load(Repeat(operation, kBatchSize));
   const double capacity =
-      Rate(load, Peak(bench, load, bench.Latency(operation, 51))) / batch_size;
+      Rate(load, Peak(bench, load, bench.Latency(operation, 51))) / kBatchSize;
   absl::PrintF(
-      "%s, %d to a call; at 0.7 times the peak: %s\n", NameOf(suite),
-      batch_size,
+      "%s, %d to a call; at 0.7 times the peak: %s\n", NameOf(kSuite),
+      kBatchSize,
       bench.OpenLoop(load, 0.7 * capacity, absl::Seconds(3)).ToString());
   std::vector<double> served, worker_shares, recoveries;
-  for (int round = 0; round < 7; ++round) {
+  for (int round = 0; round < 3; ++round) {
     const FloodResult result = Flood(bench, operation, load);
     served.push_back(result.served);
     worker_shares.push_back(result.worker_share);
@@ -226,17 +228,11 @@ void Overload(Flags flags, v1::Suite suite, int batch_size) {
       100 * Median(served), 100 * Median(worker_shares), Median(recoveries));
 }
 
-void MeasureOverload(const Flags& flags) {
-  Overload(flags, v1::SUITE_SIDH_P751, 1);
-  Overload(flags, v1::SUITE_SIDH_P434, 1);
-  Overload(flags, v1::SUITE_SIDH_P434, 64);
-}
-
 void MeasureThreads(const Flags& flags) {
   Bench bench(flags);
   const Load load(bench.SecretOperation(v1::SUITE_SIDH_P434));
   const double idle = bench.server().Status("Threads");
-  const Tally tally = bench.ClosedLoop(load, 8000, 300'000, 256);
+  const Tally tally = bench.ClosedLoop(load, 8000, 100'000, 256);
   absl::PrintF(
       "8,000 open calls on 256 connections, for %.0f s: %s; threads %.0f then "
       "%.0f; %.0f MB at most\n",
@@ -272,9 +268,14 @@ struct Scenario {
   void (*measure)(const Flags&);
 };
 constexpr Scenario kScenarios[] = {
-    {"footprint", MeasureFootprint}, {"latency", MeasureLatency},
-    {"lanes", MeasureLanes},         {"overload", MeasureOverload},
-    {"threads", MeasureThreads},     {"large", MeasureLargeMessages},
+    {"footprint", MeasureFootprint},
+    {"latency", MeasureLatency},
+    {"lanes", MeasureLanes},
+    {"flood_p751", MeasureFlood<v1::SUITE_SIDH_P751, 1>},
+    {"flood_p434", MeasureFlood<v1::SUITE_SIDH_P434, 1>},
+    {"flood_batches", MeasureFlood<v1::SUITE_SIDH_P434, 64>},
+    {"threads", MeasureThreads},
+    {"large", MeasureLargeMessages},
     {"leaks", MeasureLeaks},
 };
 

@@ -5,7 +5,6 @@ cc_library(
     visibility = ["//service:above_call"],
     deps = [
         "//core:suite",
-        "//service/base:token_bucket",
         "//service/handler",
         "//service/handler:wire",
         "//service/scheduler",

@@ -36,23 +36,6 @@ absl::Status NoMemory(const ByteBudget& memory) {
 
 }  // namespace
 
-absl::Status CheckFlood(const CallServices& services, const Method& method,
-                        size_t unread_calls) {
-  // A Batch is always read, so that the metrics count its operations.
-  if (method.shape != Method::Shape::kSingle ||
-      method.rpc == v1::Operation::kSealPrivateKey) {
-    return absl::OkStatus();
-  }
-  const ByteBudget& memory =
-      services.memory[static_cast<size_t>(CallClass::kSingle)];
-  const size_t asked = (unread_calls + 1) * (kCallBytes + kOperationBytes);
-  absl::Status room = memory.used() + asked > memory.limit()
-                          ? NoMemory(memory)
-                          : services.scheduler.CheckRoom(CallClass::kSingle);
-  if (room.ok() || services.reads_when_full.TryTake()) return absl::OkStatus();
-  return room;
-}
-
 Call::Call(const CallServices& services, const Method& method,
            Transport& transport, std::optional<std::string_view> caller)
     : services_(services),

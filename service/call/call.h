@@ -14,7 +14,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
-#include "service/base/token_bucket.h"
 #include "service/handler/handler.h"
 #include "service/handler/prepared_operation.h"
 #include "service/handler/wire.h"
@@ -34,19 +33,7 @@ struct CallServices {
   Metrics& metrics;
   // Apart, so that a flood at one level hides nothing at another.
   std::array<LogThrottle, kLogLevels>& log_throttles;
-  // For the single calls that are read although their queue is full.
-  TokenBucket& reads_when_full;
 };
-
-// Beyond these, the calls are a flood.
-inline constexpr double kReadsWhenFullPerSecond = 100;
-inline constexpr double kReadsWhenFullBurst = 2000;
-
-// OVERLOADED for a call that should be refused without reading its request,
-// which saves a fifth of the cost. The metrics then lack its suite. The
-// `unread_calls` that are ahead of it count as accepted.
-absl::Status CheckFlood(const CallServices& services, const Method& method,
-                        size_t unread_calls);
 
 class Call {
  public:

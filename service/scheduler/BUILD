@@ -32,10 +32,3 @@ cc_library(
         "@env//:absl",
     ],
 )
-
-cc_library(
-    name = "wakeup_policy",
-    srcs = ["wakeup_policy.cc"],
-    hdrs = ["wakeup_policy.h"],
-    deps = ["@env//:absl"],
-)

@@ -10,7 +10,7 @@ cc_library(
     ],
 )
 
-# The only files of the server that include gRPC.
+# The only target of the server that links gRPC.
 cc_library(
     name = "grpc_server",
     srcs = [
@@ -31,10 +31,12 @@ cc_library(
     hdrs = ["grpc_server.h"],
     deps = [
         ":memory_guard",
-        "//service/reload:tls_files",
-        "//proto:health",
+        "//proto:health_grpc",
+        "//proto:key_exchange_grpc",
+        "//service/base:errors",
         "//service/call",
         "//service/config:options",
+        "//service/reload:tls_files",
         "@env//:absl",
         "@env//:grpc_reflection",
     ],

@@ -1,4 +1,5 @@
-// The gRPC listeners, with their limits, credentials and health.
+// The gRPC servers behind --listen and --probe_listen: their credentials, their
+// start and their shutdown. This header hides gRPC from the rest of the server.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_GRPC_SERVER_H_
 #define ISOKEX_SERVICE_TRANSPORT_GRPC_SERVER_H_
@@ -14,34 +15,33 @@
 
 namespace isokex {
 
+// Makes gRPC read sockets on our threads and not in its own pool, for the
+// reason in docs/architecture.md ("The transport"). It sets a variable, so it
+// must be called before the process starts a thread.
+void KeepSocketsOffGrpcThreadPool();
+
 // For one thread. Both arguments must outlive it.
 class GrpcServer {
  public:
   GrpcServer(const Options& options, const CallServices& services);
   ~GrpcServer();
 
-  // Files that passed CheckTlsFiles. With TLS, this must come before Start.
-  // Later it applies to new connections.
+  // Takes files that have passed CheckTlsFiles. With TLS, it must be called
+  // before Start. Later calls apply to new connections.
   absl::Status SetTlsFiles(const TlsFiles& files);
 
   absl::Status Start();
-  // With the ports that were bound. Empty for a probe that is off.
+  // These name the ports that were bound. The second is empty without
+  // --probe_listen.
   const std::string& address() const;
   const std::string& probe_address() const;
 
-  // Ends the calls whose replies have gone unread for too long. To be called a
-  // few times a second.
-  void Sweep();
-  // Trades a little latency for keeping a flood out of memory.
-  void SetOverloaded(bool overloaded);
-
+  // Turns health to NOT_SERVING on both ports. Calls are still served.
   void ReportNotServing();
   // Takes no new calls, and waits up to `grace` for those that it has.
   void Shutdown(absl::Duration grace);
 
  private:
-  absl::Status StartProbe(const ListenAddress& address);
-
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -1,6 +1,6 @@
 #include "service/transport/health_service.h"
 
-#include <memory>
+#include <string>
 #include <utility>
 
 #include "absl/status/status_macros.h"
@@ -10,108 +10,105 @@
 namespace isokex {
 namespace {
 
-using grpc::health::v1::HealthCheckResponse;
+using Health = grpc::health::v1::HealthCheckResponse;
 
-// Whether the request names a service of ours.
-absl::StatusOr<bool> IsKnown(ByteView bytes) {
+absl::StatusOr<bool> NamesOurService(ByteView bytes) {
   grpc::health::v1::HealthCheckRequest request;
   ABSL_RETURN_IF_ERROR(Parse(bytes, request));
   return request.service().empty() || request.service() == kServiceName;
 }
 
-HealthCheckResponse::ServingStatus ServingStatus(bool serving) {
-  return serving ? HealthCheckResponse::SERVING
-                 : HealthCheckResponse::NOT_SERVING;
-}
-
-SecretBytes Message(HealthCheckResponse::ServingStatus status) {
-  HealthCheckResponse response;
+SecretBytes Encode(Health::ServingStatus status) {
+  Health response;
   response.set_status(status);
   return Serialize(response);
 }
 
 }  // namespace
 
-class HealthService::CheckRpc final : public Rpc {
+class HealthService::Check final : public Rpc::Responder {
  public:
-  explicit CheckRpc(const HealthService& service) : service_(service) {}
+  Check(const HealthService& service, Rpc& rpc)
+      : service_(service), rpc_(rpc) {}
+
+  void OnRequest(ByteView request) override { rpc_.Finish(Answer(request)); }
 
  private:
-  void OnRequest(ByteView request) override { Finish(Answer(request)); }
-
   absl::StatusOr<SecretBytes> Answer(ByteView request) const {
-    ABSL_ASSIGN_OR_RETURN(const bool known, IsKnown(request));
-    if (!known) return absl::NotFoundError("no service has that name");
-    return Message(ServingStatus(service_.serving_));
+    ABSL_ASSIGN_OR_RETURN(const bool ours, NamesOurService(request));
+    if (!ours) return absl::NotFoundError("no service has that name");
+    return Encode(service_.serving_ ? Health::SERVING : Health::NOT_SERVING);
   }
 
   const HealthService& service_;
+  Rpc& rpc_;
 };
 
-class HealthService::WatchRpc final : public Rpc {
+// It is in the service's set from its request until its caller goes.
+class HealthService::Watch final : public Rpc::Responder {
  public:
-  explicit WatchRpc(HealthService& service) : service_(service) {}
+  Watch(HealthService& service, Rpc& rpc) : service_(service), rpc_(rpc) {}
 
-  // Needs the service's mutex.
-  void SendAnyChange() {
-    const HealthCheckResponse::ServingStatus status =
-        known_ ? ServingStatus(service_.serving_)
-               : HealthCheckResponse::SERVICE_UNKNOWN;
-    if (writing_ || std::exchange(sent_, status) == status) return;
-    writing_ = true;
-    Write(Message(status), on_written_);
-  }
-
- private:
   void OnRequest(ByteView request) override {
-    const absl::StatusOr<bool> known = IsKnown(request);
-    if (!known.ok()) {
-      Finish(known.status());
+    const absl::StatusOr<bool> ours = NamesOurService(request);
+    if (!ours.ok()) {
+      rpc_.Finish(ours.status());
       return;
     }
     const std::scoped_lock lock(service_.mutex_);
-    known_ = *known;
-    service_.watchers_.insert(this);
-    SendAnyChange();
+    ours_ = *ours;
+    service_.watches_.insert(this);
+    WriteOrFinish();
   }
 
   void OnCancelled() override {
     const std::scoped_lock lock(service_.mutex_);
-    if (service_.watchers_.erase(this) > 0) Proceed();
+    if (service_.watches_.erase(this) > 0) WriteOrFinish();
   }
 
-  void OnWritten() {
+  void OnWritten() override {
     const std::scoped_lock lock(service_.mutex_);
     writing_ = false;
-    Proceed();
+    WriteOrFinish();
   }
 
-  void Proceed() {
-    if (service_.watchers_.contains(this)) {
-      SendAnyChange();
-    } else if (!writing_) {
-      Finish(absl::CancelledError());
+  // Writes the status if it has changed, or finishes if the caller has gone.
+  // The service's mutex must be held.
+  void WriteOrFinish() {
+    if (writing_) return;
+    if (!service_.watches_.contains(this)) {
+      rpc_.Finish(absl::CancelledError());
+      return;
     }
+    auto status = service_.serving_ ? Health::SERVING : Health::NOT_SERVING;
+    if (!ours_) status = Health::SERVICE_UNKNOWN;
+    writing_ = std::exchange(written_, status) != status;
+    if (writing_) rpc_.Write(Encode(status));
   }
 
+ private:
   HealthService& service_;
-  bool known_ = false;
+  Rpc& rpc_;
+  bool ours_ = false;
   bool writing_ = false;
-  HealthCheckResponse::ServingStatus sent_ = HealthCheckResponse::UNKNOWN;
-  Event on_written_ = [this](bool /*ok*/) { OnWritten(); };
+  Health::ServingStatus written_ = Health::UNKNOWN;
 };
 
-HealthService::HealthService() {
-  Add("/grpc.health.v1.Health/Check",
-      [this] { return std::make_unique<CheckRpc>(*this); });
-  Add("/grpc.health.v1.Health/Watch",
-      [this] { return std::make_unique<WatchRpc>(*this); });
+std::unique_ptr<Rpc::Responder> HealthService::Route(Rpc& rpc) {
+  const std::string& path = rpc.context().method();
+  if (path == "/grpc.health.v1.Health/Check") {
+    return std::make_unique<Check>(*this, rpc);
+  }
+  if (path == "/grpc.health.v1.Health/Watch") {
+    return std::make_unique<Watch>(*this, rpc);
+  }
+  return nullptr;
 }
 
 void HealthService::ReportNotServing() {
   serving_ = false;
   const std::scoped_lock lock(mutex_);
-  for (WatchRpc* watcher : watchers_) watcher->SendAnyChange();
+  for (Watch* watch : watches_) watch->WriteOrFinish();
 }
 
 }  // namespace isokex

@@ -1,10 +1,11 @@
-// gRPC's standard health protocol, for the names "" and kServiceName. gRPC's
-// own implementation would read sockets behind the Receivers' backs.
+// gRPC's standard health protocol, for the service names "" and kServiceName.
+// docs/architecture.md ("The transport") says why gRPC's own is not used.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_HEALTH_SERVICE_H_
 #define ISOKEX_SERVICE_TRANSPORT_HEALTH_SERVICE_H_
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 
 #include "absl/container/flat_hash_set.h"
@@ -12,20 +13,22 @@
 
 namespace isokex {
 
-class HealthService : public RawService {
+// Thread-safe.
+class HealthService {
  public:
-  HealthService();
+  // Returns null if the call is to another service.
+  std::unique_ptr<Rpc::Responder> Route(Rpc& rpc);
 
-  // For good, and to those who watch as well.
+  // Tells the open watches, and every later call. It cannot be undone.
   void ReportNotServing();
 
  private:
-  class CheckRpc;
-  class WatchRpc;
+  class Check;
+  class Watch;
 
   std::atomic<bool> serving_ = true;
-  std::mutex mutex_;  // Guards the watchers, and the state of each.
-  absl::flat_hash_set<WatchRpc*> watchers_;
+  std::mutex mutex_;  // Guards the set, and the state of each Watch.
+  absl::flat_hash_set<Watch*> watches_;
 };
 
 }  // namespace isokex

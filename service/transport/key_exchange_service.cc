@@ -44,74 +44,60 @@ Clock::time_point DeadlineOf(const grpc::ServerContext& context) {
 
 }  // namespace
 
-class KeyExchangeService::CallRpc final : public Rpc, public Call::Transport {
+class KeyExchangeService::CallResponder final : public Rpc::Responder,
+                                                public Call::Transport {
  public:
-  CallRpc(KeyExchangeService& service, const Method& method)
-      : service_(service), method_(method) {}
-  ~CallRpc() override {
+  CallResponder(KeyExchangeService& service, const Method& method, Rpc& rpc)
+      : service_(service), method_(method), rpc_(rpc) {}
+  ~CallResponder() override {
     if (call_) --service_.open_calls_;
   }
 
-  std::string Peer() const override { return context().peer(); }
-
-  std::string_view Header(const char* name) const override {
-    const auto& headers = context().client_metadata();
-    const auto found = headers.find(name);
-    return found == headers.end() ? "" : View(found->second);
-  }
-
-  void Reply(absl::StatusOr<SecretBytes> reply) override {
-    FinishSoon(std::move(reply));
-  }
-
-  void OnNoRoomForRequest(const absl::Status& refusal) override {
-    OpenCall().RefuseUnread(refusal);
-  }
-
- private:
-  void OnHeaders() override {
-    if (const absl::Status flood =
-            CheckFlood(service_.services_, method_, service_.UnreadCalls());
-        !flood.ok()) {
-      OnNoRoomForRequest(flood);
-    } else {
-      ReadWhileThereIsRoom();
-    }
-  }
-
   void OnRequest(ByteView request) override {
-    OpenCall().Start(request, DeadlineOf(context()));
+    OpenCall().Start(request, DeadlineOf(rpc_.context()));
   }
 
   void OnCancelled() override {
     if (call_) call_->Cancel();
   }
 
+  bool Refuse(const absl::Status& why) override {
+    OpenCall().RefuseUnread(why);
+    return true;
+  }
+
+  std::string Peer() const override { return rpc_.context().peer(); }
+
+  std::string_view Header(const char* name) const override {
+    const auto& headers = rpc_.context().client_metadata();
+    const auto found = headers.find(name);
+    return found == headers.end() ? "" : View(found->second);
+  }
+
+  void Reply(absl::StatusOr<SecretBytes> reply) override {
+    rpc_.Finish(std::move(reply));
+  }
+
+ private:
   Call& OpenCall() {
     ++service_.open_calls_;
     return call_.emplace(service_.services_, method_, *this,
-                         IdentifyCaller(context(), service_.allowed_));
+                         IdentifyCaller(rpc_.context(), service_.allowed_));
   }
 
   KeyExchangeService& service_;
   const Method& method_;
+  Rpc& rpc_;
   std::optional<Call> call_;
 };
 
-KeyExchangeService::KeyExchangeService(const CallServices& services,
-                                       const AllowedClients& allowed,
-                                       const std::deque<Receiver>& receivers)
-    : services_(services), allowed_(allowed), receivers_(receivers) {
+std::unique_ptr<Rpc::Responder> KeyExchangeService::Route(Rpc& rpc) {
   for (const Method& method : AllMethods()) {
-    Add(method.path.c_str(),
-        [this, &method] { return std::make_unique<CallRpc>(*this, method); });
+    if (method.path == rpc.context().method()) {
+      return std::make_unique<CallResponder>(*this, method, rpc);
+    }
   }
-}
-
-size_t KeyExchangeService::UnreadCalls() const {
-  size_t calls = 0;
-  for (const Receiver& receiver : receivers_) calls += receiver.RecentReads();
-  return calls;
+  return nullptr;
 }
 
 }  // namespace isokex

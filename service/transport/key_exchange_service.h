@@ -1,36 +1,36 @@
-// KeyExchangeService: it turns each RPC into a Call.
+// Serves the contract's methods: it finds out who is calling, and hands each
+// request to a Call, which knows nothing of gRPC.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_KEY_EXCHANGE_SERVICE_H_
 #define ISOKEX_SERVICE_TRANSPORT_KEY_EXCHANGE_SERVICE_H_
 
 #include <atomic>
-#include <cstddef>
-#include <deque>
+#include <memory>
 
 #include "service/call/call.h"
 #include "service/config/allowed_clients.h"
-#include "service/transport/receiver.h"
 #include "service/transport/rpc.h"
 
 namespace isokex {
 
-class KeyExchangeService : public RawService {
+// Thread-safe. Both arguments must outlive it.
+class KeyExchangeService {
  public:
   KeyExchangeService(const CallServices& services,
-                     const AllowedClients& allowed,
-                     const std::deque<Receiver>& receivers);
+                     const AllowedClients& allowed)
+      : services_(services), allowed_(allowed) {}
+
+  // Returns null if the call is to no method of the contract.
+  std::unique_ptr<Rpc::Responder> Route(Rpc& rpc);
 
   // Whether a request has arrived whose reply has not yet left.
   bool HasOpenCalls() const { return open_calls_ > 0; }
 
  private:
-  class CallRpc;
-
-  size_t UnreadCalls() const;
+  class CallResponder;
 
   const CallServices& services_;
   const AllowedClients& allowed_;
-  const std::deque<Receiver>& receivers_;
   std::atomic<int> open_calls_ = 0;
 };
 

@@ -15,27 +15,33 @@ constexpr size_t kMib = size_t{1} << 20;
 // The server with every suite used, and room for requests on their way in.
 constexpr size_t kBaseBytes = 64 * kMib;
 constexpr size_t kWorkerBytes = 2 * kMib;
-// What can still come in while requests are being refused.
+// What can still come in between a shortage of memory and the refusals.
 constexpr size_t kOvershootBytes = 96 * kMib;
-// gRPC's quota while memory is exhausted, and otherwise.
-constexpr size_t kLeastTightQuota = 64 * kMib;
+// gRPC's quota is at least this while memory is exhausted.
+constexpr size_t kMinQuotaBytes = 64 * kMib;
+// At other times, the quota is too large to matter.
 constexpr size_t kNoQuota = size_t{1} << 50;
 constexpr int kWindowBytes = 256 << 10;
 constexpr int kMaxPendingCalls = 1 << 20;
-// The most that gRPC allows.
-constexpr int kMaxRequestsPerRead = 10'000;
+constexpr int kMaxRequestsPerRead = 10'000;  // The most that gRPC allows.
 constexpr int kWorkersPerReceiver = 4;
 constexpr int kHandshakeTimeoutMs = 10'000;
-// A connection that is too old still finishes the largest Batch.
+// Long enough for a connection that is too old to finish the largest Batch.
 constexpr int kConnectionAgeGraceMs = 300'000;
 constexpr int kProbeConnections = 64;
 constexpr int kProbeStreams = 16;
 constexpr int kProbeMessageBytes = 4096;
 
 void SetCommonLimits(grpc::ServerBuilder& builder) {
+  // Otherwise a second server could bind the same port without an error.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS,
                              kHandshakeTimeoutMs);
+  // gRPC refuses a growing share of the calls between these two sizes.
+  builder.AddChannelArgument(GRPC_ARG_MAX_METADATA_SIZE, kMaxHeaderBytes / 2);
+  builder.AddChannelArgument(GRPC_ARG_ABSOLUTE_MAX_METADATA_SIZE,
+                             kMaxHeaderBytes);
   // Keys do not compress, and a small message could inflate to gigabytes.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
@@ -50,17 +56,16 @@ void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
                              options.max_connections);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              options.max_streams);
-  // gRPC's own bound on calls that no receiver has taken yet would cancel them
-  // without a reason. A receiver takes them before it reads more.
+  // One read can hold more calls than gRPC lets wait by default, and it would
+  // cancel the rest without a reason. A receiver takes all before it reads on.
   builder.AddChannelArgument(GRPC_ARG_SERVER_MAX_PENDING_REQUESTS,
                              kMaxPendingCalls);
   builder.AddChannelArgument(GRPC_ARG_SERVER_MAX_PENDING_REQUESTS_HARD_LIMIT,
                              kMaxPendingCalls);
-  // Beyond this many, gRPC would go on reading on another thread.
+  // gRPC's headers name neither of these. docs/architecture.md ("The
+  // transport") says what happens without them.
   builder.AddChannelArgument("grpc.http2.max_requests_per_read",
                              kMaxRequestsPerRead);
-  // This would count answered calls against --max_streams until they are freed,
-  // and refuse a client that keeps to the limit.
   builder.AddChannelArgument("grpc.http.overload_protection", 0);
   // gRPC would widen the windows until whole messages came unasked, faster than
   // they can be refused.
@@ -85,7 +90,7 @@ void SetProbeLimits(grpc::ServerBuilder& builder) {
                              kHandshakeTimeoutMs);
 }
 
-int ReceiversFor(const Options& options) {
+int ReceiverCount(const Options& options) {
   return 1 + (options.workers / kWorkersPerReceiver);
 }
 
@@ -93,14 +98,13 @@ MemoryGuard::Marks MemoryMarks(const Options& options) {
   const size_t is_short = kBaseBytes + (options.max_queue_mib * kMib) +
                           (options.workers * kWorkerBytes);
   return {is_short, is_short + kOvershootBytes +
-                        (ReceiversFor(options) * kRequestsReadWhenShort *
+                        (ReceiverCount(options) * Receiver::kReadsWhenShort *
                          kMaxMessageBytes)};
 }
 
-size_t QuotaBytes(const Options& options, MemoryGuard::Memory memory) {
-  return memory == MemoryGuard::Memory::kExhausted
-             ? std::max(options.max_queue_mib * kMib, kLeastTightQuota)
-             : kNoQuota;
+size_t QuotaBytes(const Options& options, bool exhausted) {
+  return exhausted ? std::max(options.max_queue_mib * kMib, kMinQuotaBytes)
+                   : kNoQuota;
 }
 
 }  // namespace isokex

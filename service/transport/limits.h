@@ -1,4 +1,5 @@
-// What gRPC may hold for callers before a Call has admitted them.
+// The bounds on connections, streams, messages and memory, which apply before a
+// request reaches a queue. docs/operations.md lists them for operators.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_LIMITS_H_
 #define ISOKEX_SERVICE_TRANSPORT_LIMITS_H_
@@ -14,13 +15,17 @@ class ServerBuilder;
 
 namespace isokex {
 
+// For all the headers of one call together.
+inline constexpr int kMaxHeaderBytes = 16 << 10;
+
+// For --listen, and for --probe_listen.
 void SetLimits(const Options& options, grpc::ServerBuilder& builder);
 void SetProbeLimits(grpc::ServerBuilder& builder);
 
-int ReceiversFor(const Options& options);
+int ReceiverCount(const Options& options);
 MemoryGuard::Marks MemoryMarks(const Options& options);
 // gRPC's quota. Beyond it, gRPC ends streams and connections of its choice.
-size_t QuotaBytes(const Options& options, MemoryGuard::Memory memory);
+size_t QuotaBytes(const Options& options, bool exhausted);
 
 }  // namespace isokex
 

@@ -13,10 +13,11 @@
 namespace isokex {
 namespace {
 
-// About the most that loopback delivers.
+// The next measurement comes before requests at this rate, about the most that
+// loopback delivers, could reach the first mark.
 constexpr double kBytesPerSecond = 2e9;
 constexpr absl::Duration kShortestPause = absl::Milliseconds(5);
-// Between the steps that are costly.
+// Counting the connections and trimming the heap are costly, so they are rare.
 constexpr std::chrono::seconds kReviewInterval(1);
 // What a connection holds for as long as it is open, with TLS.
 constexpr size_t kConnectionBytes = size_t{128} << 10;
@@ -27,8 +28,8 @@ size_t Excess(size_t bytes, size_t over) {
 
 }  // namespace
 
-MemoryGuard::MemoryGuard(Marks marks, std::function<void(Memory)> react)
-    : marks_(marks), react_(std::move(react)) {}
+MemoryGuard::MemoryGuard(Marks marks, std::function<void(bool)> set_exhausted)
+    : marks_(marks), set_exhausted_(std::move(set_exhausted)) {}
 
 MemoryGuard::~MemoryGuard() {
   stopped_.Notify();
@@ -49,12 +50,10 @@ void MemoryGuard::Watch() {
       for_connections = OpenFiles() * kConnectionBytes;
     }
     const size_t used = Excess(resident, for_connections);
-    Memory memory = Memory::kAmple;
-    if (used >= marks_.is_short) memory = Memory::kShort;
-    if (used >= marks_.is_exhausted) memory = Memory::kExhausted;
-    react_(memory);
+    is_short_ = used >= marks_.is_short;
+    set_exhausted_(used >= marks_.is_exhausted);
     // Freed memory stays resident, and would make a shortage last for ever.
-    if (review && memory != Memory::kAmple) malloc_trim(0);
+    if (review && is_short_) malloc_trim(0);
     pause = std::max(
         kShortestPause,
         absl::Seconds(Excess(marks_.is_short, used) / kBytesPerSecond));

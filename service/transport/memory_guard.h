@@ -1,12 +1,11 @@
-// Watches the memory that the process really holds.
-//
-// gRPC's quota cannot be the usual bound. It also counts what each connection
-// once needed, so a few hundred busy connections exhaust it while most of that
-// memory is free, and gRPC then fails every call for seconds, without a reason.
+// Watches the process's resident memory, which is the only measure of what
+// gRPC holds for requests that are still arriving. docs/architecture.md ("The
+// transport") says why gRPC's own quota cannot do this.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_MEMORY_GUARD_H_
 #define ISOKEX_SERVICE_TRANSPORT_MEMORY_GUARD_H_
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <thread>
@@ -17,23 +16,26 @@ namespace isokex {
 
 class MemoryGuard {
  public:
-  enum class Memory { kAmple, kShort, kExhausted };
   // In resident bytes, besides what the open connections need.
   struct Marks {
     size_t is_short;
     size_t is_exhausted;
   };
 
-  // Calls `react` on a thread of its own, the more often the less room there
-  // is.
-  MemoryGuard(Marks marks, std::function<void(Memory)> react);
+  // Measures on a thread of its own, the more often the less room there is,
+  // and each time tells `set_exhausted` whether the second mark is passed.
+  MemoryGuard(Marks marks, std::function<void(bool)> set_exhausted);
   ~MemoryGuard();
+
+  // Whether the first mark is passed. Thread-safe.
+  bool is_short() const { return is_short_; }
 
  private:
   void Watch();
 
   const Marks marks_;
-  const std::function<void(Memory)> react_;
+  const std::function<void(bool)> set_exhausted_;
+  std::atomic<bool> is_short_ = false;
   absl::Notification stopped_;
   std::thread thread_{&MemoryGuard::Watch, this};
 };

@@ -8,12 +8,14 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace isokex {
 namespace {
 
 namespace events = grpc_event_engine::experimental;
 
+// The listener gets a quota of its own, and does not share its port.
 struct SocketSettings : events::EndpointConfig {
   std::optional<int> GetInt(std::string_view key) const override {
     if (key == GRPC_ARG_ALLOW_REUSEPORT) return 0;
@@ -30,11 +32,21 @@ struct SocketSettings : events::EndpointConfig {
   grpc::ResourceQuota quota;
 };
 
-// A socket makes its own allocator from the quota.
+// A listener requires this factory, but each connection makes its own allocator
+// from the quota.
 struct NoAllocators : events::MemoryAllocatorFactory {
   events::MemoryAllocator CreateMemoryAllocator(
       std::string_view /*name*/) override {
     return {};
+  }
+};
+
+// gRPC gives every server the reflection plug-in, unless an option removes it.
+struct WithoutPlugins : grpc::ServerBuilderOption {
+  void UpdateArguments(grpc::ChannelArguments* /*arguments*/) override {}
+  void UpdatePlugins(std::vector<std::unique_ptr<grpc::ServerBuilderPlugin>>*
+                         plugins) override {
+    plugins->clear();
   }
 };
 
@@ -47,6 +59,7 @@ ProbePort::ProbePort(ListenAddress address, grpc::ServerCompletionQueue& queue,
       queue_(queue),
       unused_queue_(builder.AddCompletionQueue()),
       engine_(events::GetDefaultEventEngine()) {
+  builder.SetOption(std::make_unique<WithoutPlugins>());
   builder.experimental().AddPassiveListener(grpc::InsecureServerCredentials(),
                                             entrance_);
 }
@@ -72,7 +85,7 @@ int ProbePort::AddPortToServer(const std::string& /*address*/,
   listener_ = *std::move(listener);
   const absl::StatusOr<int> port = listener_->Bind(
       {address_.socket_address(), address_.socket_address_size()});
-  // A unix socket has none.
+  // A unix socket has no port, and 0 would mean failure.
   return port.ok() ? std::max(*port, 1) : 0;
 }
 

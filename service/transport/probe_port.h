@@ -1,8 +1,8 @@
-// The port of --probe_listen, which answers however busy the other one is.
+// The socket of --probe_listen, which must answer however flooded --listen is.
 //
-// gRPC would poll its sockets in turn with those of a flood, so they belong to
-// gRPC's event engine instead. Its calls go to a queue of the main server: a
-// thread that waited on a queue of its own would read that server's sockets.
+// gRPC's event engine reads its connections, and its calls go to a completion
+// queue of the main server. docs/architecture.md ("The transport") says why an
+// ordinary second server will not do.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_PROBE_PORT_H_
 #define ISOKEX_SERVICE_TRANSPORT_PROBE_PORT_H_
@@ -21,27 +21,28 @@
 
 namespace isokex {
 
-// To be given to `builder` as the credentials of its port, since that is the
-// only hook from which a server can be given another's queue.
+// It poses as the credentials of the probe server's port. gRPC shows the server
+// to its credentials before it starts, which is the only moment at which it can
+// be given another server's queue.
 class ProbePort : public grpc::ServerCredentials {
  public:
   ProbePort(ListenAddress address, grpc::ServerCompletionQueue& queue,
             grpc::ServerBuilder& builder);
   ~ProbePort() override { Close(); }
 
-  // Once the server has started, and before it shuts down.
+  // These start and stop accepting connections, while the server is running.
   absl::Status Open();
   void Close();
 
  private:
   using EventEngine = grpc_event_engine::experimental::EventEngine;
 
-  // Returns the port, or 0.
+  // Called by gRPC while it builds the server. Returns the port, or 0.
   int AddPortToServer(const std::string& address, grpc_server* server) override;
 
   const ListenAddress address_;
   grpc::ServerCompletionQueue& queue_;
-  // ServerBuilder insists on one.
+  // ServerBuilder builds no server without a queue of its own.
   std::unique_ptr<grpc::ServerCompletionQueue> unused_queue_;
   std::unique_ptr<grpc::experimental::PassiveListener> entrance_;
   std::shared_ptr<EventEngine> engine_;

@@ -4,132 +4,118 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ranges>
 #include <utility>
 
 namespace isokex {
 namespace {
 
-// The longest that a reply which was handed over goes unnoticed.
-constexpr int kReplyDelayMs = 10;
-// So that callers who never send a request do not pass for a flood.
-constexpr std::chrono::seconds kRecent(2);
-constexpr std::chrono::milliseconds kTimeForSmallRequest(5);
+// How long a client may take to read a reply, which holds memory until then.
+constexpr std::chrono::seconds kReplyTimeout(10);
+// A request of ordinary size arrives within this time of its headers.
+constexpr std::chrono::milliseconds kSmallRequestTime(5);
+// The longest that the thread waits for an event. It bounds the delay of a
+// deferred reply, and of the reaction to a shortage of memory.
+constexpr int kWaitMs = 20;
+constexpr std::chrono::milliseconds kReviewInterval(250);
+// This many refusals between two reviews are a flood.
+constexpr int kFloodRefusals = 50;
 
 }  // namespace
 
-void Receiver::Start() { thread_ = std::thread(&Receiver::Receive, this); }
-
-void Receiver::Serve(const std::vector<Route>& routes) {
-  for (const Route& route : routes) Await(route);
+Receiver::Receiver(grpc::ServerCompletionQueue& queue,
+                   const std::vector<Rpc::Source*>& sources,
+                   const MemoryGuard& memory)
+    : queue_(queue), memory_(memory) {
+  for (Rpc::Source* source : sources) AwaitCall(*source);
+  thread_ = std::thread(&Receiver::Run, this);
 }
 
-void Receiver::Stop() {
-  {
-    // Nothing may be started on a queue that has shut down.
-    std::unique_lock lock(mutex_);
-    emptied_.wait(lock, [&] { return rpcs_.empty(); });
-  }
-  queue_->Shutdown();
+Receiver::~Receiver() {
+  stopping_ = true;
   thread_.join();
 }
 
-void Receiver::Sweep() {
-  const Clock::time_point now = Clock::now();
-  const std::scoped_lock lock(mutex_);
-  for (Rpc* rpc : rpcs_) rpc->CancelIfFinishedBefore(now - kReplyTimeout);
-  recent_since_ = now - kRecent;
-  recent_reads_ = std::ranges::count_if(
-      std::views::values(reading_),
-      [&](Clock::time_point since) { return since >= recent_since_; });
+void Receiver::Run() {
+  pthread_setname_np(pthread_self(), "isokex-receiver");
+  Clock::time_point next_memory_check;
+  Clock::time_point next_review;
+  while (!stopping_ || !rpcs_.empty()) {
+    void* tag = nullptr;
+    bool ok = false;
+    if (queue_.AsyncNext(&tag, &ok,
+                         gpr_time_from_millis(kWaitMs, GPR_TIMESPAN)) ==
+        grpc::CompletionQueue::GOT_EVENT) {
+      Dispatch(*static_cast<Rpc::Event*>(tag), ok);
+    }
+    SendDeferredReplies();
+    const Clock::time_point now = Clock::now();
+    if (memory_.is_short() && now >= next_memory_check) {
+      RefuseSlowRequests(now);
+      next_memory_check = Clock::now() + kSmallRequestTime;
+    }
+    if (now >= next_review) {
+      CancelUnreadReplies(now);
+      DetectFlood();
+      next_review = now + kReviewInterval;
+    }
+  }
 }
 
-void Receiver::RefuseUnreadRequests() {
-  std::vector<std::pair<Clock::time_point, Rpc*>> overdue;
-  {
-    const std::scoped_lock lock(mutex_);
-    const Clock::time_point limit = Clock::now() - kTimeForSmallRequest;
-    for (const auto& [rpc, arrival] : reading_) {
-      if (arrival < limit) overdue.emplace_back(arrival, rpc);
-    }
-    if (overdue.size() <= kRequestsReadWhenShort) return;
-    std::ranges::sort(overdue, std::greater());
-    overdue.resize(overdue.size() - kRequestsReadWhenShort);
-    for (Rpc* rpc : std::views::values(overdue)) EndReadingLocked(*rpc);
+void Receiver::AwaitCall(Rpc::Source& source) {
+  auto rpc = std::make_unique<Rpc>(source, queue_, defer_reply_);
+  rpcs_.emplace(rpc.get(), std::move(rpc));
+}
+
+void Receiver::Dispatch(Rpc::Event event, bool ok) {
+  if (event.kind == Rpc::Event::kArrived && ok) AwaitCall(event.rpc->source());
+  event.rpc->Handle(event.kind, ok);
+  if (event.rpc->is_over()) rpcs_.erase(event.rpc);
+}
+
+// The oldest few are spared, so that a large Batch on a slow link gets through.
+void Receiver::RefuseSlowRequests(Clock::time_point now) {
+  std::vector<Rpc*> slow;
+  for (Rpc* rpc : std::views::keys(rpcs_)) {
+    if (rpc->reading_since() < now - kSmallRequestTime) slow.push_back(rpc);
   }
+  std::ranges::sort(slow, {}, &Rpc::reading_since);
   const absl::Status refusal =
       Refusal(Reason::kOverloaded,
               "requests on their way in fill the server's memory; retry after "
               "a pause or on another replica");
-  // Each lives until it has been answered.
-  for (Rpc* rpc : std::views::values(overdue)) rpc->OnNoRoomForRequest(refusal);
+  for (Rpc* rpc : slow | std::views::drop(kReadsWhenShort)) {
+    rpc->RefuseUnread(refusal);
+  }
 }
 
-void Receiver::Await(const Route& route) {
-  Rpc* const rpc = route.create().release();
+void Receiver::CancelUnreadReplies(Clock::time_point now) {
+  for (Rpc* rpc : std::views::keys(rpcs_)) {
+    rpc->CancelIfRepliedBefore(now - kReplyTimeout);
+  }
+}
+
+void Receiver::DetectFlood() {
+  const std::scoped_lock lock(mutex_);
+  flooded_ = std::exchange(recent_refusals_, 0) >= kFloodRefusals;
+}
+
+// A worker sends its own replies, which is quickest, except during a flood.
+bool Receiver::DeferReply(Rpc& rpc, const absl::Status& status) {
+  const std::scoped_lock lock(mutex_);
+  if (absl::IsResourceExhausted(status)) ++recent_refusals_;
+  if (flooded_) deferred_.push_back(&rpc);
+  return flooded_;
+}
+
+void Receiver::SendDeferredReplies() {
+  std::vector<Rpc*> rpcs;
   {
     const std::scoped_lock lock(mutex_);
-    rpcs_.insert(rpc);
+    rpcs.swap(deferred_);
   }
-  rpc->Await(*this, route);
-}
-
-void Receiver::BeginReading(Rpc& rpc) {
-  const std::scoped_lock lock(mutex_);
-  reading_[&rpc] = Clock::now();
-  ++recent_reads_;
-}
-
-bool Receiver::EndReading(Rpc& rpc) {
-  const std::scoped_lock lock(mutex_);
-  return EndReadingLocked(rpc);
-}
-
-bool Receiver::EndReadingLocked(Rpc& rpc) {
-  const auto read = reading_.extract(&rpc);
-  if (read && read.mapped() >= recent_since_) --recent_reads_;
-  return !read.empty();
-}
-
-void Receiver::Forget(Rpc& rpc) {
-  const std::scoped_lock lock(mutex_);
-  rpcs_.erase(&rpc);
-  emptied_.notify_one();
-}
-
-bool Receiver::TakeReply(Rpc& rpc) {
-  const std::scoped_lock lock(mutex_);
-  if (takes_replies_) replies_.push_back(&rpc);
-  return takes_replies_;
-}
-
-void Receiver::Receive() {
-  pthread_setname_np(pthread_self(), "isokex-receiver");
-  while (true) {
-    const gpr_timespec wait =
-        SendReplies() ? gpr_time_from_millis(kReplyDelayMs, GPR_TIMESPAN)
-                      : gpr_inf_future(GPR_TIMESPAN);
-    void* tag = nullptr;
-    bool ok = false;
-    const auto status = queue_->AsyncNext(&tag, &ok, wait);
-    if (status == grpc::CompletionQueue::SHUTDOWN) return;
-    if (status == grpc::CompletionQueue::TIMEOUT) continue;
-    // Copied, since the event may destroy its Rpc.
-    const Event event = *static_cast<Event*>(tag);
-    event(ok);
-  }
-}
-
-bool Receiver::SendReplies() {
-  const bool overloaded = overloaded_;
-  std::vector<Rpc*> replies;
-  {
-    const std::scoped_lock lock(mutex_);
-    replies.swap(replies_);
-    takes_replies_ = overloaded;
-  }
-  for (Rpc* rpc : replies) rpc->SendHeldReply();
-  return overloaded;
+  for (Rpc* rpc : rpcs) rpc->SendReply();
 }
 
 }  // namespace isokex

@@ -1,19 +1,17 @@
-// One call on a completion queue, from its headers to its end.
+// One gRPC call on a completion queue, from its headers to its end.
 //
-// Every method is registered as a stream of raw bytes. So a call is seen, and
-// can be refused, while its request is still on the way, and a request can be
-// measured before it is parsed.
+// Calls arrive through gRPC's generic service, as streams of raw bytes. So a
+// call is seen, and can be refused, while its request is still on the way, and
+// a request can be measured before it is parsed.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_RPC_H_
 #define ISOKEX_SERVICE_TRANSPORT_RPC_H_
 
 #include <grpcpp/generic/async_generic_service.h>
-#include <grpcpp/impl/service_type.h>
 
 #include <atomic>
 #include <functional>
 #include <memory>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -22,89 +20,88 @@
 
 namespace isokex {
 
-class Receiver;
-class Rpc;
-
-// What a completion queue's tags point to.
-using Event = std::function<void(bool ok)>;
-
-// How the calls of one method reach a Receiver.
-struct Route {
-  std::function<std::unique_ptr<Rpc>()> create;
-  // Asks gRPC for the next of them.
-  std::function<void(grpc::GenericServerContext*,
-                     grpc::GenericServerAsyncReaderWriter*,
-                     grpc::ServerCompletionQueue*, Event*)>
-      request;
-};
-
-// Registers methods as protoc's WithRawMethod classes would.
-class RawService : public grpc::Service {
- public:
-  const std::vector<Route>& routes() const { return routes_; }
-
- protected:
-  // `path` must outlive the service.
-  void Add(const char* path, std::function<std::unique_ptr<Rpc>()> create);
-
- private:
-  std::vector<Route> routes_;
-};
-
-// Answers UNIMPLEMENTED to every method that no service has.
-Route UnknownMethods(grpc::AsyncGenericService& service);
-
-// Owns itself from Await on. Its On... functions run on its Receiver's thread,
-// unless they say otherwise.
+// For the thread that takes events from its queue, unless a function says
+// otherwise.
 class Rpc {
  public:
-  virtual ~Rpc() = default;
+  // What a service does with one call. It lives as long as the Rpc, and must
+  // call Finish once, even if the call is cancelled.
+  class Responder {
+   public:
+    virtual ~Responder() = default;
+    virtual void OnRequest(ByteView request) = 0;
+    // The caller has gone, or the deadline has passed. Only after OnRequest.
+    virtual void OnCancelled() {}
+    virtual void OnWritten() {}
+    // Asks for the call to be finished with `why` in place of OnRequest.
+    // Returns false to have the request read after all.
+    virtual bool Refuse(const absl::Status& /*why*/) { return false; }
+  };
 
-  void Await(Receiver& receiver, const Route& route);
-  // On any thread, in place of OnRequest. Only after ReadWhileThereIsRoom.
-  virtual void OnNoRoomForRequest(const absl::Status& /*refusal*/) {}
-  void SendHeldReply();
-  void CancelIfFinishedBefore(Clock::time_point limit);
+  // Where the calls of one port come from, and who answers them.
+  struct Source {
+    grpc::AsyncGenericService service;
+    // Returns null for a method that the port does not serve.
+    std::function<std::unique_ptr<Responder>(Rpc&)> route;
+  };
 
- protected:
-  // The headers have come.
-  virtual void OnHeaders() { Read(); }
-  virtual void OnRequest(ByteView /*request*/) {}
-  // The caller has gone, or the deadline has passed. Only after OnRequest.
-  virtual void OnCancelled() {}
+  // What the queue's tags point to.
+  struct Event {
+    enum Kind { kArrived, kRead, kWritten, kFinished, kClosed };
+    Rpc* rpc;
+    Kind kind;
+  };
 
-  const grpc::ServerContext& context() const { return context_; }
-  void Read();
-  void ReadWhileThereIsRoom();
-  // These two may be called on any thread, but not while a Write is pending.
-  void Write(SecretBytes message, Event& on_written);
-  // Every call needs it once, even a cancelled one. It may destroy the call.
+  // Offered each reply by Finish, on any thread. If it returns true, it must
+  // call SendReply later.
+  using DeferReply = std::function<bool(Rpc&, const absl::Status&)>;
+
+  // Asks gRPC for the source's next call. The arguments must outlive it.
+  Rpc(Source& source, grpc::ServerCompletionQueue& queue,
+      const DeferReply& defer_reply);
+
+  void Handle(Event::Kind kind, bool ok);
+  // Once it is true, gRPC no longer refers to this object.
+  bool is_over() const { return events_left_ == 0; }
+  Source& source() const { return source_; }
+  const grpc::GenericServerContext& context() const { return context_; }
+
+  // These two may be called on any thread, but not between a Write and its
+  // OnWritten. Another thread may destroy the call before Finish returns.
+  void Write(SecretBytes message);
   void Finish(absl::StatusOr<SecretBytes> last_message);
-  // The same, but on the Receiver's thread if that asks for it.
-  void FinishSoon(absl::StatusOr<SecretBytes> last_message);
+  void SendReply();
+
+  // When the request began to be awaited, or the clock's last instant if it is
+  // not being awaited.
+  Clock::time_point reading_since() const { return reading_since_; }
+  // Ends a call whose request is being awaited, if its Responder agrees.
+  void RefuseUnread(const absl::Status& why);
+  void CancelIfRepliedBefore(Clock::time_point limit);
 
  private:
-  void OnArrived(bool ok);
-  void OnRead(bool ok);
-  void OnClosed();
-  void CountEvent();
-  void Destroy();
+  static constexpr Clock::time_point kNever = Clock::time_point::max();
 
-  Receiver* receiver_ = nullptr;
-  const Route* route_ = nullptr;
+  void OnArrived();
+  void OnRead(bool ok);
+
+  Source& source_;
+  const DeferReply& defer_reply_;
   grpc::GenericServerContext context_;
   grpc::GenericServerAsyncReaderWriter stream_{&context_};
   grpc::ByteBuffer request_;
-  absl::StatusOr<SecretBytes> held_reply_;
-  std::atomic<Clock::time_point> finished_ = Clock::time_point::max();
-  bool refusable_ = false;
+  absl::StatusOr<SecretBytes> reply_;
+  std::unique_ptr<Responder> responder_;
+  Clock::time_point reading_since_ = kNever;
+  std::atomic<Clock::time_point> replied_at_ = kNever;
   bool has_request_ = false;
   bool cancelled_ = false;
-  int events_left_ = 2;  // "Sent" and "closed", in either order.
-  Event on_arrived_ = [this](bool ok) { OnArrived(ok); };
-  Event on_read_ = [this](bool ok) { OnRead(ok); };
-  Event on_sent_ = [this](bool /*ok*/) { CountEvent(); };
-  Event on_closed_ = [this](bool /*ok*/) { OnClosed(); };
+  int events_left_ = 1;  // Not counting kWritten, which precedes kFinished.
+  Event arrived_{this, Event::kArrived};
+  Event read_{this, Event::kRead};
+  Event written_{this, Event::kWritten};
+  Event finished_{this, Event::kFinished};
+  Event closed_{this, Event::kClosed};
 };
 
 }  // namespace isokex

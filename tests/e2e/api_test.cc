@@ -284,6 +284,26 @@ TEST_F(ApiTest, HealthAndReflectionAreServed) {
               HasSubstr("\"raw\":"));
 }
 
+TEST_F(ApiTest, OnlyTheContractsMethodsAreServed) {
+  for (const std::string& path :
+       {PathOf("Other"), PathOf("batch"), std::string("/other.Service/Batch"),
+        std::string("/grpc.health.v1.Health/Other")}) {
+    EXPECT_THAT(client_.Start(path, "")->Wait(),
+                HasCode(absl::StatusCode::kUnimplemented))
+        << path;
+  }
+}
+
+TEST_F(ApiTest, HeadersOverSixteenKibibytesAreRefused) {
+  const auto call_with = [&](size_t bytes) {
+    return client_.Run(Generate(v1::SUITE_X_WING),
+                       {.headers = {{"padding", std::string(bytes, 'x')}}});
+  };
+  EXPECT_THAT(call_with(7 << 10), Succeeds());
+  EXPECT_THAT(call_with(16 << 10),
+              HasCode(absl::StatusCode::kResourceExhausted));
+}
+
 TEST_F(ApiTest, TheProbeServesHealthAlone) {
   Client probe(server_.Setting("probe_listen"));
   EXPECT_EQ(probe.Health(), "SERVING");

@@ -72,27 +72,19 @@ TEST(MemoryTest, RequestsOnTheirWayInAreRefusedWhenMemoryIsShort) {
   }
 }
 
-TEST(MemoryTest, UnreadCallsTakeRoomFromAFloodButNotForLong) {
+TEST(MemoryTest, CallsThatSendNoRequestTakeNoRoomInTheQueue) {
   const ServerProcess server(
       {"--workers=1", "--max_queue_mib=16", "--max_streams=100000"});
   Client client(server.address());
-  const std::string path = PathOf("GenerateKeyPair");
-  const auto refusals = [&] {
-    return server.Metrics().Sum("isokex_refusals_total", {"reason=OVERLOADED"});
-  };
-  // The queue holds 341 calls, and 2,000 more are read before it is a flood.
-  Calls calls;
-  while (refusals() == 0) {
-    ASSERT_LT(calls.size(), 20'000);
-    for (int i = 0; i < 500; ++i)
-      calls.push_back(client.StartWithoutRequest(path));
-    ASSERT_EQ(client.Health(), "SERVING");
-  }
-  EXPECT_TRUE(server.EventuallyLogs("calls fill the 8388608 bytes"));
+  // The queue holds 341 calls.
+  Calls silent(3000);
+  for (auto& call : silent)
+    call = client.StartWithoutRequest(PathOf("GenerateKeyPair"));
+  ASSERT_EQ(client.Health(), "SERVING");
+  EXPECT_EQ(server.Metrics().Sum("isokex_queue_bytes"), 0);
   EXPECT_TRUE(Eventually([&] {
-    Calls burst;
-    for (int i = 0; i < 200; ++i)
-      burst.push_back(client.Start(Generate(v1::SUITE_X_WING)));
+    Calls burst(200);
+    for (auto& call : burst) call = client.Start(Generate(v1::SUITE_X_WING));
     return std::ranges::all_of(
         burst, [](const auto& call) { return call->Wait().ok(); });
   }));

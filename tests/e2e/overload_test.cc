@@ -1,15 +1,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sched.h>
-#include <sys/resource.h>
 
-#include <algorithm>
 #include <deque>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "tests/e2e/support/client.h"
 #include "tests/e2e/support/server_process.h"
 #include "tests/e2e/support/tcp_connection.h"
@@ -168,7 +164,7 @@ TEST(OverloadTest, AFullServerAnswersAllThatNeedsNoWorkerOnTheSameThreads) {
   EXPECT_LE(server.Status("Threads"), idle_threads);
 }
 
-TEST(OverloadTest, AFloodIsRefusedUnreadAndCounted) {
+TEST(OverloadTest, AFloodIsRefusedWithItsReasonAndCounted) {
   for (const char* bound : {"--max_queue_ms=100", "--max_queue_mib=1"}) {
     SCOPED_TRACE(bound);
     const ScratchFolder folder;
@@ -176,18 +172,10 @@ TEST(OverloadTest, AFloodIsRefusedUnreadAndCounted) {
         Slow({kDeepQueue, bound,
               "--keyring=" + folder.Write("keyring", KeyringLine("a"))}));
     Client client(server.address());
-    const auto refused = [&](std::string_view suite) {
-      return server.Metrics().Sum(
-          "isokex_operation_duration_seconds_count",
-          {"operation=GenerateKeyPair", "code=RESOURCE_EXHAUSTED", suite});
-    };
-    int served = 0;
     int refusals = 0;
-    // A server short of memory, as under a sanitizer, gives up reads early.
-    int reads_given_up = 0;
-    while (refused("suite=none") == reads_given_up) {
-      ASSERT_LT(refusals, 50'000);
-      const Calls calls = StartMany(client, SlowOperation(), 1500);
+    for (int round = 0; round < 2; ++round) {
+      // More than gRPC lets wait by default, and more than --max_streams.
+      const Calls calls = StartMany(client, SlowOperation(), 3500);
       EXPECT_THAT(client.Run(Seal(v1::SUITE_X_WING, kNoRole,
                                   Raw(std::string(32, 'k')))),
                   Succeeds());
@@ -195,37 +183,18 @@ TEST(OverloadTest, AFloodIsRefusedUnreadAndCounted) {
       EXPECT_THAT(client.Run(Repeat(QuickOperation(), 2)), Succeeds());
       for (const auto& call : calls) {
         const RawReply reply = call->Wait();
-        if (reply.ok()) {
-          ++served;
-          continue;
-        }
+        if (reply.ok()) continue;
         ASSERT_THAT(reply, IsRefused(Reason::kOverloaded));
         ++refusals;
-        if (absl::StrContains(reply.status().message(), "on their way in")) {
-          ++reads_given_up;
-        }
       }
     }
-    EXPECT_GE(served + refused("suite=SIDH_P751") + reads_given_up, 2000);
-    EXPECT_EQ(refused("suite=SIDH_P751") + refused("suite=none"), refusals);
+    EXPECT_GT(refusals, 0);
+    EXPECT_EQ(server.Metrics().Sum(
+                  "isokex_operation_duration_seconds_count",
+                  {"operation=GenerateKeyPair", "code=RESOURCE_EXHAUSTED"}),
+              refusals);
     EXPECT_THAT(client.Run(SlowOperation()), Succeeds());
   }
-}
-
-TEST(OverloadTest, WakeUpsAreDeferredOnlyWhileTheQueueIsFull) {
-  if (sched_getscheduler(0) != SCHED_OTHER)
-    GTEST_SKIP() << "not the default policy";
-  const ServerProcess server(Slow({kDeepQueue, "--max_queue_mib=16"}));
-  Client client(server.address());
-  const int nice = std::min(getpriority(PRIO_PROCESS, 0) + 1, 19);
-  ASSERT_EQ(setpriority(PRIO_PROCESS, server.pid(), nice), 0);
-  Calls calls = StartMany(client, SlowOperation(), 400);
-  EXPECT_TRUE(Eventually(
-      [&] { return sched_getscheduler(server.pid()) == SCHED_BATCH; }));
-  calls.clear();
-  EXPECT_TRUE(Eventually(
-      [&] { return sched_getscheduler(server.pid()) == SCHED_OTHER; }));
-  EXPECT_EQ(getpriority(PRIO_PROCESS, server.pid()), nice);
 }
 
 TEST(OverloadTest, ClientsCanRetryARefusal) {
