@@ -1,6 +1,7 @@
 workspace(name = "isokex")
 
 load("//tools/bazel:aarch64.bzl", "aarch64")
+load("//tools/bazel:cli11.bzl", "cli11")
 load("//tools/bazel:environment.bzl", "environment")
 load("//tools/bazel:valgrind.bzl", "valgrind")
 
@@ -8,6 +9,8 @@ load("//tools/bazel:valgrind.bzl", "valgrind")
 environment(name = "env")
 
 register_toolchains("@env//:toolchain")
+
+cli11(name = "cli11")
 
 valgrind(name = "valgrind")
 

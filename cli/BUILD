@@ -25,6 +25,7 @@ cc_binary(
         "//core/kat:nist_drbg",
         "//proto:health",
         "//proto:key_exchange",
+        "//service/base:command_line",
         "//service/base:errors",
         "//service/base:spelling",
         "//service/base:text_file",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "service/base/errors.h"
@@ -12,50 +13,23 @@ namespace isokex::cli {
 absl::StatusOr<Arguments> Arguments::Parse(
     std::span<const std::string_view> words, std::span<const Flag> flags) {
   Arguments parsed;
-  bool flags_ended = false;
-  for (size_t i = 0; i < words.size(); ++i) {
-    const std::string_view word = words[i];
-    if (flags_ended || word == "-" || !word.starts_with('-')) {
-      parsed.operands_.emplace_back(word);
-      continue;
-    }
-    if (word == "--") {
-      flags_ended = true;
-      continue;
-    }
-    const std::string_view name = word.substr(0, word.find('='));
-    const auto flag = std::ranges::find_if(flags, [&](const Flag& known) {
-      return Simplified(known.name) == Simplified(name);
-    });
-    if (flag == flags.end()) {
-      return BadInput("this command has no flag ", name.substr(0, 24),
-                      "; see --help");
-    }
-    std::string_view value;
-    if (name.size() < word.size()) {
-      if (flag->value.empty()) return BadInput(name, " takes no value");
-      value = word.substr(name.size() + 1);
-    } else if (!flag->value.empty() && i + 1 < words.size() &&
-               !words[i + 1].starts_with("--")) {
-      value = words[++i];
-    }
-    if (!flag->value.empty() && value.empty()) {
-      return BadInput(name, " needs a value: ", flag->value);
-    }
-    if (!parsed.values_.emplace(flag->name, value).second) {
-      return BadInput(name, " is given twice");
-    }
+  ABSL_ASSIGN_OR_RETURN(parsed.line_,
+                        ParseCommandLine(words, flags, Overrides::kRefused));
+  for (const auto& [name, value] : parsed.line_.values) {
+    if (value.empty()) return BadInput("--", name, " needs a value");
   }
+  // Standard input can be read only once.
   const auto from_input =
-      std::ranges::count(parsed.operands_, "-") +
-      std::ranges::count_if(
-          parsed.values_, [](const auto& flag) { return flag.second == "-"; });
+      std::ranges::count(parsed.operands(), "-") +
+      std::ranges::count_if(parsed.line_.values, [](const auto& flag) {
+        return flag.second == "-";
+      });
   if (from_input > 1) return BadInput("only one file can be '-'");
   return parsed;
 }
 
 std::string Arguments::Get(std::string_view flag) const {
-  return Has(flag) ? values_.at(flag) : "";
+  return Has(flag) ? line_.values.at(flag) : "";
 }
 
 absl::StatusOr<std::string> Arguments::Require(std::string_view flag) const {

@@ -1,32 +1,27 @@
-// The flags and operands of one command.
+// The flags and operands that the user gave to one command of isokex, such as
+// "validate", with checked ways to read them.
 
 #ifndef ISOKEX_CLI_ARGUMENTS_H_
 #define ISOKEX_CLI_ARGUMENTS_H_
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "service/base/command_line.h"  // IWYU pragma: export
 
 namespace isokex::cli {
 
-struct Flag {
-  std::string_view name;
-  std::string_view value;  // Its name in the help; empty for a switch.
-  std::string_view help;
-};
-
 class Arguments {
  public:
-  // Takes "--name value" and "--name=value" anywhere before "--".
+  // `words` follow the command's name, and `flags` are those that it takes.
   static absl::StatusOr<Arguments> Parse(
       std::span<const std::string_view> words, std::span<const Flag> flags);
 
-  bool Has(std::string_view flag) const { return values_.contains(flag); }
+  bool Has(std::string_view flag) const { return line_.values.contains(flag); }
   // Empty if the flag was not given.
   std::string Get(std::string_view flag) const;
   absl::StatusOr<std::string> Require(std::string_view flag) const;
@@ -37,11 +32,10 @@ class Arguments {
       std::string_view flag,
       const std::vector<std::string_view>& choices) const;
 
-  const std::vector<std::string>& operands() const { return operands_; }
+  const std::vector<std::string>& operands() const { return line_.operands; }
 
  private:
-  std::map<std::string_view, std::string> values_;
-  std::vector<std::string> operands_;
+  CommandLine line_;
 };
 
 }  // namespace isokex::cli

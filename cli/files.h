@@ -1,5 +1,6 @@
-// Reading and creating files. No error names the path, which may be a key that
-// was given in place of one.
+// Writes the command's files, and limits the size of those that it reads with
+// ReadFile. No error names the path, which may be a key that was given in place
+// of one.
 
 #ifndef ISOKEX_CLI_FILES_H_
 #define ISOKEX_CLI_FILES_H_
@@ -10,8 +11,8 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "core/suite.h"
+#include "service/base/text_file.h"  // IWYU pragma: export
 
 namespace isokex::cli {
 
@@ -21,13 +22,11 @@ inline constexpr size_t kMaxDocumentBytes = size_t{16} << 20;
 inline constexpr mode_t kSecretMode = 0600;
 inline constexpr mode_t kPublicMode = 0644;
 
-// "-" is standard input.
-absl::StatusOr<SecretBytes> ReadFile(const std::string& path, size_t limit);
-
 // Fails if anything, even a dangling link, has this name.
 absl::Status CreateFile(const std::string& path, ByteView content, mode_t mode);
 
-// In one step, keeping the file's mode and owner.
+// Swaps the content in one step, so that no reader sees half of it. The file
+// keeps its mode and owner.
 absl::Status ReplaceFile(const std::string& path, ByteView content);
 
 }  // namespace isokex::cli

@@ -34,8 +34,8 @@ def copy(source: Path, target: Path) -> Path:
     return target
 
 
-def copy_licences(prefix: Path, libraries: Iterable[Path], target: Path) -> None:
-    files = {f"lib/{library.name}" for library in libraries}
+def copy_licences(prefix: Path, files: set[str], target: Path) -> None:
+    """Copies the licence of each package that installed one of the files under the prefix."""
     for record in prefix.glob("conda-meta/*.json"):
         package = json.loads(record.read_text())
         if files.isdisjoint(package["files"]):
@@ -59,7 +59,10 @@ def stage(root: Path) -> None:
     subprocess.run([prefix / "bin/strip", "--strip-unneeded", *programs, *libraries], check=True)
     search_path = ["--force-rpath", "--set-rpath", f"$ORIGIN/../{LIBRARY_FOLDER}"]
     subprocess.run([patchelf, *search_path, *programs], check=True)
-    copy_licences(prefix, own, root / "share/isokex/licences")
+    licences = root / "share/isokex/licences"
+    copy_licences(prefix, {f"lib/{library.name}" for library in own}, licences)
+    # CLI11 is compiled into both programs.
+    copy_licences(environment("cli11"), {"include/CLI/CLI.hpp"}, licences)
 
 
 def install(root: Path, prefix: Path) -> None:

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "absl/status/status_macros.h"
-#include "absl/strings/strip.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/output.h"
@@ -18,8 +17,9 @@ Outcome Batch(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(
       auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
   v1::BatchRequest batch;
-  const absl::Status parsed = google::protobuf::json::JsonStringToMessage(
-      absl::StripPrefix(AsString(text), "\xEF\xBB\xBF"), &batch);
+  ABSL_ASSIGN_OR_RETURN(const auto request, Utf8Text(AsString(text)));
+  const absl::Status parsed =
+      google::protobuf::json::JsonStringToMessage(request, &batch);
   if (!parsed.ok()) {
     // After the place, the message may quote the file, and so a key.
     const size_t place_ends = parsed.message().find("(offset");

@@ -29,7 +29,8 @@ struct Record {
 
 absl::StatusOr<std::vector<Record>> ParseRecords(std::string_view text) {
   std::vector<Record> records;
-  for (const Line& line : SignificantLines(text)) {
+  ABSL_ASSIGN_OR_RETURN(const auto lines, SignificantLines(text));
+  for (const Line& line : lines) {
     const std::pair<std::string_view, std::string_view> sides =
         absl::StrSplit(line.text, absl::MaxSplits('=', 1));
     const std::string_view name = absl::StripAsciiWhitespace(sides.first);
@@ -60,9 +61,9 @@ absl::StatusOr<std::vector<Record>> ParseRecords(std::string_view text) {
 absl::StatusOr<Suite> SuiteOf(const Arguments& arguments,
                               std::string_view text) {
   if (arguments.Has("suite")) return ParseSuite(arguments.Get("suite"));
-  text = absl::StripPrefix(text, "\xEF\xBB\xBF");
+  ABSL_ASSIGN_OR_RETURN(const auto lines, SplitLines(text));
   const auto titled = ParseSuite(absl::StripAsciiWhitespace(
-      absl::StripPrefix(text.substr(0, text.find('\n')), "#")));
+      absl::StripPrefix(lines.empty() ? "" : lines.front(), "#")));
   if (titled.ok()) return *titled;
   return BadInput(
       "the first line names no suite, as '# SIKEp434' does; give --suite");

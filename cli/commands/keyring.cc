@@ -10,8 +10,6 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
@@ -24,12 +22,6 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-// Edits lines, not keys, so that comments survive.
-Lines SplitLines(std::string_view text) {
-  text = absl::StripSuffix(absl::StripPrefix(text, "\xEF\xBB\xBF"), "\n");
-  return text.empty() ? Lines() : Lines(absl::StrSplit(text, '\n'));
-}
-
 absl::Status AddKey(const std::string& id, Lines& lines) {
   SecretBytes secret(kSealingKeyBytes);
   ABSL_RETURN_IF_ERROR(SystemRandom().Fill(secret));
@@ -37,11 +29,13 @@ absl::Status AddKey(const std::string& id, Lines& lines) {
   return absl::OkStatus();
 }
 
+// Works on lines and not on a parsed Keyring, so that comments survive.
 absl::StatusOr<std::string> Edited(std::string_view text,
                                    std::string_view action,
                                    const std::string& id) {
-  Lines lines = SplitLines(text);
-  const std::vector<Line> keys = SignificantLines(text);
+  ABSL_ASSIGN_OR_RETURN(const auto old_lines, SplitLines(text));
+  ABSL_ASSIGN_OR_RETURN(const auto keys, SignificantLines(text));
+  Lines lines(old_lines.begin(), old_lines.end());
   const auto key = std::ranges::find_if(keys, [&](const Line& line) {
     return line.text.substr(0, line.text.find_first_of(" \t")) == id;
   });

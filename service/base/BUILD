@@ -1,6 +1,18 @@
 package(default_visibility = ["//service:above_base"])
 
 cc_library(
+    name = "command_line",
+    srcs = ["command_line.cc"],
+    hdrs = ["command_line.h"],
+    implementation_deps = ["@cli11"],
+    deps = [
+        ":errors",
+        ":spelling",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
     name = "errors",
     hdrs = ["errors.h"],
     deps = [
@@ -20,6 +32,7 @@ cc_library(
     srcs = ["text_file.cc"],
     hdrs = ["text_file.h"],
     deps = [
+        ":errors",
         "//core:suite",
         "@env//:absl",
     ],

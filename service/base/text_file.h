@@ -1,4 +1,4 @@
-// Reading the small files that configure the server.
+// Reads files for the server and for the command, and splits text into lines.
 
 #ifndef ISOKEX_SERVICE_BASE_TEXT_FILE_H_
 #define ISOKEX_SERVICE_BASE_TEXT_FILE_H_
@@ -13,18 +13,41 @@
 
 namespace isokex {
 
+// The limit for a keyring, a flag file or a server's certificates.
 inline constexpr size_t kMaxFileBytes = size_t{1} << 20;
 
-// Reads a regular file of at most kMaxFileBytes, and leaves no other copy.
+enum class FileTypes {
+  // Also pipes and devices, and "-" for standard input.
+  kAny,
+  // A server reads its files again and again, and must never wait for one.
+  kRegularOnly,
+};
+
+// Reads a whole file, and leaves no other copy of it in memory. No error names
+// the path, which may be a key that was given in place of one.
+absl::StatusOr<SecretBytes> ReadFile(const std::string& path, size_t max_bytes,
+                                     FileTypes types = FileTypes::kAny);
+
+// Reads one of the server's files: a regular one of at most kMaxFileBytes. An
+// error names the path.
 absl::StatusOr<SecretBytes> ReadSmallFile(const std::string& path);
+
+// The content without its byte order mark. Refuses UTF-16 and binary data.
+absl::StatusOr<std::string_view> Utf8Text(std::string_view content);
+
+// Every line of Utf8Text(content), without its end. A line ends at LF, CRLF, CR
+// or any other line break of Unicode, so that a comment cannot hide what an
+// editor shows as the next line.
+absl::StatusOr<std::vector<std::string_view>> SplitLines(
+    std::string_view content);
 
 struct Line {
   int number;             // From 1.
   std::string_view text;  // Without the space around it.
 };
 
-// Skips a BOM, blank lines and lines that start with '#'. Takes LF and CRLF.
-std::vector<Line> SignificantLines(std::string_view text);
+// Those of SplitLines that are not blank and do not start with '#'.
+absl::StatusOr<std::vector<Line>> SignificantLines(std::string_view content);
 
 }  // namespace isokex
 

@@ -26,6 +26,7 @@ cc_library(
     ],
     deps = [
         "//core:suite",
+        "//service/base:command_line",
         "//service/base:errors",
         "//service/base:text_file",
         "//service/config:allowed_clients",

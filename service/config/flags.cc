@@ -1,7 +1,5 @@
 #include "service/config/flags.h"
 
-#include <algorithm>
-#include <cstddef>
 #include <map>
 #include <optional>
 #include <utility>
@@ -10,20 +8,21 @@
 #include "absl/status/status.h"
 #include "absl/status/status_macros.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "service/base/command_line.h"
 #include "service/base/errors.h"
 #include "service/base/text_file.h"
 
 namespace isokex {
 namespace {
 
+// Parses a flag's value into its field of Options.
 using Setter = std::function<absl::Status(std::string_view)>;
 
-struct Flag {
+struct ServerFlag {
   std::string_view name;
   std::string_view placeholder;  // Empty for a switch.
   std::string_view default_value;
@@ -95,7 +94,8 @@ absl::StatusOr<LogLevel> ParseLogLevel(std::string_view text) {
 
 constexpr std::string_view kFlagFile = "flagfile";
 
-std::vector<Flag> FlagsOf(Options& o) {
+// Every flag of the server. The setters write to `o`.
+std::vector<ServerFlag> FlagsOf(Options& o) {
   constexpr int kDay = 86400;
   return {
       {"listen", "ADDRESS", "127.0.0.1:50051",
@@ -169,62 +169,39 @@ std::vector<Flag> FlagsOf(Options& o) {
   };
 }
 
+// A flag's value before it is parsed.
 struct Setting {
   std::string value;
   std::string origin;  // For messages, such as "--workers".
 };
 using Settings = std::map<std::string_view, Setting>;  // By the flag's name.
 
-const Flag* FindFlag(std::span<const Flag> flags, std::string_view name) {
-  const auto found = std::ranges::find(
-      flags, absl::StrReplaceAll(name, {{"-", "_"}}), &Flag::name);
-  return found == flags.end() ? nullptr : &*found;
-}
-
-// Takes "--name=value", "--name value", "--switch" or "--noswitch" off the
-// front of `words`.
-absl::Status TakeFlag(std::span<const Flag> flags,
-                      std::span<const std::string_view>& words,
-                      std::string_view place, Settings& settings) {
-  std::string_view word = words.front();
-  words = words.subspan(1);
-  // Not quoted: it may be a line of a key file that was given by mistake.
-  if (!absl::ConsumePrefix(&word, "--") || word.starts_with('-')) {
-    return BadInput(place,
-                    "expected a flag of the form --name=value; see --help");
+// Adds the flags among `words`, in place of earlier ones of the same name.
+// `place` goes before the origin of each.
+absl::Status ReadWords(std::span<const ServerFlag> flags,
+                       std::span<const std::string_view> words,
+                       std::string_view place, Settings& settings) {
+  std::vector<Flag> known;
+  for (const ServerFlag& flag : flags) {
+    known.push_back({flag.name, flag.placeholder, flag.help});
   }
-  const size_t equals = word.find('=');
-  const std::string_view name = word.substr(0, equals);
-  const Flag* flag = FindFlag(flags, name);
-  std::string_view value;
-  if (flag == nullptr) {
-    flag = FindFlag(flags, absl::StripPrefix(word, "no"));
-    if (flag == nullptr || !flag->placeholder.empty()) {
-      return BadInput(place, "unknown flag --", name, "; see --help");
-    }
-    value = "false";
-  } else if (equals != std::string_view::npos) {
-    value = word.substr(equals + 1);
-  } else if (flag->placeholder.empty()) {
-    value = "true";
-  } else if (words.empty() || words.front().starts_with("--")) {
-    return BadInput(place, "--", name, " needs a value, as in --", name, "=",
-                    flag->placeholder);
-  } else {
-    value = words.front();
-    words = words.subspan(1);
+  ABSL_ASSIGN_OR_RETURN(const CommandLine line,
+                        ParseCommandLine(words, known, Overrides::kAllowed));
+  if (!line.operands.empty()) return NotAFlag();
+  for (const auto& [name, value] : line.values) {
+    settings[name] = {value, absl::StrCat(place, "--", name)};
   }
-  settings[flag->name] = {std::string(value),
-                          absl::StrCat(place, "--", flag->name)};
   return absl::OkStatus();
 }
 
-// Other ISOKEX_* variables are no error: Kubernetes sets ISOKEX_PORT and more
-// for a Service of that name.
-Settings ReadVariables(std::span<const Flag> flags,
+// CLI11's own reading of variables would skip an empty one, which here turns a
+// listener off, and would rank them below the flag file. Other ISOKEX_*
+// variables are no error: Kubernetes sets ISOKEX_PORT and more for a Service of
+// that name.
+Settings ReadVariables(std::span<const ServerFlag> flags,
                        const GetVariable& get_variable) {
   Settings settings;
-  for (const Flag& flag : flags) {
+  for (const ServerFlag& flag : flags) {
     const std::string name = "ISOKEX_" + absl::AsciiStrToUpper(flag.name);
     if (const char* value = get_variable(name.c_str())) {
       settings[flag.name] = {value, name};
@@ -233,21 +210,34 @@ Settings ReadVariables(std::span<const Flag> flags,
   return settings;
 }
 
-absl::StatusOr<Settings> ReadFlagFile(std::span<const Flag> flags,
+absl::Status ReadFlagLine(std::span<const ServerFlag> flags,
+                          std::string_view line, std::string_view place,
+                          Settings& settings) {
+  // Either would otherwise become part of a value, such as a socket's path.
+  for (const char* more : {" --", "\t--", " # ", "\t# "}) {
+    if (absl::StrContains(line, more)) {
+      return BadInput("each flag and each comment needs a line of its own");
+    }
+  }
+  ABSL_RETURN_IF_ERROR(ReadWords(flags, {&line, 1}, place, settings));
+  if (settings.contains(kFlagFile)) {
+    return BadInput("a flag file cannot name another");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Settings> ReadFlagFile(std::span<const ServerFlag> flags,
                                       const Setting& path) {
   Settings settings;
   if (path.value.empty()) return settings;
   const absl::StatusOr<SecretBytes> content = ReadSmallFile(path.value);
-  if (!content.ok())
-    return BadInput(path.origin, ": ", content.status().message());
-  for (const Line& line : SignificantLines(AsString(*content))) {
-    const std::string place =
-        absl::StrCat(path.value, " line ", line.number, ": ");
-    std::span<const std::string_view> words(&line.text, 1);
-    ABSL_RETURN_IF_ERROR(TakeFlag(flags, words, place, settings));
-    if (settings.contains(kFlagFile)) {
-      return BadInput(place, "a flag file cannot name another");
-    }
+  if (!content.ok()) return About(path.origin, content.status());
+  const auto lines = SignificantLines(AsString(*content));
+  if (!lines.ok()) return About(path.origin, About(path.value, lines.status()));
+  for (const Line& line : *lines) {
+    const std::string place = absl::StrCat(path.value, " line ", line.number);
+    ABSL_RETURN_IF_ERROR(
+        About(place, ReadFlagLine(flags, line.text, place + ": ", settings)));
   }
   return settings;
 }
@@ -266,25 +256,21 @@ absl::StatusOr<Invocation> ParseFlags(
   }
 
   Invocation invocation;
-  const std::vector<Flag> flags = FlagsOf(invocation.options);
+  const std::vector<ServerFlag> flags = FlagsOf(invocation.options);
   Settings settings;
-  while (!arguments.empty()) {
-    ABSL_RETURN_IF_ERROR(TakeFlag(flags, arguments, "", settings));
-  }
-  // A merge keeps what is already there.
+  ABSL_RETURN_IF_ERROR(ReadWords(flags, arguments, "", settings));
+  // A merge keeps what is already there, so the earlier source wins.
   settings.merge(ReadVariables(flags, get_variable));
   ABSL_ASSIGN_OR_RETURN(Settings from_file,
                         ReadFlagFile(flags, settings[kFlagFile]));
   settings.merge(from_file);
 
-  for (const Flag& flag : flags) {
+  for (const ServerFlag& flag : flags) {
     const Setting fallback = {std::string(flag.default_value),
                               absl::StrCat("--", flag.name)};
     const Setting& setting =
         settings.emplace(flag.name, fallback).first->second;
-    if (const absl::Status set = flag.set(setting.value); !set.ok()) {
-      return BadInput(setting.origin, ": ", set.message());
-    }
+    ABSL_RETURN_IF_ERROR(About(setting.origin, flag.set(setting.value)));
   }
   ABSL_RETURN_IF_ERROR(CheckOptions(invocation.options));
   return invocation;
@@ -297,7 +283,7 @@ std::string HelpText() {
       "SIDH and SIKE are broken: protect nothing new with them. Use "
       "X_WING.\n\n";
   Options unused;
-  for (const Flag& flag : FlagsOf(unused)) {
+  for (const ServerFlag& flag : FlagsOf(unused)) {
     absl::StrAppend(&text, "  --", flag.name);
     if (!flag.placeholder.empty()) {
       absl::StrAppend(&text, "=", flag.placeholder);

@@ -1,6 +1,5 @@
-// Reads Options from the command line, ISOKEX_* variables and a flag file, of
-// which the earlier wins. Abseil's flags have no such order, and end the
-// process themselves on a bad value.
+// Reads the server's Options from its command line, from ISOKEX_* variables and
+// from a flag file. Where they disagree, the earlier of these wins.
 
 #ifndef ISOKEX_SERVICE_CONFIG_FLAGS_H_
 #define ISOKEX_SERVICE_CONFIG_FLAGS_H_

@@ -48,7 +48,9 @@ int CpusInAffinityMask() {
 std::optional<double> CgroupCpuQuota(const std::string& root) {
   std::optional<double> tightest;
   const std::string memberships = ReadOrEmpty(root + "/proc/self/cgroup");
-  for (const Line& line : SignificantLines(memberships)) {
+  const auto lines = SignificantLines(memberships);
+  if (!lines.ok()) return std::nullopt;
+  for (const Line& line : *lines) {
     // "<id>:<controllers>:<path>", where v2 names no controllers.
     const std::vector<std::string_view> parts =
         absl::StrSplit(line.text, absl::MaxSplits(':', 2));

@@ -4,6 +4,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
@@ -22,11 +23,9 @@ bool IsSealingKeyId(std::string_view id) {
 }
 
 absl::StatusOr<Keyring> Keyring::Parse(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return BadInput("line 1: the file is UTF-16; save it as UTF-8");
-  }
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Line> lines, SignificantLines(text));
   Keyring keyring;
-  for (const Line& line : SignificantLines(text)) {
+  for (const Line& line : lines) {
     const std::string_view entry = line.text.substr(0, line.text.find('#'));
     if (const absl::Status added = keyring.AddLine(entry); !added.ok()) {
       return BadInput("line ", line.number, ": ", added.message());

@@ -163,10 +163,16 @@ class WithoutAServer(Case):
             "validate --suite nonsense -": "suite",
             f"validate {ALICE}": "takes FILE",
             f"validate {ALICE} missing": "missing: No such file",
-            f"validate {ALICE} --seal -": "no flag --seal",
+            f"validate {ALICE} --seal -": "unknown flag --seal",
             f"shared-secret {ALICE} --private-key - -": "only one file",
             f"generate {ALICE}": "--private-key-out is required",
             "demo --suite": "needs a value",
+            "demo --suite --seal": "--suite needs a value",
+            "demo --suite= --seal": "--suite needs a value",
+            "demo --seal --seal": "--seal is given twice",
+            "demo --seal=false": "--seal takes no value",
+            "demo --noseal": "unknown flag --noseal",
+            "demo -x": "unknown flag -x",
             "demo --tls": "needs --server",
             "demo --server 0.0.0.0:0": "--allow-plaintext",
             "inspect /dev/zero": "limit of 64 KiB",
@@ -182,8 +188,9 @@ class WithoutAServer(Case):
         self.isokex(f"generate {ALICE} --private-key-out new --public-key-out a.key", 2)
         self.assertEqual(Path("a.key").read_text().strip(), key)
         self.assertFalse(Path("new").exists())
-        self.isokex(f"public-key {ALICE} --private-key {key}", 2)
-        self.assertNotIn(key[:8], self.stderr)
+        for misplaced in [f"--private-key {key}", key, f"-{key}", f"--key={key}", f"--json={key}"]:
+            self.isokex(f"public-key {ALICE} {misplaced}", 2)
+            self.assertNotIn(key[:8], self.stderr)
         self.assertNotIn(key[:8], self.isokex("inspect a.key"))
         request = {"operations": [{"decapsulate": {"suite": key}}]}
         self.isokex("batch -", 2, json.dumps(request))
@@ -229,11 +236,31 @@ class WithoutAServer(Case):
         self.assertEqual(self.call(use, 1)["error"]["reason"], "SEALING_KEY_UNAVAILABLE")
         self.assertTrue(Path("ring").read_text().startswith("# note\n"))
 
+    def test_a_keyring_keeps_every_key_whatever_its_line_ends(self) -> None:
+        key = base64.b64encode(bytes(32)).decode()
+        lines = ["# Ours", f"a {key} # Since May", f"b {key}", ""]
+        for end in ["\r", "\r\n", "\u2028"]:
+            Path("ring").write_bytes(end.join(lines).encode("utf-8-sig"))
+            keys = self.call("keyring list ring")["keys"]
+            self.assertEqual([each["id"] for each in keys], ["a", "b"])
+            self.isokex("keyring promote ring b")
+            promoted = f"# Ours\nb {key}\na {key} # Since May\n"
+            self.assertEqual(Path("ring").read_bytes(), promoted.encode())
+
+    def test_text_in_utf16_is_refused_by_name(self) -> None:
+        for encoding in ["utf-16", "utf-16-le", "utf-16-be"]:
+            Path("text").write_text("# SIKEp434\r{}", encoding)
+            for words in ["keyring list", "keyring add", "demo --keyring", "kat", "batch"]:
+                self.isokex(f"{words} text", 2)
+                self.assertIn("UTF-16", self.stderr)
+
     def test_kat_refuses_wrong_records(self) -> None:
         record = f"# SIKEp434\ncount = 0\nseed = {'00' * 48}\npk = 00\nsk = 00\nct = 00\n"
         self.isokex("kat -", 2, record)
         self.assertIn("lacks ss", self.stderr)
-        self.assertIn('line 2 differs in "pk"', self.isokex("kat -", 1, record + "ss = 00"))
+        for end in ["\n", "\r\n", "\r"]:
+            text = (record + "ss = 00").replace("\n", end)
+            self.assertIn('line 2 differs in "pk"', self.isokex("kat -", 1, text))
 
     @unittest.skipUnless(os.environ.get("ISOKEX_VECTORS"), "ISOKEX_VECTORS names no folder")
     def test_kat_of_nist_files(self) -> None:

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "service/base/text_file.h"
 #include "service/config/flags.h"
 #include "service/scheduler/cpu_count.h"
@@ -73,6 +74,11 @@ TEST(FlagsTest, AFaultSaysWhatAndWhere) {
       {{"--keyring", "--require_sealed_keys"}, "--keyring needs a value"},
       {{"--workers=-1"}, "from 0 to 1024"},
       {{"--noworkers"}, "unknown flag"},
+      {{"--noallow_plaintext=true"}, "unknown flag --noallow_plaintext"},
+      {{"--allow_plaintext="}, "'' is not true or false"},
+      {{"--allow_plaintext={}"}, "'{}' is not true or false"},
+      {{"--allow_plaintext", "false"}, "expected a flag"},
+      {{"--keyring", "--unknown"}, "--keyring needs a value"},
       {{"--allow_plaintext=perhaps"}, "not true or false"},
       {{"--log_format=xml"}, "not text or json"},
       {{"--log_level=loud"}, "--log_level: 'loud'"},
@@ -102,6 +108,66 @@ TEST(FlagsTest, AFaultSaysWhatAndWhere) {
   };
   for (const auto& [arguments, message] : cases) {
     EXPECT_THAT(Parse(arguments), FailsSaying(message));
+  }
+}
+
+TEST(FlagsTest, AnEmptyValueDoesNotTakeTheNextWord) {
+  const Options options =
+      Parse({"--keyring=k", "--probe_listen=", "--require_sealed_keys"})
+          .value();
+  EXPECT_EQ(Text(options.probe_listen), "off");
+  EXPECT_TRUE(options.require_sealed_keys);
+}
+
+TEST(FlagFileTest, ACommentEndsAtEveryKindOfLineBreak) {
+  const ScratchFolder folder;
+  for (const char* end :
+       {"\n", "\r\n", "\r", "\v", "\f", "\u0085", "\u2028", "\u2029"}) {
+    const std::string text = absl::StrCat("\uFEFF# Caf\xE9", end, "--keyring=k",
+                                          end, end, "--require_sealed_keys");
+    const Options options =
+        Parse({"--flagfile=" + folder.Write("good", text)}).value();
+    EXPECT_EQ(options.keyring, "k");
+    EXPECT_TRUE(options.require_sealed_keys);
+    EXPECT_THAT(Parse({"--flagfile=" + folder.Write("bad", text + end + "x")}),
+                FailsSaying("bad line 5: expected a flag"));
+  }
+}
+
+TEST(FlagFileTest, RefusesWhatItWouldMisread) {
+  using std::string_literals::operator""s;
+  const ScratchFolder folder;
+  const std::pair<std::string, std::string> cases[] = {
+      {"\xFF\xFE#\0\r\0-\0-\0"s, "flags: the file is UTF-16"},
+      {"\xFE\xFF\0#\0\r\0-\0-"s, "flags: the file is UTF-16"},
+      {"#\0\r\0-\0-\0"s, "flags: the file is UTF-16"},
+      {"# Ours\0--workers=1"s, "NUL bytes"},
+      {"--keyring=k\0ey"s, "NUL bytes"},
+      {"--listen=unix:s --keyring=k", "line 1: each flag and each comment"},
+      {"--listen=unix:s\t# Ours", "line 1: each flag and each comment"},
+      {"--workers 2", "line 1: expected a flag of the form --name=value"},
+      {"--workers\n2", "line 1: --workers needs a value"},
+      {"workers=2", "line 1: expected a flag"},
+      {"[server]\n--workers=2", "line 1: expected a flag"},
+      {"--help", "line 1: unknown flag --help"},
+  };
+  for (const auto& [text, message] : cases) {
+    EXPECT_THAT(Parse({"--flagfile=" + folder.Write("flags", text)}),
+                FailsSaying(message));
+  }
+}
+
+TEST(FlagFileTest, NoErrorQuotesAKeyThatWasGivenByMistake) {
+  const ScratchFolder folder;
+  const std::string key(43, 'K');
+  for (const std::string& word : {key, "id " + key, "-" + key, "--" + key,
+                                  "--unknown=" + key, "--noworkers=" + key}) {
+    for (const std::string& argument :
+         {word, "--flagfile=" + folder.Write("flags", word)}) {
+      const absl::Status status = Parse({argument}).status();
+      EXPECT_THAT(status, FailsSaying("see --help"));
+      EXPECT_THAT(status, ::testing::Not(FailsSaying("KKKK")));
+    }
   }
 }
 
