@@ -1,4 +1,4 @@
-// The exit codes that errors lead to.
+// The exit codes of isokex, and which of them an error leads to.
 
 #ifndef ISOKEX_CLI_ERRORS_H_
 #define ISOKEX_CLI_ERRORS_H_
@@ -7,7 +7,12 @@
 
 namespace isokex::cli {
 
-enum class Exit : int { kOk = 0, kRefused = 1, kUsage = 2, kUnavailable = 3 };
+enum class Exit : int {
+  kOk = 0,
+  kRefused = 1,      // A key is invalid, or an operation or a check failed.
+  kUsage = 2,        // The flags or the files are at fault.
+  kUnavailable = 3,  // The server gave no answer to the question.
+};
 
 Exit ExitFor(const absl::Status& failure);
 

@@ -18,8 +18,9 @@
 namespace isokex::cli {
 namespace {
 
-struct Reading {
-  std::string_view form;
+// The bytes that the content stands for, if it is in one particular form.
+struct Candidate {
+  std::string_view form;  // Such as "hex".
   SecretBytes bytes;
 };
 
@@ -29,23 +30,26 @@ bool IsText(ByteView bytes) {
   });
 }
 
-// `low` is the place of the low byte in each pair.
-std::optional<SecretBytes> FromUtf16(std::string_view content, size_t low) {
-  absl::ConsumePrefix(&content, low == 0 ? "\xFF\xFE" : "\xFE\xFF");
+// Nothing unless the content is ASCII text in UTF-16. `low_byte` is 0 for
+// little-endian and 1 for big-endian.
+std::optional<SecretBytes> FromUtf16(std::string_view content,
+                                     size_t low_byte) {
+  absl::ConsumePrefix(&content, low_byte == 0 ? "\xFF\xFE" : "\xFE\xFF");
   if (content.size() % 2 != 0) return std::nullopt;
   SecretBytes text;
   for (size_t i = 0; i < content.size(); i += 2) {
-    if (content[i + 1 - low] != 0) return std::nullopt;
-    text.push_back(content[i + low]);
+    if (content[i + 1 - low_byte] != 0) return std::nullopt;
+    text.push_back(content[i + low_byte]);
   }
   if (!IsText(text)) return std::nullopt;
   return text;
 }
 
-// The shortest key has 27 bytes, so fewer than one raw key in 10^11 is text.
+// The content in ASCII, or nothing if it is binary. The shortest key has 27
+// bytes, so fewer than one raw key in 10^11 is mistaken for text.
 std::optional<SecretBytes> AsText(std::string_view content) {
-  for (const size_t low : {0, 1}) {
-    if (auto text = FromUtf16(content, low)) return text;
+  for (const size_t low_byte : {0, 1}) {
+    if (auto text = FromUtf16(content, low_byte)) return text;
   }
   absl::ConsumePrefix(&content, "\xEF\xBB\xBF");
   SecretBytes text;
@@ -86,32 +90,33 @@ SecretBytes HexDigits(std::string_view text) {
 
 using Decoder = bool (*)(absl::string_view, std::string*);
 
-void AddReading(std::string_view form, Decoder decode, std::string_view text,
-                std::vector<Reading>& readings) {
+void AddIfDecodes(std::string_view form, Decoder decode, std::string_view text,
+                  std::vector<Candidate>& candidates) {
   std::string bytes;
   const absl::Cleanup wipe = [&] { Wipe(bytes.data(), bytes.size()); };
   if (decode(text, &bytes)) {
-    readings.push_back({form, {bytes.begin(), bytes.end()}});
+    candidates.push_back({form, {bytes.begin(), bytes.end()}});
   }
 }
 
-absl::StatusOr<std::vector<Reading>> ReadText(std::string_view text) {
+absl::StatusOr<std::vector<Candidate>> TextCandidates(std::string_view text) {
   if (text.empty()) return Refusal(Reason::kWrongLength, "found an empty file");
   if (text.starts_with("-----BEGIN")) {
     return absl::InvalidArgumentError("found PEM, which no suite uses");
   }
-  std::vector<Reading> readings;
+  std::vector<Candidate> candidates;
   const SecretBytes digits = HexDigits(text);
   if (!digits.empty()) {
-    AddReading("hex", absl::HexStringToBytes, AsString(digits), readings);
+    AddIfDecodes("hex", absl::HexStringToBytes, AsString(digits), candidates);
   }
-  // Hex of the wrong length must not pass for base64 of the right one. Base64
-  // looks like hex only when it is mostly zeros.
+  // Hex digits are valid base64 too, so a truncated hex key could decode to the
+  // right length. Real base64 consists of hex digits only when the key is
+  // mostly zeros, which base64 writes as 'A'.
   if (digits.empty() || std::ranges::count(text, 'A') > std::ssize(text) / 2) {
-    AddReading("base64", absl::Base64Unescape, text, readings);
-    AddReading("base64url", absl::WebSafeBase64Unescape, text, readings);
+    AddIfDecodes("base64", absl::Base64Unescape, text, candidates);
+    AddIfDecodes("base64url", absl::WebSafeBase64Unescape, text, candidates);
   }
-  if (!readings.empty()) return readings;
+  if (!candidates.empty()) return candidates;
   if (!digits.empty()) {
     return Refusal(
         Reason::kWrongLength,
@@ -121,14 +126,15 @@ absl::StatusOr<std::vector<Reading>> ReadText(std::string_view text) {
       "found ", text.size(), " characters that are neither hex nor base64"));
 }
 
-std::vector<Reading> ReadBinary(std::string_view content) {
-  std::vector<Reading> readings;
+// An editor or a shell may have added a line end to a raw key.
+std::vector<Candidate> BinaryCandidates(std::string_view content) {
+  std::vector<Candidate> candidates;
   for (const std::string_view ending : {"", "\n", "\r\n"}) {
     if (!content.ends_with(ending)) continue;
     const std::string_view key = absl::StripSuffix(content, ending);
-    readings.push_back({"binary", {key.begin(), key.end()}});
+    candidates.push_back({"binary", {key.begin(), key.end()}});
   }
-  return readings;
+  return candidates;
 }
 
 }  // namespace
@@ -143,20 +149,21 @@ ExpectedKey OfLengths(const std::vector<size_t>& lengths) {
 absl::StatusOr<SecretBytes> DecodeKeyFile(ByteView content,
                                           const ExpectedKey& expected) {
   const std::optional<SecretBytes> text = AsText(AsString(content));
-  absl::StatusOr<std::vector<Reading>> readings =
-      text ? ReadText(Unquote(AsString(*text))) : ReadBinary(AsString(content));
+  absl::StatusOr<std::vector<Candidate>> candidates =
+      text ? TextCandidates(Unquote(AsString(*text)))
+           : BinaryCandidates(AsString(content));
   const std::string wanted = "; expected " + expected.description;
-  if (!readings.ok()) {
+  if (!candidates.ok()) {
     const std::string message =
-        absl::StrCat(readings.status().message(), wanted);
-    return ReasonOf(readings.status()) == Reason::kWrongLength
+        absl::StrCat(candidates.status().message(), wanted);
+    return ReasonOf(candidates.status()) == Reason::kWrongLength
                ? Refusal(Reason::kWrongLength, message)
                : absl::InvalidArgumentError(message);
   }
-  for (Reading& reading : *readings) {
-    if (expected.fits(reading.bytes)) return std::move(reading.bytes);
+  for (Candidate& candidate : *candidates) {
+    if (expected.fits(candidate.bytes)) return std::move(candidate.bytes);
   }
-  const Reading& likeliest = readings->front();
+  const Candidate& likeliest = candidates->front();
   return Refusal(Reason::kWrongLength,
                  absl::StrCat("found ", likeliest.bytes.size(), " bytes in ",
                               likeliest.form, wanted));

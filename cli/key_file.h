@@ -1,4 +1,5 @@
-// Finds a key in the content of a file, however it was saved.
+// Decodes a key or ciphertext from a file's content, which may be raw bytes,
+// hex or base64. The file does not say which, so the expected length decides.
 
 #ifndef ISOKEX_CLI_KEY_FILE_H_
 #define ISOKEX_CLI_KEY_FILE_H_
@@ -13,6 +14,7 @@
 
 namespace isokex::cli {
 
+// What the caller takes for a key, and how an error describes that.
 struct ExpectedKey {
   std::function<bool(ByteView)> fits;
   std::string description;  // Such as "330 or 197 bytes".

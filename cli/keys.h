@@ -1,4 +1,5 @@
-// Which keys a command is about, and reading them from files.
+// Turns --suite and --role into the sizes of the keys that a command expects,
+// and reads such keys from files.
 
 #ifndef ISOKEX_CLI_KEYS_H_
 #define ISOKEX_CLI_KEYS_H_
@@ -13,8 +14,9 @@
 
 namespace isokex::cli {
 
-// One side of a suite. A KEM has only one.
+// A suite and a role in it: Alice or Bob in a key exchange, and none in a KEM.
 struct Party {
+  // The other role of a key exchange. A KEM is its own peer.
   Party Peer() const;
   ExpectedKey PublicKey() const;
   ExpectedKey RawPrivateKey() const;

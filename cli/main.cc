@@ -1,3 +1,6 @@
+// isokex, the command: finds the subcommand, parses its flags, runs it, and
+// turns its outcome into a message and an exit code.
+
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -17,11 +20,12 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
-bool Mentions(Words words, std::string_view flag) {
+// For the flags that count even when the command line cannot be parsed.
+bool HasFlag(Words words, std::string_view flag) {
   return std::ranges::find(words, flag) < std::ranges::find(words, "--");
 }
 
-Outcome Dispatch(Words words) {
+Outcome RunCommand(Words words) {
   if (words.empty()) {
     std::cerr << Overview();
     return Exit::kUsage;
@@ -31,7 +35,7 @@ Outcome Dispatch(Words words) {
     return Exit::kOk;
   }
   const bool wants_help =
-      words[0] == "help" || Mentions(words, "--help") || Mentions(words, "-h");
+      words[0] == "help" || HasFlag(words, "--help") || HasFlag(words, "-h");
   const Command* command =
       FindCommand(words[0] == "help" ? words.back() : words[0]);
   if (wants_help) {
@@ -54,7 +58,7 @@ Outcome Dispatch(Words words) {
                                  : Call(command->rpc, arguments);
 }
 
-void Report(const absl::Status& failure, bool as_json) {
+void PrintError(const absl::Status& failure, bool as_json) {
   Json error = {{"code", absl::StatusCodeToString(failure.code())},
                 {"message", failure.message()}};
   std::cerr << "isokex: ";
@@ -71,9 +75,9 @@ Exit Main(Words words) {
   const rlimit none = {0, 0};
   setrlimit(RLIMIT_CORE, &none);
 
-  const Outcome outcome = Dispatch(words);
+  const Outcome outcome = RunCommand(words);
   if (!outcome.ok()) {
-    Report(outcome.status(), Mentions(words, "--json"));
+    PrintError(outcome.status(), HasFlag(words, "--json"));
     return ExitFor(outcome.status());
   }
   if (!std::cout.flush()) {

@@ -1,4 +1,4 @@
-// What commands print.
+// How isokex prints results, as text or JSON, and warnings and progress.
 
 #ifndef ISOKEX_CLI_OUTPUT_H_
 #define ISOKEX_CLI_OUTPUT_H_
@@ -16,7 +16,8 @@ using Json = nlohmann::ordered_json;
 using Table = std::vector<std::vector<std::string>>;
 
 std::string Hex(ByteView bytes);
-// Escapes control characters, so that no name or message drives the terminal.
+// Escapes control characters, so that a file's name or a server's message
+// cannot send commands to the terminal.
 std::string Printable(std::string_view text);
 
 void PrintJson(const Json& value);

@@ -1,4 +1,5 @@
-// Where operations are computed: in this process, or by a server.
+// The key-exchange API as the commands of isokex use it. Its operations are
+// computed in this process or by a server, and a command cannot tell which.
 
 #ifndef ISOKEX_CLI_SERVICE_H_
 #define ISOKEX_CLI_SERVICE_H_
@@ -24,9 +25,10 @@ class Service {
   virtual absl::StatusOr<bool> IsServing() = 0;
 };
 
-// The server's own Handler, with --keyring.
+// Computes in this process with the server's own Handler, and seals with
+// --keyring if that is given.
 absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments);
-// A connection to --server.
+// Connects to --server.
 absl::StatusOr<std::unique_ptr<Service>> OpenRemote(const Arguments& arguments);
 
 inline absl::StatusOr<std::unique_ptr<Service>> OpenService(

@@ -1,4 +1,5 @@
-// The commands, each in the file of its name.
+// The code behind each command of isokex. Each is in the file of its name, and
+// cli/catalog.cc gives it its flags and its help.
 
 #ifndef ISOKEX_CLI_COMMANDS_COMMANDS_H_
 #define ISOKEX_CLI_COMMANDS_COMMANDS_H_
@@ -11,6 +12,8 @@
 
 namespace isokex::cli {
 
+// A command that ran to its end has printed its result, and gives its exit
+// code. An error is printed by main.
 using Outcome = absl::StatusOr<Exit>;
 
 // One call of an RPC that takes keys and returns keys, such as "Encapsulate".

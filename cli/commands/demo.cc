@@ -1,3 +1,6 @@
+// isokex demo: plays both sides of one exchange, and shows each step's time and
+// the size of what it yields.
+
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
@@ -10,14 +13,15 @@
 namespace isokex::cli {
 namespace {
 
-// Runs operations and keeps a line about each.
+// Runs operations, and records who ran each, its time and its output.
 class Transcript {
  public:
   explicit Transcript(Service& service) : service_(service) {}
 
   absl::StatusOr<v1::Result> Run(std::string_view who,
                                  const v1::Operation& operation) {
-    // The first call would also time connecting, and building tables.
+    // Only the second run is timed, since the first may also connect to the
+    // server or build tables.
     ABSL_RETURN_IF_ERROR(service_.Run(operation).status());
     const absl::Time start = absl::Now();
     ABSL_ASSIGN_OR_RETURN(auto result, service_.Run(operation));
@@ -28,7 +32,7 @@ class Transcript {
     return result;
   }
 
-  void Yielded(std::string_view what, const std::string& bytes) {
+  void NoteOutput(std::string_view what, const std::string& bytes) {
     steps_.back()["yields"] = what;
     steps_.back()["bytes"] = bytes.size();
   }
@@ -49,13 +53,13 @@ absl::StatusOr<v1::GenerateKeyPairResponse> Generate(Transcript& transcript,
   request.set_role(role);
   request.set_seal(seal);
   ABSL_ASSIGN_OR_RETURN(auto result, transcript.Run("alice", operation));
-  transcript.Yielded("public key", result.generate_key_pair().public_key());
+  transcript.NoteOutput("public key", result.generate_key_pair().public_key());
   return result.generate_key_pair();
 }
 
-// Both return whether the two sides' secrets agree.
-absl::StatusOr<bool> Exchange(Transcript& transcript, v1::Suite suite,
-                              bool seal) {
+// This and RunKem return whether the two sides' secrets agree.
+absl::StatusOr<bool> RunKeyExchange(Transcript& transcript, v1::Suite suite,
+                                    bool seal) {
   ABSL_ASSIGN_OR_RETURN(auto alice,
                         Generate(transcript, suite, v1::ROLE_ALICE, seal));
   v1::Operation operation;
@@ -64,7 +68,7 @@ absl::StatusOr<bool> Exchange(Transcript& transcript, v1::Suite suite,
   accept.set_role(v1::ROLE_BOB);
   accept.set_peer_public_key(alice.public_key());
   ABSL_ASSIGN_OR_RETURN(auto bob, transcript.Run("bob", operation));
-  transcript.Yielded("public key", bob.accept_exchange().public_key());
+  transcript.NoteOutput("public key", bob.accept_exchange().public_key());
 
   auto& compute = *operation.mutable_compute_shared_secret();
   compute.set_suite(suite);
@@ -73,12 +77,12 @@ absl::StatusOr<bool> Exchange(Transcript& transcript, v1::Suite suite,
   compute.set_peer_public_key(bob.accept_exchange().public_key());
   ABSL_ASSIGN_OR_RETURN(auto last, transcript.Run("alice", operation));
   const std::string& secret = last.compute_shared_secret().shared_secret();
-  transcript.Yielded("secret", secret);
+  transcript.NoteOutput("secret", secret);
   return secret == bob.accept_exchange().shared_secret();
 }
 
-absl::StatusOr<bool> Encapsulate(Transcript& transcript, v1::Suite suite,
-                                 bool seal) {
+absl::StatusOr<bool> RunKem(Transcript& transcript, v1::Suite suite,
+                            bool seal) {
   ABSL_ASSIGN_OR_RETURN(
       auto alice, Generate(transcript, suite, v1::ROLE_UNSPECIFIED, seal));
   v1::Operation operation;
@@ -86,14 +90,14 @@ absl::StatusOr<bool> Encapsulate(Transcript& transcript, v1::Suite suite,
   encapsulate.set_suite(suite);
   encapsulate.set_public_key(alice.public_key());
   ABSL_ASSIGN_OR_RETURN(auto bob, transcript.Run("bob", operation));
-  transcript.Yielded("ciphertext", bob.encapsulate().ciphertext());
+  transcript.NoteOutput("ciphertext", bob.encapsulate().ciphertext());
 
   auto& decapsulate = *operation.mutable_decapsulate();
   decapsulate.set_suite(suite);
   *decapsulate.mutable_private_key() = alice.private_key();
   decapsulate.set_ciphertext(bob.encapsulate().ciphertext());
   ABSL_ASSIGN_OR_RETURN(auto last, transcript.Run("alice", operation));
-  transcript.Yielded("secret", last.decapsulate().shared_secret());
+  transcript.NoteOutput("secret", last.decapsulate().shared_secret());
   return last.decapsulate().shared_secret() ==
          bob.encapsulate().shared_secret();
 }
@@ -109,7 +113,7 @@ Outcome Demo(const Arguments& arguments) {
   Transcript transcript(*service);
   ABSL_ASSIGN_OR_RETURN(
       auto agree,
-      (info.kind == Kind::kKem ? Encapsulate : Exchange)(
+      (info.kind == Kind::kKem ? RunKem : RunKeyExchange)(
           transcript, static_cast<v1::Suite>(suite), arguments.Has("seal")));
   WarnIfWeak(info);
   Json report = {{"suite", info.name},

@@ -1,3 +1,6 @@
+// isokex health: asks a server whether it is serving. Without --server, it runs
+// the core's known-answer test on this machine.
+
 #include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
 #include "cli/output.h"

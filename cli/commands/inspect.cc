@@ -1,3 +1,6 @@
+// isokex inspect: lists the keys and ciphertexts that a file could be. A key
+// does not name its suite, so every suite and role of its length is tried.
+
 #include <iostream>
 
 #include "absl/status/status_macros.h"
@@ -22,7 +25,7 @@ Json Candidate(std::string_view type, const Party& party, ByteView bytes) {
   return candidate;
 }
 
-void AddVerdict(const absl::Status& status, Json& candidate) {
+void AddValidity(const absl::Status& status, Json& candidate) {
   candidate["valid"] = status.ok();
   if (!status.ok()) candidate["reason"] = ReasonName(ReasonOf(status));
 }
@@ -33,13 +36,13 @@ void AddCandidates(Engine& engine, const Party& party, ByteView content,
   const Role role = party.sizes->role;
   if (const auto key = DecodeKeyFile(content, party.PublicKey()); key.ok()) {
     Json& found = candidates.emplace_back(Candidate("public_key", party, *key));
-    AddVerdict(engine
-                   .Run({.operation = Operation::kValidatePublicKey,
-                         .suite = suite,
-                         .role = role,
-                         .public_key = *key})
-                   .status,
-               found);
+    AddValidity(engine
+                    .Run({.operation = Operation::kValidatePublicKey,
+                          .suite = suite,
+                          .role = role,
+                          .public_key = *key})
+                    .status,
+                found);
     if (const auto curve = engine.CurveOf(suite, role, *key); curve.ok()) {
       found["curve_a"] = Hex(curve->a);
       found["j_invariant"] = Hex(curve->j_invariant);
@@ -47,8 +50,8 @@ void AddCandidates(Engine& engine, const Party& party, ByteView content,
   }
   if (const auto key = DecodeKeyFile(content, party.RawPrivateKey());
       key.ok()) {
-    AddVerdict(CheckPrivateKey(suite, role, *key),
-               candidates.emplace_back(Candidate("private_key", party, *key)));
+    AddValidity(CheckPrivateKey(suite, role, *key),
+                candidates.emplace_back(Candidate("private_key", party, *key)));
   }
   if (party.suite->kind != Kind::kKem) return;
   if (const auto text = DecodeKeyFile(content, party.Ciphertext()); text.ok()) {
@@ -74,6 +77,7 @@ Outcome Inspect(const Arguments& arguments) {
     }
   }
   if (candidates.empty()) {
+    // A sealed key has the same layout in every suite, so any party will do.
     const Party any = {&suites.front(), &suites.front().key_sizes.front()};
     ABSL_ASSIGN_OR_RETURN(
         auto sealed,

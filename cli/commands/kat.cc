@@ -1,3 +1,6 @@
+// isokex kat: checks a KEM against one of NIST's known-answer files, by making
+// each record's keys, ciphertext and secret again from its seed.
+
 #include <algorithm>
 #include <iostream>
 #include <map>
@@ -18,6 +21,7 @@
 namespace isokex::cli {
 namespace {
 
+// The "name = HEX" lines that follow one "count = N", decoded.
 struct Record {
   int line;
   std::map<std::string_view, std::string> fields;
@@ -58,8 +62,8 @@ absl::StatusOr<std::vector<Record>> ParseRecords(std::string_view text) {
   return records;
 }
 
-absl::StatusOr<Suite> SuiteOf(const Arguments& arguments,
-                              std::string_view text) {
+absl::StatusOr<Suite> ChosenSuite(const Arguments& arguments,
+                                  std::string_view text) {
   if (arguments.Has("suite")) return ParseSuite(arguments.Get("suite"));
   ABSL_ASSIGN_OR_RETURN(const auto lines, SplitLines(text));
   const auto titled = ParseSuite(absl::StripAsciiWhitespace(
@@ -71,10 +75,11 @@ absl::StatusOr<Suite> SuiteOf(const Arguments& arguments,
 
 bool Same(ByteView a, ByteView b) { return std::ranges::equal(a, b); }
 
-// Whether two ciphertexts can differ only in the sign of their four scalars,
-// which implementations of compressed SIKE choose differently. That both
-// decapsulate settles it.
-bool SameButForScalars(const SuiteInfo& suite, ByteView ours, ByteView theirs) {
+// A compressed SIKE ciphertext starts with four scalars whose sign each
+// implementation chooses for itself. This compares the rest, and the caller
+// then checks that both ciphertexts decapsulate.
+bool DifferOnlyInScalars(const SuiteInfo& suite, ByteView ours,
+                         ByteView theirs) {
   if (!suite.name.ends_with("_COMPRESSED") || ours.size() != theirs.size()) {
     return false;
   }
@@ -86,9 +91,10 @@ bool SameButForScalars(const SuiteInfo& suite, ByteView ours, ByteView theirs) {
   return Same(ours.last(rest), theirs.last(rest));
 }
 
-// The first field that differs; empty if none does.
-std::string_view Check(Engine& engine, const SuiteInfo& suite,
-                       const Record& record, int& other_sign) {
+// The first field of the record that differs from ours; empty if none does.
+// Counts in `other_sign` a record that passes with other scalars than ours.
+std::string_view FirstWrongField(Engine& engine, const SuiteInfo& suite,
+                                 const Record& record, int& other_sign) {
   NistDrbg random(record["seed"]);
   const Response pair = engine.Run(
       {.operation = Operation::kGenerateKeyPair, .suite = suite.suite}, random);
@@ -99,7 +105,8 @@ std::string_view Check(Engine& engine, const SuiteInfo& suite,
                                     .public_key = record["pk"]},
                                    random);
   const bool identical = Same(sent.ciphertext, record["ct"]);
-  if (!identical && !SameButForScalars(suite, sent.ciphertext, record["ct"])) {
+  if (!identical &&
+      !DifferOnlyInScalars(suite, sent.ciphertext, record["ct"])) {
     return "ct";
   }
   const auto opens = [&](ByteView ciphertext, ByteView secret) {
@@ -121,7 +128,7 @@ std::string_view Check(Engine& engine, const SuiteInfo& suite,
 Outcome Kat(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(
       auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
-  ABSL_ASSIGN_OR_RETURN(auto suite, SuiteOf(arguments, AsString(text)));
+  ABSL_ASSIGN_OR_RETURN(auto suite, ChosenSuite(arguments, AsString(text)));
   const SuiteInfo& info = *FindSuite(suite);
   if (info.kind != Kind::kKem) return BadInput(info.name, " is not a KEM");
   ABSL_ASSIGN_OR_RETURN(auto records, ParseRecords(AsString(text)));
@@ -129,7 +136,8 @@ Outcome Kat(const Arguments& arguments) {
   Json failures = Json::array();
   int other_sign = 0;
   for (size_t i = 0; i < records.size(); ++i) {
-    const std::string_view field = Check(engine, info, records[i], other_sign);
+    const std::string_view field =
+        FirstWrongField(engine, info, records[i], other_sign);
     if (!field.empty()) {
       failures.push_back({{"line", records[i].line}, {"field", field}});
     }

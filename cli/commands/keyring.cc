@@ -1,3 +1,6 @@
+// isokex keyring: lists, adds, promotes and retires the keys that seal private
+// keys. A keyring has one key a line, and the first is the one that seals.
+
 #include "service/sealing/keyring.h"
 
 #include <fcntl.h>
@@ -30,9 +33,9 @@ absl::Status AddKey(const std::string& id, Lines& lines) {
 }
 
 // Works on lines and not on a parsed Keyring, so that comments survive.
-absl::StatusOr<std::string> Edited(std::string_view text,
-                                   std::string_view action,
-                                   const std::string& id) {
+absl::StatusOr<std::string> EditedText(std::string_view text,
+                                       std::string_view action,
+                                       const std::string& id) {
   ABSL_ASSIGN_OR_RETURN(const auto old_lines, SplitLines(text));
   ABSL_ASSIGN_OR_RETURN(const auto keys, SignificantLines(text));
   Lines lines(old_lines.begin(), old_lines.end());
@@ -55,8 +58,9 @@ absl::StatusOr<std::string> Edited(std::string_view text,
   return absl::StrJoin(lines, "\n") + "\n";
 }
 
-absl::StatusOr<Keyring> Edit(const std::string& file, std::string_view action,
-                             const std::string& id) {
+absl::StatusOr<Keyring> EditFile(const std::string& file,
+                                 std::string_view action,
+                                 const std::string& id) {
   if (!IsSealingKeyId(id)) {
     return BadInput("an id is 1 to ", kMaxSealingKeyIdBytes,
                     " letters, digits, '.', '_', ':' or '-'");
@@ -64,8 +68,8 @@ absl::StatusOr<Keyring> Edit(const std::string& file, std::string_view action,
   std::error_code error;
   const auto path = std::filesystem::weakly_canonical(
       std::filesystem::absolute(file, error), error);
-  // Two edits at once would lose a key. The folder is locked, since the file is
-  // replaced.
+  // Two edits at once would lose a key. The lock is on the folder, since one on
+  // the file would stay with the old file when it is replaced.
   const int folder = open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY);
   if (folder < 0) return BadInput("cannot open the keyring's folder");
   const absl::Cleanup unlock = [folder] { close(folder); };
@@ -77,27 +81,27 @@ absl::StatusOr<Keyring> Edit(const std::string& file, std::string_view action,
                         is_new ? SecretBytes() : ReadFile(path, kMaxFileBytes));
   if (!old.empty())
     ABSL_RETURN_IF_ERROR(Keyring::Parse(AsString(old)).status());
-  ABSL_ASSIGN_OR_RETURN(auto text, Edited(AsString(old), action, id));
+  ABSL_ASSIGN_OR_RETURN(auto text, EditedText(AsString(old), action, id));
   ABSL_ASSIGN_OR_RETURN(auto keyring, Keyring::Parse(text));
   ABSL_RETURN_IF_ERROR(is_new ? CreateFile(path, AsBytes(text), kSecretMode)
                               : ReplaceFile(path, AsBytes(text)));
   return std::move(keyring);
 }
 
-absl::StatusOr<Keyring> Apply(const std::vector<std::string>& words) {
+absl::StatusOr<Keyring> RunAction(const std::vector<std::string>& words) {
   const std::string& action = words[0];
   if (action == "list" && words.size() == 2) {
     ABSL_ASSIGN_OR_RETURN(auto text, ReadFile(words[1], kMaxFileBytes));
     return Keyring::Parse(AsString(text));
   }
   if (action == "add" && words.size() == 2) {
-    return Edit(
+    return EditFile(
         words[1], action,
         absl::FormatTime("%Y%m%dT%H%M%SZ", absl::Now(), absl::UTCTimeZone()));
   }
   if (words.size() == 3 &&
       (action == "add" || action == "promote" || action == "retire")) {
-    return Edit(words[1], action, words[2]);
+    return EditFile(words[1], action, words[2]);
   }
   return BadInput(
       "expected 'add FILE [ID]', 'promote FILE ID', 'retire FILE ID' or 'list "
@@ -107,7 +111,7 @@ absl::StatusOr<Keyring> Apply(const std::vector<std::string>& words) {
 }  // namespace
 
 Outcome EditKeyring(const Arguments& arguments) {
-  ABSL_ASSIGN_OR_RETURN(auto keyring, Apply(arguments.operands()));
+  ABSL_ASSIGN_OR_RETURN(auto keyring, RunAction(arguments.operands()));
   Json keys = Json::array();
   Table table;
   for (const SealingKey& key : keyring.keys()) {

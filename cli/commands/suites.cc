@@ -1,3 +1,6 @@
+// isokex suites: lists the suites of this program or of a server, with their
+// security and sizes.
+
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_join.h"
 #include "cli/commands/commands.h"
@@ -16,7 +19,8 @@ Outcome Suites(const Arguments& arguments) {
                   "CIPHERTEXT", "SECRET"}};
   for (const v1::SuiteInfo& info : offer.suites()) {
     const SuiteInfo* known = FindSuite(static_cast<Suite>(info.suite()));
-    if (known == nullptr) continue;  // Of a newer server.
+    // A newer server may offer suites that this program cannot name.
+    if (known == nullptr) continue;
     const std::string name(known->name);
     const std::string kind = known->kind == Kind::kKem ? "kem" : "key_exchange";
     const std::string security(

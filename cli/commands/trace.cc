@@ -1,3 +1,6 @@
+// isokex trace: prints each curve that a private key's isogeny passes through,
+// from the starting curve to that of its public key.
+
 #include <iostream>
 
 #include "absl/status/status_macros.h"

@@ -1,3 +1,6 @@
+// isokex validate: checks the public keys in files and folders, counts the
+// invalid ones by reason, and finds those that are the same key.
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,16 +25,19 @@ namespace fs = std::filesystem;
 
 constexpr size_t kKeysPerBatch = 128;
 
+// What was found out about one file.
 struct Verdict {
   std::string file;
   std::string reason;  // Empty for a valid key.
   std::string detail;
-  // The j-invariant, which every spelling of a key shares; X-Wing's own bytes.
+  // Equal for duplicates. It is the j-invariant, which all encodings of an
+  // isogeny key share, or else the key's own bytes.
   std::string identity;
-  bool judged = true;  // False if the file could not be opened.
+  bool opened = true;
 };
 
-// A folder that cannot be listed is added itself, and then fails to be read.
+// Adds the files under a folder, to any depth. A folder that cannot be listed
+// is added as if it were a file, so that it is reported as unreadable.
 void AddFolder(const fs::path& folder, std::vector<std::string>& found) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
@@ -67,17 +73,18 @@ absl::StatusOr<std::vector<Verdict>> ListFiles(
   return files;
 }
 
-absl::Status Judge(Service& service, const Party& party,
-                   std::span<Verdict> verdicts) {
+// Fills in the verdicts on these files, with one Batch for all readable keys.
+absl::Status ValidateBatch(Service& service, const Party& party,
+                           std::span<Verdict> verdicts) {
   v1::BatchRequest batch;
-  std::vector<Verdict*> asked;
+  std::vector<Verdict*> sent;
   for (Verdict& verdict : verdicts) {
     const auto key = ReadKey(verdict.file, party.PublicKey());
     if (!key.ok()) {
       const Reason reason = ReasonOf(key.status());
       verdict.reason = IsKeyFault(reason) ? ReasonName(reason) : "UNREADABLE";
       verdict.detail = key.status().message();
-      verdict.judged =
+      verdict.opened =
           access(verdict.file.c_str(), R_OK) == 0 || verdict.file == "-";
       continue;
     }
@@ -85,20 +92,20 @@ absl::Status Judge(Service& service, const Party& party,
     request.set_suite(static_cast<v1::Suite>(party.suite->suite));
     request.set_role(static_cast<v1::Role>(party.sizes->role));
     request.set_public_key(AsString(*key));
-    asked.push_back(&verdict);
+    sent.push_back(&verdict);
   }
   ABSL_ASSIGN_OR_RETURN(auto response, service.RunBatch(batch));
   for (int i = 0; i < response.results_size(); ++i) {
     ABSL_RETURN_IF_ERROR(StatusOf(response.results(i)));
     const auto& answer = response.results(i).validate_public_key();
     if (!answer.valid()) {
-      asked[i]->reason = ReasonName(static_cast<Reason>(answer.reason()));
-      asked[i]->detail = answer.detail();
+      sent[i]->reason = ReasonName(static_cast<Reason>(answer.reason()));
+      sent[i]->detail = answer.detail();
     } else if (answer.j_invariant().empty()) {
-      asked[i]->identity =
+      sent[i]->identity =
           batch.operations(i).validate_public_key().public_key();
     } else {
-      asked[i]->identity = answer.j_invariant();
+      sent[i]->identity = answer.j_invariant();
     }
   }
   return absl::OkStatus();
@@ -112,16 +119,16 @@ struct Summary {
 
 Summary Summarize(const std::vector<Verdict>& verdicts) {
   Summary summary;
-  std::map<std::string_view, std::vector<std::string>> holders;
+  std::map<std::string_view, std::vector<std::string>> files_by_identity;
   for (const Verdict& verdict : verdicts) {
     if (verdict.reason.empty()) {
       ++summary.valid;
-      holders[verdict.identity].push_back(verdict.file);
+      files_by_identity[verdict.identity].push_back(verdict.file);
     } else {
       ++summary.reasons[verdict.reason];
     }
   }
-  for (auto& [identity, files] : holders) {
+  for (auto& [identity, files] : files_by_identity) {
     if (files.size() > 1) summary.duplicates.push_back(std::move(files));
   }
   std::ranges::sort(summary.duplicates);
@@ -174,8 +181,8 @@ Outcome Validate(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
   for (size_t done = 0; done < verdicts.size();) {
     const size_t count = std::min(kKeysPerBatch, verdicts.size() - done);
-    ABSL_RETURN_IF_ERROR(
-        Judge(*service, party, std::span(verdicts).subspan(done, count)));
+    ABSL_RETURN_IF_ERROR(ValidateBatch(
+        *service, party, std::span(verdicts).subspan(done, count)));
     done += count;
     ShowProgress(done, verdicts.size());
   }
@@ -186,7 +193,7 @@ Outcome Validate(const Arguments& arguments) {
   } else {
     PrintText(verdicts, summary);
   }
-  if (!std::ranges::all_of(verdicts, &Verdict::judged)) return Exit::kUsage;
+  if (!std::ranges::all_of(verdicts, &Verdict::opened)) return Exit::kUsage;
   return summary.reasons.empty() ? Exit::kOk : Exit::kRefused;
 }
 

@@ -1,4 +1,5 @@
-// The names, in client certificates, that may call.
+// The list of --allowed_clients: the names that a client's TLS certificate must
+// bear one of for the server to answer it.
 
 #ifndef ISOKEX_SERVICE_CONFIG_ALLOWED_CLIENTS_H_
 #define ISOKEX_SERVICE_CONFIG_ALLOWED_CLIENTS_H_

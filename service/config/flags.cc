@@ -31,28 +31,28 @@ struct ServerFlag {
 };
 
 template <class Field, class Parser>
-Setter Parsed(Field& field, Parser parse) {
+Setter SetParsed(Field& field, Parser parse) {
   return [&field, parse](std::string_view text) -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(field, parse(text));
     return absl::OkStatus();
   };
 }
 
-Setter Text(std::string& field) {
+Setter SetText(std::string& field) {
   return [&field](std::string_view text) {
     field = text;
     return absl::OkStatus();
   };
 }
 
-Setter Switch(bool& field) {
+Setter SetSwitch(bool& field) {
   return [&field](std::string_view text) {
     if (absl::SimpleAtob(text, &field)) return absl::OkStatus();
     return BadInput("'", text, "' is not true or false");
   };
 }
 
-Setter Number(int& field, int least, int most) {
+Setter SetNumber(int& field, int least, int most) {
   return [&field, least, most](std::string_view text) {
     if (absl::SimpleAtoi(text, &field) && field >= least && field <= most) {
       return absl::OkStatus();
@@ -100,70 +100,70 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
   return {
       {"listen", "ADDRESS", "127.0.0.1:50051",
        "Where to serve gRPC: HOST:PORT or unix:PATH.",
-       Parsed(o.listen, ParseAddress)},
+       SetParsed(o.listen, ParseAddress)},
       {"metrics_listen", "ADDRESS", "127.0.0.1:9464",
        "Where to serve /metrics; empty for nowhere.",
-       Parsed(o.metrics_listen, ParseAddress)},
+       SetParsed(o.metrics_listen, ParseAddress)},
       {"probe_listen", "ADDRESS", "",
        "Where to serve the health service alone, in plaintext.",
-       Parsed(o.probe_listen, ParseAddress)},
+       SetParsed(o.probe_listen, ParseAddress)},
       {"workers", "N", "0",
        "Computing threads; 0 follows the CPU quota and the affinity mask.",
-       Number(o.workers, 0, 1024)},
+       SetNumber(o.workers, 0, 1024)},
       {"backend", "NAME", BackendName(EngineOptions().backend),
        "Field arithmetic: auto, portable, adx, avx512f or avx512ifma.",
-       Parsed(o.engine.backend, ParseBackend)},
+       SetParsed(o.engine.backend, ParseBackend)},
       {"dlog", "METHOD", DlogMethodName(EngineOptions().dlog),
        "How compression takes logarithms: tables or on_the_fly.",
-       Parsed(o.engine.dlog, ParseDlogMethod)},
+       SetParsed(o.engine.dlog, ParseDlogMethod)},
       {"min_security", "LEVEL", "broken",
        "Turn off suites below broken, classical_only or post_quantum.",
-       Parsed(o.suites.min_security, ParseSecurity)},
+       SetParsed(o.suites.min_security, ParseSecurity)},
       {"suites", "LIST", "",
        "Turn off all but these suites, such as SIKE_P434,X_WING.",
-       Parsed(o.suites.suites, ParseSuites)},
+       SetParsed(o.suites.suites, ParseSuites)},
       {"max_queue_ms", "N", "750",
        "Refuse calls while more than this much work is waiting.",
-       Number(o.max_queue_ms, 1, kDay * 1000)},
+       SetNumber(o.max_queue_ms, 1, kDay * 1000)},
       {"max_queue_mib", "N", "64",
        "Memory for accepted calls: half for Batches, half for the rest.",
-       Number(o.max_queue_mib, 1, 65536)},
+       SetNumber(o.max_queue_mib, 1, 65536)},
       {"max_connections", "N", "1024", "Close connections beyond this many.",
-       Number(o.max_connections, 1, 1000000)},
+       SetNumber(o.max_connections, 1, 1000000)},
       {"max_streams", "N", "2048", "Concurrent calls on one connection.",
-       Number(o.max_streams, 1, 1000000)},
+       SetNumber(o.max_streams, 1, 1000000)},
       {"max_connection_age_seconds", "N", "300",
        "Ask clients to reconnect after about this long; 0 for never.",
-       Number(o.max_connection_age_seconds, 0, 7 * kDay)},
+       SetNumber(o.max_connection_age_seconds, 0, 7 * kDay)},
       {"tls_cert", "FILE", "",
        "The server's certificate chain, in PEM. Reloaded when it changes.",
-       Text(o.tls_cert)},
+       SetText(o.tls_cert)},
       {"tls_key", "FILE", "", "The private key of --tls_cert, in PEM.",
-       Text(o.tls_key)},
+       SetText(o.tls_key)},
       {"tls_client_ca", "FILE", "",
        "Require client certificates from these authorities, in PEM.",
-       Text(o.tls_client_ca)},
+       SetText(o.tls_client_ca)},
       {"allowed_clients", "LIST", "",
        "The DNS and URI names of client certificates that may call.",
-       Parsed(o.allowed_clients, AllowedClients::Parse)},
+       SetParsed(o.allowed_clients, AllowedClients::Parse)},
       {"allow_plaintext", "", "false", "Listen beyond loopback without TLS.",
-       Switch(o.allow_plaintext)},
+       SetSwitch(o.allow_plaintext)},
       {"keyring", "FILE", "",
-       "Keys that seal private keys. Sealing cannot save an SIDH or SIKE key.",
-       Text(o.keyring)},
+       "Keys that seal private keys. See docs/security.md for their limits.",
+       SetText(o.keyring)},
       {"require_sealed_keys", "", "false",
        "Refuse raw private keys, except in SealPrivateKey.",
-       Switch(o.require_sealed_keys)},
+       SetSwitch(o.require_sealed_keys)},
       {"drain_seconds", "N", "0",
        "After SIGTERM, report NOT_SERVING but take new calls for this long.",
-       Number(o.drain_seconds, 0, kDay)},
+       SetNumber(o.drain_seconds, 0, kDay)},
       {"grace_seconds", "N", "20",
        "After the drain, give accepted calls this long to finish.",
-       Number(o.grace_seconds, 0, kDay)},
+       SetNumber(o.grace_seconds, 0, kDay)},
       {"log_format", "FORMAT", "text", "text or json.",
-       Parsed(o.log_format, ParseLogFormat)},
+       SetParsed(o.log_format, ParseLogFormat)},
       {"log_level", "LEVEL", "info", "debug, info, warning or error.",
-       Parsed(o.log_level, ParseLogLevel)},
+       SetParsed(o.log_level, ParseLogLevel)},
       {kFlagFile, "FILE", "", "Read flags from here, one --name=value a line.",
        [](std::string_view) { return absl::OkStatus(); }},
   };

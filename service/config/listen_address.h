@@ -1,4 +1,5 @@
-// One socket address to listen on.
+// A TCP or unix address on which the server listens, as given in --listen and
+// the like.
 
 #ifndef ISOKEX_SERVICE_CONFIG_LISTEN_ADDRESS_H_
 #define ISOKEX_SERVICE_CONFIG_LISTEN_ADDRESS_H_
@@ -13,8 +14,9 @@
 
 namespace isokex {
 
-// A host name is resolved here, once and to one address (IPv4 first). gRPC
-// would bind whichever of its addresses are free, and so could share a port.
+// A host name is resolved here, once and to one address (IPv4 first). Given the
+// name, gRPC would bind whichever of its addresses are free, so two servers
+// could both start on "localhost:50051".
 class ListenAddress {
  public:
   // "HOST:PORT", "[IPV6]:PORT", ":PORT" for 0.0.0.0, or "unix:PATH".
@@ -29,13 +31,13 @@ class ListenAddress {
   }
   socklen_t socket_address_size() const { return size_; }
 
-  // In numbers, as Parse and gRPC read it. The second form is for a port of 0
-  // once the system has chosen one.
+  // The numeric address, in a form that Parse and gRPC read. The second
+  // overload shows the port that the system chose for a port of 0.
   std::string ToString() const { return ToString(port_); }
   std::string ToString(int port) const;
 
-  // Says why it cannot be bound. gRPC gives no cause, and takes over a unix
-  // socket that another server is listening on.
+  // Fails, with the cause, if the address cannot be bound. gRPC gives no cause,
+  // and would take over a unix socket that another server is listening on.
   absl::Status CheckFree() const;
 
  private:
@@ -44,7 +46,7 @@ class ListenAddress {
 
   sockaddr_storage address_ = {};
   socklen_t size_ = 0;
-  std::string host_;  // Or the path.
+  std::string host_;  // For a unix socket, its path.
   int port_ = 0;
 };
 

@@ -1,4 +1,5 @@
-// All that an operator can set. flags.cc says what each field means.
+// The server's settings, once its flags are parsed. The table in flags.cc says
+// what each field means.
 
 #ifndef ISOKEX_SERVICE_CONFIG_OPTIONS_H_
 #define ISOKEX_SERVICE_CONFIG_OPTIONS_H_
