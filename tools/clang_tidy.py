@@ -23,12 +23,16 @@ def bazel(*arguments: str) -> str:
 def compile_commands() -> dict[str, list[str]]:
     """For each C++ file that is not generated, the first arguments that compile it."""
     graph = json.loads(bazel("aquery", 'mnemonic("CppCompile", //...)', "--output=jsonproto"))
+    # Other repositories, such as CLI11's, are not under the checkout.
+    base = bazel("info", "output_base").strip()
     commands: dict[str, list[str]] = {}
     for action in graph["actions"]:
         arguments = action["arguments"]
         source = arguments[arguments.index("-c") + 1]
         if source.endswith(".cc") and not source.startswith(("bazel-out/", "external/")):
-            commands.setdefault(source, arguments)
+            commands.setdefault(
+                source, [f"{base}/{a}" if a.startswith("external/") else a for a in arguments]
+            )
     return commands
 
 
@@ -49,7 +53,9 @@ def main(clang_tidy: str, prefixes: list[str]) -> int:
             print(result.stdout or result.stderr, flush=True)
         return result.returncode == 0
 
-    sources = sorted(s for s in commands if s.startswith(tuple(prefixes or [""])))
+    # A release's program stays as it was written, whatever checks are added later.
+    editable = [s for s in commands if not s.startswith("tests/release/")]
+    sources = sorted(s for s in editable if s.startswith(tuple(prefixes or [""])))
     if not sources:
         sys.exit(f"clang_tidy.py: Bazel compiles no file under {' or '.join(prefixes)}")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
