@@ -228,16 +228,23 @@ void MeasureFlood(const Flags& given_flags) {
       100 * Median(served), 100 * Median(worker_shares), Median(recoveries));
 }
 
-void MeasureThreads(const Flags& flags) {
+// Each answer is followed by a new call, so the server never catches up.
+void KeepCallsOpen(const Flags& flags, int open_calls, int connections) {
   Bench bench(flags);
   const Load load(bench.SecretOperation(v1::SUITE_SIDH_P434));
   const double idle = bench.server().Status("Threads");
-  const Tally tally = bench.ClosedLoop(load, 8000, 100'000, 256);
+  const Tally tally = bench.ClosedLoop(load, open_calls, 60'000, connections);
   absl::PrintF(
-      "8,000 open calls on 256 connections, for %.0f s: %s; threads %.0f then "
-      "%.0f; %.0f MB at most\n",
-      tally.seconds, tally.ToString(), idle, bench.server().Status("Threads"),
-      bench.Megabytes("VmHWM"));
+      "%d open calls on %d connections, for %.0f s: %s; threads %.0f then "
+      "%.0f; %.0f MB at most; the worker had %.0f%% of the CPU\n",
+      open_calls, connections, tally.seconds, tally.ToString(), idle,
+      bench.server().Status("Threads"), bench.Megabytes("VmHWM"),
+      100 * WorkerShare(tally));
+}
+
+void MeasureThreads(const Flags& flags) {
+  KeepCallsOpen(flags, 8000, 256);
+  KeepCallsOpen(flags, 24'000, 12);
 }
 
 void MeasureLargeMessages(const Flags& flags) {
@@ -252,9 +259,9 @@ void MeasureLeaks(const Flags& flags) {
   Bench bench(flags);
   const Load good(Generate(v1::SUITE_X_WING));
   const Load bad(Encapsulate(v1::SUITE_X_WING, "short"));
-  for (int calls = 200'000; calls <= 1'000'000; calls += 200'000) {
-    const Tally served = bench.ClosedLoop(good, 32, 150'000);
-    const Tally refused = bench.ClosedLoop(bad, 32, 50'000);
+  for (int calls = 40'000; calls <= 200'000; calls += 40'000) {
+    const Tally served = bench.ClosedLoop(good, 32, 30'000);
+    const Tally refused = bench.ClosedLoop(bad, 32, 10'000);
     absl::PrintF("after %d calls (%s, %s): %.1f MB, %.0f files, %.0f threads\n",
                  calls, served.ToString(), refused.ToString(),
                  bench.Megabytes(),
