@@ -1,4 +1,4 @@
-# They expect "isokex" in the name of the scrape job.
+# They expect "isokex" in the name of the scrape job. docs/runbook.md says what to do on each.
 groups:
   - name: isokex
     rules:

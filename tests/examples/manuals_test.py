@@ -35,7 +35,8 @@ class Manuals(unittest.TestCase):
             str(path.relative_to(ROOT)) for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
         }
         self.assertEqual(
-            set(filter(blocks, pages)), {"README.md", "docs/operations.md", *ELSEWHERE}
+            set(filter(blocks, pages)),
+            {"README.md", "docs/operations.md", "docs/runbook.md", *ELSEWHERE},
         )
 
     def test_the_first_exchange_and_the_callers(self) -> None:
@@ -66,7 +67,8 @@ class Manuals(unittest.TestCase):
             self.assertGreater((self.clone / output).stat().st_size, 10_000)
 
     def test_the_operators_server(self) -> None:
-        serve, make_keyring = blocks("docs/operations.md")
+        [serve] = blocks("docs/operations.md")
+        [make_keyring] = blocks("docs/runbook.md")
         certificate, _ = self_signed(pinned("libraries", "openssl"), self.folder, "tls")
         shutil.copy(certificate, self.folder / "ca.crt")
         (self.folder / "bazel-bin").symlink_to(BUILT)
