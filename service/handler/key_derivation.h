@@ -1,4 +1,5 @@
-// HKDF-SHA256 (RFC 5869) over a raw shared secret.
+// A request's `derive` field: it turns a raw shared secret into a key of the
+// caller's length, with HKDF-SHA256 (RFC 5869).
 
 #ifndef ISOKEX_SERVICE_HANDLER_KEY_DERIVATION_H_
 #define ISOKEX_SERVICE_HANDLER_KEY_DERIVATION_H_

@@ -1,4 +1,4 @@
-// Which suites a server offers.
+// Which suites a server offers, and how flags spell suites and their security.
 
 #ifndef ISOKEX_SERVICE_HANDLER_SUITE_POLICY_H_
 #define ISOKEX_SERVICE_HANDLER_SUITE_POLICY_H_

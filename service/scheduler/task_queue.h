@@ -1,5 +1,6 @@
 // The waiting tasks of one class of calls, in the order of their turns and
-// indexed by who can share lanes with whom.
+// indexed by lane group, so that a worker finds those that it can compute
+// together.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
 #define ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_

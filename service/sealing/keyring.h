@@ -1,4 +1,5 @@
-// The keys that seal and open private keys.
+// The operator's secret keys, with which a server encrypts (seals) the private
+// keys that it hands to callers, and opens them when they come back.
 
 #ifndef ISOKEX_SERVICE_SEALING_KEYRING_H_
 #define ISOKEX_SERVICE_SEALING_KEYRING_H_
@@ -17,7 +18,7 @@ namespace isokex {
 inline constexpr size_t kSealingKeyBytes = 32;
 // Shorter than a key in base64, so that no key is ever shown as an id.
 inline constexpr size_t kMaxSealingKeyIdBytes = 40;
-// Ids are metric labels.
+// Each id is a label of the metrics, so their number is bounded.
 inline constexpr size_t kMaxSealingKeys = 256;
 
 // 1 to kMaxSealingKeyIdBytes letters, digits, '.', '_', ':' or '-'.
@@ -34,9 +35,9 @@ class Keyring {
   // the line and never quotes it.
   static absl::StatusOr<Keyring> Parse(std::string_view text);
 
-  // Each of these opens.
+  // Any of these can open a sealed key.
   std::span<const SealingKey> keys() const { return keys_; }
-  // The one that seals.
+  // The key that new private keys are sealed with.
   const SealingKey& current() const { return keys_.front(); }
   // Null if no key has this id.
   const SealingKey* Find(std::string_view id) const;

@@ -1,8 +1,6 @@
 // Private keys encrypted under a keyring. Users store these bytes, so version 1
-// must open for ever; docs/sealed-keys.md gives the layout.
-//
-// Sealing hides X-Wing keys and BigMont's ECDH half. It cannot save an SIDH or
-// SIKE key, which a caller can work out from public keys and answers.
+// must open for ever. docs/sealed-keys.md gives the layout, and
+// docs/security.md says what sealing protects.
 
 #ifndef ISOKEX_SERVICE_SEALING_SEALED_KEY_H_
 #define ISOKEX_SERVICE_SEALING_SEALED_KEY_H_

@@ -46,7 +46,8 @@ std::string Quote(std::string_view text) {
   return quoted + (text.size() > kMaxLogValueBytes ? "...\"" : "\"");
 }
 
-// gRPC logs through Abseil, and any peer can make it: by failing a handshake.
+// Receives what gRPC logs through Abseil. It is throttled, because any peer can
+// cause a line by failing a handshake.
 class LibrarySink : public absl::LogSink {
  public:
   void Send(const absl::LogEntry& entry) override {
@@ -112,7 +113,7 @@ void StopLogging() {
     logging->logger = nullptr;
     writer = std::move(logging->writer);
   }
-  // Its destructor empties the queue.
+  // The writer's destructor, which runs here, writes the queued lines.
 }
 
 bool ShouldLog(LogLevel level) {

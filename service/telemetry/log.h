@@ -1,4 +1,4 @@
-// One line on standard error for each event, as text or JSON.
+// The server's log: one line on standard error for each event, as text or JSON.
 
 #ifndef ISOKEX_SERVICE_TELEMETRY_LOG_H_
 #define ISOKEX_SERVICE_TELEMETRY_LOG_H_

@@ -1,3 +1,5 @@
+// What this process uses of the machine, as the kernel reports it.
+
 #ifndef ISOKEX_SERVICE_TELEMETRY_PROCESS_METRICS_H_
 #define ISOKEX_SERVICE_TELEMETRY_PROCESS_METRICS_H_
 

@@ -1,3 +1,6 @@
+// The values of one visit by Prometheus that no event updates, such as the
+// length of a queue. Their owners add them when the page is asked for.
+
 #ifndef ISOKEX_SERVICE_TELEMETRY_SCRAPE_H_
 #define ISOKEX_SERVICE_TELEMETRY_SCRAPE_H_
 
@@ -11,7 +14,6 @@
 
 namespace isokex {
 
-// Collects values that are read from their owners when Prometheus asks.
 class Scrape {
  public:
   using Labels = std::vector<prometheus::ClientMetric::Label>;
