@@ -14,7 +14,7 @@ Party Party::Peer() const {
 }
 
 ExpectedKey Party::PublicKey() const {
-  if (suite->kind == Kind::kKem) return OfLengths({sizes->public_key});
+  if (sizes->compressed_public_key == 0) return OfLengths({sizes->public_key});
   return OfLengths({sizes->plain_public_key, sizes->compressed_public_key});
 }
 
@@ -48,10 +48,10 @@ absl::StatusOr<Party> ChosenParty(const Arguments& arguments) {
   for (const KeySizes& sizes : info->key_sizes) {
     if (sizes.role == static_cast<Role>(role)) return Party{info, &sizes};
   }
-  return BadInput(info->name,
-                  info->kind == Kind::kKem
-                      ? " is a KEM and takes no --role"
-                      : " is a key exchange and needs --role alice or bob");
+  const bool has_roles = info->key_sizes.front().role != Role::kUnspecified;
+  return BadInput(
+      info->name, info->kind == Kind::kKem ? " is a KEM" : " is a key exchange",
+      has_roles ? " and needs --role alice or bob" : " and takes no --role");
 }
 
 absl::StatusOr<SecretBytes> ReadKey(const std::string& path,

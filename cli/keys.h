@@ -14,9 +14,9 @@
 
 namespace isokex::cli {
 
-// A suite and a role in it: Alice or Bob in a key exchange, and none in a KEM.
+// A suite and a role in it: Alice, Bob, or none if the suite has no roles.
 struct Party {
-  // The other role of a key exchange. A KEM is its own peer.
+  // The other role. Without roles, the peer is a party like this one.
   Party Peer() const;
   ExpectedKey PublicKey() const;
   ExpectedKey RawPrivateKey() const;

@@ -68,8 +68,10 @@ void WarnIfWeak(const SuiteInfo& suite) {
             << (suite.security == Security::kBroken
                     ? " is broken: its private keys can be computed from its "
                       "public keys"
-                    : " is safe from classical computers only: its SIDH half "
-                      "is broken")
+                    : " is safe from classical computers only")
+            << (suite.suite == Suite::kBigMontP751Of2016
+                    ? ": its SIDH half is broken"
+                    : "")
             << ". Use x-wing to protect anything.\n";
 }
 

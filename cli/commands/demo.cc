@@ -60,19 +60,23 @@ absl::StatusOr<v1::GenerateKeyPairResponse> Generate(Transcript& transcript,
 // This and RunKem return whether the two sides' secrets agree.
 absl::StatusOr<bool> RunKeyExchange(Transcript& transcript, v1::Suite suite,
                                     bool seal) {
+  // Both are unspecified for a suite without roles.
+  const auto& sides = FindSuite(static_cast<Suite>(suite))->key_sizes;
+  const auto alices_role = static_cast<v1::Role>(sides.front().role);
+  const auto bobs_role = static_cast<v1::Role>(sides.back().role);
   ABSL_ASSIGN_OR_RETURN(auto alice,
-                        Generate(transcript, suite, v1::ROLE_ALICE, seal));
+                        Generate(transcript, suite, alices_role, seal));
   v1::Operation operation;
   auto& accept = *operation.mutable_accept_exchange();
   accept.set_suite(suite);
-  accept.set_role(v1::ROLE_BOB);
+  accept.set_role(bobs_role);
   accept.set_peer_public_key(alice.public_key());
   ABSL_ASSIGN_OR_RETURN(auto bob, transcript.Run("bob", operation));
   transcript.NoteOutput("public key", bob.accept_exchange().public_key());
 
   auto& compute = *operation.mutable_compute_shared_secret();
   compute.set_suite(suite);
-  compute.set_role(v1::ROLE_ALICE);
+  compute.set_role(alices_role);
   *compute.mutable_private_key() = alice.private_key();
   compute.set_peer_public_key(bob.accept_exchange().public_key());
   ABSL_ASSIGN_OR_RETURN(auto last, transcript.Run("alice", operation));

@@ -18,7 +18,7 @@ Json Candidate(std::string_view type, const Party& party, ByteView bytes) {
   Json candidate = {{"could_be", type},
                     {"suite", party.suite->name},
                     {"security", SecurityName(party.suite->security)}};
-  if (party.suite->kind != Kind::kKem) {
+  if (party.sizes->role != Role::kUnspecified) {
     candidate["role"] = RoleName(party.sizes->role);
   }
   candidate["bytes"] = bytes.size();
@@ -53,7 +53,7 @@ void AddCandidates(Engine& engine, const Party& party, ByteView content,
     AddValidity(CheckPrivateKey(suite, role, *key),
                 candidates.emplace_back(Candidate("private_key", party, *key)));
   }
-  if (party.suite->kind != Kind::kKem) return;
+  if (party.suite->ciphertext_bytes == 0) return;
   if (const auto text = DecodeKeyFile(content, party.Ciphertext()); text.ok()) {
     candidates.push_back(Candidate("ciphertext", party, *text));
   }

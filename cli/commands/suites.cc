@@ -2,7 +2,9 @@
 // security and sizes.
 
 #include "absl/status/status_macros.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "cli/commands/commands.h"
 #include "cli/keys.h"
 #include "cli/output.h"
@@ -22,7 +24,8 @@ Outcome Suites(const Arguments& arguments) {
     // A newer server may offer suites that this program cannot name.
     if (known == nullptr) continue;
     const std::string name(known->name);
-    const std::string kind = known->kind == Kind::kKem ? "kem" : "key_exchange";
+    const std::string kind = absl::AsciiStrToLower(
+        absl::StripPrefix(v1::Kind_Name(info.kind()), "KIND_"));
     const std::string security(
         SecurityName(static_cast<Security>(info.security())));
     Json keys = Json::array();
@@ -43,7 +46,7 @@ Outcome Suites(const Arguments& arguments) {
                       {"shared_secret_bytes", info.shared_secret_bytes()}});
     table.push_back({name, kind, security, absl::StrJoin(private_bytes, "/"),
                      absl::StrJoin(public_bytes, "/"),
-                     known->kind == Kind::kKem
+                     info.ciphertext_bytes() != 0
                          ? absl::StrCat(info.ciphertext_bytes())
                          : "-",
                      absl::StrCat(info.shared_secret_bytes())});
