@@ -31,6 +31,7 @@ cc_binary(
         "//service/base:text_file",
         "//service/base:version",
         "//service/handler",
+        "//service/handler:methods",
         "//service/handler:suite_policy",
         "//service/handler:wire",
         "//service/sealing:keyring",

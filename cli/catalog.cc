@@ -2,31 +2,21 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "service/base/spelling.h"
+#include "service/handler/methods.h"
 
 namespace isokex::cli {
 namespace {
 
 // clang-format off
-constexpr Flag kFlags[] = {
-    {"suite", "NAME", "Such as x-wing or sidh-p434; see 'isokex suites'."},
-    {"role", "alice|bob", "Whose key it is, or who computes. Not for a KEM."},
-    {"encoding", "plain|compressed", "Of the new public key; by default the suite's own."},
-    {"private-key", "FILE", "Holds the private key, raw or sealed."},
-    {"seal", "", "Have the private key sealed."},
-    {"ttl-seconds", "N", "How long the sealed key stays usable."},
-    {"skip-validation", "", "Only for a key that was validated before."},
-    {"derive-length", "N", "Bytes of HKDF-SHA256 in place of the raw secret (32)."},
-    {"derive-salt", "HEX", "HKDF's salt."},
-    {"derive-info", "TEXT", "HKDF's info."},
-    {"private-key-out", "FILE", "A new file for the private key. Required."},
-    {"public-key-out", "FILE", "A new file for the public key, which is else printed."},
-    {"ciphertext-out", "FILE", "A new file for the ciphertext, which is else printed."},
-    {"secret-out", "FILE", "A new file for the secret, which is else printed."},
+// The flags that belong to no field of the contract.
+constexpr Flag kOtherFlags[] = {
     {"out", "FILE", "A new file for the results, which are else printed."},
     {"format", "hex|base64|raw", "Of what is written (hex)."},
     {"keyring", "FILE", "Seals and opens private keys without a server."},
@@ -41,59 +31,108 @@ constexpr Flag kFlags[] = {
     {"json", "", "Print JSON, errors too."},
 };
 
-#define ISOKEX_DERIVE " derive-length derive-salt derive-info secret-out"
 #define ISOKEX_SERVER " server tls tls-ca tls-cert tls-key tls-server-name allow-plaintext timeout-seconds"
 
-constexpr Command kCommands[] = {
-    {"demo", "", "Run a whole exchange, with sizes and times (x-wing by default).", "", 0, 0,
-     "suite seal keyring" ISOKEX_SERVER, Demo},
-    {"suites", "ListSuites", "List the suites, their security and their sizes in bytes.", "", 0, 0,
-     ISOKEX_SERVER, Suites},
-    {"generate", "GenerateKeyPair", "Make a key pair.", "", 0, 0,
-     "suite role encoding seal ttl-seconds private-key-out public-key-out format keyring" ISOKEX_SERVER},
-    {"public-key", "DerivePublicKey", "Recompute the public key of a private key.", "", 0, 0,
-     "suite role encoding private-key public-key-out format keyring" ISOKEX_SERVER},
-    {"shared-secret", "ComputeSharedSecret", "Combine a private key with the peer's public key.", "PEER_KEY_FILE", 1, 1,
-     "suite role private-key skip-validation" ISOKEX_DERIVE " format keyring" ISOKEX_SERVER},
-    {"accept", "AcceptExchange", "Answer a peer's public key with a key that is used once.", "PEER_KEY_FILE", 1, 1,
-     "suite role encoding skip-validation public-key-out" ISOKEX_DERIVE " format" ISOKEX_SERVER},
-    {"encapsulate", "Encapsulate", "Make a secret and its ciphertext for a public key.", "PUBLIC_KEY_FILE", 1, 1,
-     "suite skip-validation ciphertext-out" ISOKEX_DERIVE " format" ISOKEX_SERVER},
-    {"decapsulate", "Decapsulate", "Recover the secret of a ciphertext.", "CIPHERTEXT_FILE", 1, 1,
-     "suite private-key" ISOKEX_DERIVE " format keyring" ISOKEX_SERVER},
-    {"validate", "ValidatePublicKey", "Check public keys, and find duplicates.", "FILE_OR_FOLDER...", 1, SIZE_MAX,
-     "suite role" ISOKEX_SERVER, Validate},
-    {"compress", "CompressPublicKey", "Compress a key-exchange public key.", "PUBLIC_KEY_FILE", 1, 1,
-     "suite role public-key-out format" ISOKEX_SERVER},
-    {"decompress", "DecompressPublicKey", "Expand a compressed public key.", "PUBLIC_KEY_FILE", 1, 1,
-     "suite role public-key-out format" ISOKEX_SERVER},
-    {"seal", "SealPrivateKey", "Seal a private key, or move it to the current sealing key.", "", 0, 0,
-     "suite role private-key ttl-seconds private-key-out format keyring" ISOKEX_SERVER},
-    {"batch", "Batch", "Run a BatchRequest written in JSON.", "FILE", 1, 1,
-     "out keyring" ISOKEX_SERVER, Batch},
-    {"inspect", "", "Say what a file could be, and show a public key's curve.", "FILE", 1, 1,
-     "suite", Inspect},
-    {"trace", "", "Print each curve of a private key's walk.", "", 0, 0,
-     "suite role private-key", Trace},
-    {"kat", "", "Check a NIST known-answer file.", "FILE.rsp", 1, 1,
-     "suite", Kat},
-    {"keyring", "", "Add, promote, retire or list sealing keys.", "add|promote|retire|list FILE [ID]", 2, 3,
-     "", EditKeyring},
-    {"health", "", "Ask a server whether it is serving, or test this machine.", "", 0, 0,
-     ISOKEX_SERVER, Health},
-};
+// An RPC needs a row only for a shorter name, or for code of its own.
+std::vector<Command> NamedCommands() {
+  return {
+    {"demo", "", "Run a whole exchange, with sizes and times (x-wing by default).",
+     Demo, "", 0, 0, "suite seal keyring" ISOKEX_SERVER},
+    {"suites", "ListSuites", "List the suites, their security and their sizes in bytes.",
+     Suites, "", 0, 0, ISOKEX_SERVER},
+    {"generate", "GenerateKeyPair", "Make a key pair."},
+    {"public-key", "DerivePublicKey", "Recompute the public key of a private key."},
+    {"shared-secret", "ComputeSharedSecret", "Combine a private key with the peer's public key."},
+    {"accept", "AcceptExchange", "Answer a peer's public key with a key that is used once."},
+    {"encapsulate", "Encapsulate", "Make a secret and its ciphertext for a public key."},
+    {"decapsulate", "Decapsulate", "Recover the secret of a ciphertext."},
+    {"validate", "ValidatePublicKey", "Check public keys, and find duplicates.",
+     Validate, "FILE_OR_FOLDER...", 1, SIZE_MAX, "suite role" ISOKEX_SERVER},
+    {"compress", "CompressPublicKey", "Compress a key-exchange public key."},
+    {"decompress", "DecompressPublicKey", "Expand a compressed public key."},
+    {"seal", "SealPrivateKey", "Seal a private key, or move it to the current sealing key."},
+    {"batch", "Batch", "Run a BatchRequest written in JSON.",
+     Batch, "FILE", 1, 1, "out keyring" ISOKEX_SERVER},
+    {"inspect", "", "Say what a file could be, and show a public key's curve.",
+     Inspect, "FILE", 1, 1, "suite"},
+    {"trace", "", "Print each curve of a private key's walk.",
+     Trace, "", 0, 0, "suite role private-key"},
+    {"kat", "", "Check a NIST known-answer file.",
+     Kat, "FILE.rsp", 1, 1, "suite"},
+    {"keyring", "", "Add, promote, retire or list sealing keys.",
+     EditKeyring, "add|promote|retire|list FILE [ID]", 2, 3},
+    {"health", "", "Ask a server whether it is serving, or test this machine.",
+     Health, "", 0, 0, ISOKEX_SERVER},
+  };
+}
 // clang-format on
+
+void AddInputs(std::span<const BoundField> fields, Command& command) {
+  for (const BoundField& field : fields) {
+    const CommandInput& input = field.spec->input;
+    if (!input.flag.empty()) {
+      absl::StrAppend(&command.flag_names, " ", input.flag);
+    } else if (!input.placeholder.empty()) {
+      absl::StrAppend(&command.operands, command.operands.empty() ? "" : " ",
+                      input.placeholder);
+      command.max_operands = ++command.min_operands;
+    }
+    AddInputs(field.nested, command);
+  }
+}
+
+void AddFlagsAndOperands(const Method& method, Command& command) {
+  command.flag_names = "format" ISOKEX_SERVER;
+  AddInputs(method.request.fields, command);
+  for (const BoundField& field : method.response.fields) {
+    absl::StrAppend(&command.flag_names, " ", field.spec->output.flag);
+  }
+  if (method.returns_private_key ||
+      FindField(method.request.fields, "private_key") != nullptr) {
+    command.flag_names += " keyring";
+  }
+}
+
+std::vector<Command> ListCommands() {
+  std::vector<Command> commands = NamedCommands();
+  for (const Method& method : AllMethods()) {
+    if (std::ranges::count(commands, method.name, &Command::rpc) > 0) continue;
+    // Its name in Operation, with dashes: "generate-key-pair".
+    commands.push_back(
+        {absl::StrReplaceAll(method.request.slot->name(), {{"_", "-"}}),
+         method.name, method.summary});
+  }
+  for (Command& command : commands) {
+    if (command.run == nullptr) {
+      AddFlagsAndOperands(*FindMethod(command.rpc), command);
+    }
+  }
+  return commands;
+}
+
+std::span<const Command> AllCommands() {
+  static const auto* const commands = new std::vector(ListCommands());
+  return *commands;
+}
 
 }  // namespace
 
 std::vector<Flag> Command::Flags() const {
-  const std::vector<std::string_view> names = absl::StrSplit(flag_names, ' ');
+  const std::vector<std::string_view> names =
+      absl::StrSplit(flag_names, ' ', absl::SkipEmpty());
   std::vector<Flag> flags;
-  for (const Flag& flag : kFlags) {
+  const auto add_if_named = [&](const Flag& flag) {
     if (flag.name == "json" || std::ranges::count(names, flag.name) > 0) {
       flags.push_back(flag);
     }
+  };
+  for (const FieldSpec& field : AllFields()) {
+    add_if_named({field.input.flag, field.input.placeholder, field.input.help});
   }
+  for (const FieldSpec& field : AllFields()) {
+    add_if_named({field.output.flag, "FILE", field.output.help});
+  }
+  for (const Flag& flag : kOtherFlags) add_if_named(flag);
   return flags;
 }
 
@@ -108,7 +147,7 @@ std::string Command::Help() const {
 }
 
 const Command* FindCommand(std::string_view name) {
-  for (const Command& command : kCommands) {
+  for (const Command& command : AllCommands()) {
     if (Simplified(name) == Simplified(command.name) ||
         (!command.rpc.empty() && Simplified(name) == Simplified(command.rpc))) {
       return &command;
@@ -123,7 +162,7 @@ std::string Overview() {
       "Key exchange, here or on a server. SIDH and SIKE are broken: use "
       "x-wing\n"
       "to protect anything.\n\n";
-  for (const Command& command : kCommands) {
+  for (const Command& command : AllCommands()) {
     absl::StrAppendFormat(&help, "  %-14s %s\n", command.name, command.summary);
   }
   return help +

@@ -1,4 +1,5 @@
-// Every command, with its flags and its help.
+// Every command, with its flags and its help. Each operation of the contract
+// is a command, whose flags and operands follow from the table of fields.
 
 #ifndef ISOKEX_CLI_CATALOG_H_
 #define ISOKEX_CLI_CATALOG_H_
@@ -14,14 +15,15 @@
 namespace isokex::cli {
 
 struct Command {
-  std::string_view name;
+  std::string name;
   std::string_view rpc;  // Another name for it; empty if it has no RPC.
   std::string_view summary;
-  std::string_view operands;  // As the help shows them.
-  size_t min_operands;
-  size_t max_operands;
-  std::string_view flag_names;       // With spaces between.
-  Outcome (*run)(const Arguments&);  // Null for a plain Call of the RPC.
+  // Null for a plain Call of the RPC. The rest then follows from its fields.
+  Outcome (*run)(const Arguments&) = nullptr;
+  std::string operands;  // As the help shows them.
+  size_t min_operands = 0;
+  size_t max_operands = 0;
+  std::string flag_names;  // With spaces between.
 
   std::vector<Flag> Flags() const;
   std::string Help() const;

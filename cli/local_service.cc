@@ -1,3 +1,6 @@
+// The Service of a command without --server. It computes in this process,
+// through the same Handler as the server.
+
 #include <utility>
 
 #include "absl/status/status_macros.h"

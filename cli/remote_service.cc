@@ -1,3 +1,5 @@
+// The Service of a command with --server: a gRPC client, with TLS and retries.
+
 #include <arpa/inet.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/grpcpp.h>
@@ -30,10 +32,6 @@ constexpr char kServiceConfig[] = R"({
       "backoffMultiplier": 2,
       "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]}}]})";
 
-std::string PathOf(std::string_view method) {
-  return absl::StrCat("/", kServiceName, "/", method);
-}
-
 class RemoteService final : public Service {
  public:
   RemoteService(const std::shared_ptr<grpc::Channel>& channel,
@@ -42,8 +40,8 @@ class RemoteService final : public Service {
 
   absl::StatusOr<v1::ListSuitesResponse> ListSuites() override {
     v1::ListSuitesResponse response;
-    ABSL_RETURN_IF_ERROR(
-        Call(PathOf("ListSuites"), v1::ListSuitesRequest(), response));
+    ABSL_RETURN_IF_ERROR(Call(FindMethod("ListSuites")->path,
+                              v1::ListSuitesRequest(), response));
     return response;
   }
 
@@ -58,7 +56,7 @@ class RemoteService final : public Service {
   absl::StatusOr<v1::BatchResponse> RunBatch(
       const v1::BatchRequest& batch) override {
     v1::BatchResponse response;
-    ABSL_RETURN_IF_ERROR(Call(PathOf("Batch"), batch, response));
+    ABSL_RETURN_IF_ERROR(Call(FindMethod("Batch")->path, batch, response));
     if (response.results_size() != batch.operations_size()) {
       return absl::InternalError("the server left out results of a Batch");
     }

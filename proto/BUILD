@@ -30,3 +30,34 @@ cc_grpc(
     src = "grpc/health/v1/health.proto",
     messages = ":health",
 )
+
+cc_binary(
+    name = "write_outline",
+    srcs = ["write_outline.cc"],
+    visibility = ["//visibility:private"],
+    deps = [
+        "@env//:absl",
+        "@env//:protobuf",
+    ],
+)
+
+genrule(
+    name = "outline_header",
+    srcs = ["isokex/v1/key_exchange.proto"],
+    outs = ["isokex/v1/outline.h"],
+    cmd = """
+        $(execpath @env//:bin/protoc) --proto_path=proto --include_source_info \\
+            --descriptor_set_out=/dev/stdout $< | $(execpath :write_outline) >$@
+    """,
+    tools = [
+        ":write_outline",
+        "@env//:bin/protoc",
+    ],
+)
+
+# The contract's enums, RPCs and fields, for checks at compile time.
+cc_library(
+    name = "outline",
+    hdrs = ["isokex/v1/outline.h"],
+    includes = ["."],
+)

@@ -1,3 +1,6 @@
+// isokex batch: runs a BatchRequest from a JSON file, and writes the
+// BatchResponse as JSON.
+
 #include <algorithm>
 #include <iostream>
 #include <set>
@@ -9,7 +12,7 @@
 #include "cli/service.h"
 #include "google/protobuf/json/json.h"
 #include "service/base/errors.h"
-#include "service/handler/handler.h"
+#include "service/handler/methods.h"
 
 namespace isokex::cli {
 
@@ -21,7 +24,8 @@ Outcome Batch(const Arguments& arguments) {
   const absl::Status parsed =
       google::protobuf::json::JsonStringToMessage(request, &batch);
   if (!parsed.ok()) {
-    // After the place, the message may quote the file, and so a key.
+    // Protobuf's message gives the fault's position, and may then quote the
+    // file, which could reveal a key. Only the first part is shown.
     const size_t place_ends = parsed.message().find("(offset");
     return BadInput("the file is not a BatchRequest in JSON: ",
                     place_ends == std::string_view::npos
@@ -30,7 +34,8 @@ Outcome Batch(const Arguments& arguments) {
   }
   const bool returns_private_keys =
       std::ranges::any_of(batch.operations(), [](const v1::Operation& each) {
-        return each.has_generate_key_pair() || each.has_seal_private_key();
+        const Method* method = FindMethod(each.request_case());
+        return method != nullptr && method->returns_private_key;
       });
   if (returns_private_keys && !arguments.Has("out")) {
     return BadInput("the results hold private keys, so --out is required");
@@ -40,7 +45,7 @@ Outcome Batch(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(auto response, service->RunBatch(batch));
   std::set<const SuiteInfo*> suites;
   for (const v1::Operation& operation : batch.operations())
-    suites.insert(FindSuite(Handler::Outline(operation).fields.suite));
+    suites.insert(FindSuite(ReadRequest(operation).suite));
   suites.erase(nullptr);
   for (const SuiteInfo* suite : suites) WarnIfWeak(*suite);
   std::string json;

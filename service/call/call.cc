@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <iterator>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -15,8 +14,8 @@
 namespace isokex {
 namespace {
 
-// Besides its request: what gRPC holds for a call, and what an operation holds
-// while it is queued, computed and answered.
+// A call is charged its request's size and these: what gRPC holds for a call,
+// and what each operation holds while it is queued, computed and answered.
 constexpr size_t kCallBytes = size_t{20} << 10;
 constexpr size_t kOperationBytes = size_t{4} << 10;
 constexpr size_t kMaxLoggedIdBytes = 128;
@@ -82,7 +81,8 @@ absl::Status Call::Admit(const v1::BatchRequest& request,
   const size_t bytes = kCallBytes + request_bytes + (count * kOperationBytes);
   if (is_batch()) {
     services_.metrics.RecordBatchSize(count);
-    // Before up to 1,024 keys are opened on the thread that receives all calls.
+    // Checked first, since preparing a Batch may open 1,024 sealed keys on a
+    // thread that other calls wait for.
     ABSL_RETURN_IF_ERROR(services_.scheduler.CheckRoom(CallClass::kBatch));
     ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
   }
@@ -114,9 +114,9 @@ void Call::Prepare(const v1::BatchRequest& decoded) {
   operations_.reserve(decoded.operations_size());
   job_.tasks.reserve(decoded.operations_size());
   for (const v1::Operation& operation : decoded.operations()) {
-    const PreparedOperation& prepared = operations_.emplace_back(
+    PreparedOperation& prepared = operations_.emplace_back(
         services_.handler.Prepare(operation, caller_, now));
-    if (prepared.NeedsEngine()) job_.tasks.push_back({prepared.ToRequest()});
+    if (prepared.NeedsWorker()) job_.tasks.push_back({*prepared.request});
   }
 }
 
@@ -127,28 +127,20 @@ absl::Status Call::ReserveMemory(size_t bytes) {
 }
 
 void Call::FinishWithoutOperations(absl::StatusOr<SecretBytes> reply) {
-  services_.metrics.Record({.operation = method_.name,
-                            .code = reply.status().code(),
-                            .reason = ReasonOf(reply.status()),
-                            .total = Clock::now() - arrived_,
-                            .client = caller_});
+  Count({nullptr, Suite::kUnspecified}, reply.status());
   LogOutcome(reply.status(), 0);
   Reply(std::move(reply));
 }
 
 void Call::RefuseOperations(const v1::BatchRequest& request,
                             const absl::Status& why) {
-  if (operations_.empty()) {
-    operations_.reserve(request.operations_size());
-    std::ranges::transform(request.operations(),
-                           std::back_inserter(operations_), Handler::Outline);
-  }
-  const Reason reason = ReasonOf(why);
-  for (const PreparedOperation& operation : operations_) {
-    OperationRecord record = RecordOf(operation);
-    record.code = why.code();
-    record.reason = reason;
-    services_.metrics.Record(record);
+  for (const PreparedOperation& operation : operations_) Count(operation, why);
+  if (operations_.empty()) {  // The call was refused before they were prepared.
+    for (const v1::Operation& operation : request.operations()) {
+      Count(
+          {FindMethod(operation.request_case()), ReadRequest(operation).suite},
+          why);
+    }
   }
   LogOutcome(why, 0);
   Reply(why);
@@ -158,41 +150,20 @@ void Call::FinishOperations() {
   v1::BatchResponse response;
   absl::Status first_failure;
   size_t failures = 0;
-  // Nobody will read the results then, so none is derived or sealed.
-  const auto skipped = std::ranges::find(job_.tasks, false, &Task::computed);
-  const absl::Status dropped =
-      skipped == job_.tasks.end() ? absl::OkStatus() : skipped->response.status;
   auto next_task = job_.tasks.begin();
-  for (const PreparedOperation& operation : operations_) {
-    const Task* task = operation.NeedsEngine() ? &*next_task++ : nullptr;
-    v1::Result& result = *response.add_results();
-    result =
-        dropped.ok()
-            ? MakeResult(operation, task != nullptr ? &task->response : nullptr)
-            : FailedResult(dropped);
-
-    OperationRecord record = RecordOf(operation);
-    if (task != nullptr) {
-      record.total = task->finished - arrived_;
-      record.queued = task->started - submitted_;
-      if (task->computed) record.computed = task->finished - task->started;
-    }
-    if (result.has_failure()) {
-      record.code = static_cast<absl::StatusCode>(result.failure().code());
-      record.reason = static_cast<Reason>(result.failure().reason());
-      if (failures++ == 0) first_failure = StatusOf(result);
-    } else {
-      record.reason =
-          static_cast<Reason>(result.validate_public_key().reason());
-      if (operation.sealing) {
-        record.sealed_with = operation.sealing->keyring->current().id;
-      }
-    }
-    services_.metrics.Record(record);
+  for (PreparedOperation& operation : operations_) {
+    Task* task = operation.NeedsWorker() ? &*next_task++ : nullptr;
+    if (task != nullptr) operation.response = std::move(task->response);
+    // Nobody reads the results of a dropped call, so none is derived or sealed.
+    const absl::Status failure =
+        job_.dropped.ok() ? WriteResult(operation, *response.add_results())
+                          : job_.dropped;
+    if (!failure.ok() && failures++ == 0) first_failure = failure;
+    Count(operation, failure, task);
   }
 
-  // An operation's failure is the call's only if it is alone.
-  const absl::Status& status = is_batch() ? dropped : first_failure;
+  // An operation's failure fails a single call, but not a Batch.
+  const absl::Status& status = is_batch() ? job_.dropped : first_failure;
   absl::StatusOr<SecretBytes> reply;
   if (status.ok()) {
     reply = Serialize(is_batch() ? response : ResponseOf(response.results(0)));
@@ -200,7 +171,7 @@ void Call::FinishOperations() {
     reply = status;
   }
   WipeSecrets(response);
-  LogOutcome(status.ok() ? first_failure : status, is_batch() ? failures : 0);
+  LogOutcome(first_failure, is_batch() ? failures : 0);
   Reply(std::move(reply));
 }
 
@@ -214,13 +185,26 @@ void Call::Reply(absl::StatusOr<SecretBytes> reply) {
   transport_.Reply(std::move(reply));
 }
 
-OperationRecord Call::RecordOf(const PreparedOperation& operation) const {
-  const Method* method = FindMethod(operation.rpc);
-  return {.operation = method != nullptr ? method->name : method_.name,
-          .suite = operation.fields.suite,
-          .total = Clock::now() - arrived_,
-          .client = caller_,
-          .opened_with = operation.opened_with};
+void Call::Count(const PreparedOperation& operation,
+                 const absl::Status& failure, const Task* task) const {
+  OperationRecord record = {
+      .operation =
+          operation.method != nullptr ? operation.method->name : method_.name,
+      .suite = operation.suite,
+      .code = failure.code(),
+      // A verdict on an invalid key has a reason, although it is no failure.
+      .reason = ReasonOf(failure.ok() ? operation.response.status : failure),
+      .total = (task != nullptr ? task->finished : Clock::now()) - arrived_,
+      .client = caller_,
+      .opened_with = operation.opened_with};
+  if (task != nullptr) {
+    record.queued = task->started - submitted_;
+    if (task->computed) record.computed = task->finished - task->started;
+  }
+  if (failure.ok() && operation.sealing) {
+    record.sealed_with = operation.sealing->keyring->current().id;
+  }
+  services_.metrics.Record(record);
 }
 
 void Call::LogOutcome(const absl::Status& status,
@@ -237,7 +221,7 @@ void Call::LogOutcome(const absl::Status& status,
 
   const SuiteInfo* suite = is_batch() || operations_.empty()
                                ? nullptr
-                               : FindSuite(operations_.front().fields.suite);
+                               : FindSuite(operations_.front().suite);
   const auto header = [&](const char* name) {
     return std::string(transport_.Header(name).substr(0, kMaxLoggedIdBytes));
   };

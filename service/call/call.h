@@ -1,5 +1,6 @@
-// The life of one call: decode, check, admit, wait for the workers, reply.
-// Every call is counted and logged here, and nowhere else.
+// The life of one RPC in the server, without gRPC: parse its bytes, check its
+// operations, queue them, wait for the workers, reply. Every call is counted
+// and logged here, and nowhere else.
 
 #ifndef ISOKEX_SERVICE_CALL_CALL_H_
 #define ISOKEX_SERVICE_CALL_CALL_H_
@@ -31,12 +32,13 @@ struct CallServices {
   Scheduler& scheduler;
   std::array<ByteBudget, kCallClasses>& memory;
   Metrics& metrics;
-  // Apart, so that a flood at one level hides nothing at another.
+  // One for each level, so that a flood at one hides nothing at another.
   std::array<LogThrottle, kLogLevels>& log_throttles;
 };
 
 class Call {
  public:
+  // The connection that the call came on.
   class Transport {
    public:
     virtual ~Transport() = default;
@@ -67,18 +69,21 @@ class Call {
   bool is_batch() const { return method_.shape == Method::Shape::kBatch; }
   ByteBudget& memory() const;
 
-  // Unless it refuses, the call will be answered, or already is.
+  // Prepares and queues the operations. Unless it returns a refusal, the call
+  // has been answered or will be.
   absl::Status Admit(const v1::BatchRequest& request, size_t request_bytes);
   void Prepare(const v1::BatchRequest& decoded);
   absl::Status ReserveMemory(size_t bytes);
-  // The three ends of a call.
+  // A call ends in one of these three, each of which ends in Reply.
   void FinishWithoutOperations(absl::StatusOr<SecretBytes> reply);
   void RefuseOperations(const v1::BatchRequest& request,
                         const absl::Status& why);
   void FinishOperations();
   void Reply(absl::StatusOr<SecretBytes> reply);
 
-  OperationRecord RecordOf(const PreparedOperation& operation) const;
+  // Adds an operation to the metrics. `task` is null unless it was queued.
+  void Count(const PreparedOperation& operation, const absl::Status& failure,
+             const Task* task = nullptr) const;
   void LogOutcome(const absl::Status& status, size_t failed_operations) const;
 
   const CallServices& services_;
@@ -90,7 +95,7 @@ class Call {
   Clock::time_point submitted_;
   size_t reserved_bytes_ = 0;
   std::vector<PreparedOperation> operations_;
-  Job job_;  // Has a task for each operation that needs an Engine.
+  Job job_;  // Has a task for each operation that needs a worker.
 };
 
 }  // namespace isokex

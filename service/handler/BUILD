@@ -24,6 +24,26 @@ cc_library(
 )
 
 cc_library(
+    name = "methods",
+    srcs = [
+        "assert_no_name.h",
+        "fields.cc",
+        "methods.cc",
+    ],
+    hdrs = [
+        "field_access.h",
+        "fields.h",
+        "methods.h",
+    ],
+    deps = [
+        "//core:suite",
+        "//proto:key_exchange",
+        "//proto:outline",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
     name = "handler",
     srcs = [
         "handler.cc",
@@ -36,6 +56,7 @@ cc_library(
     ],
     deps = [
         ":key_derivation",
+        ":methods",
         ":suite_policy",
         "//core:suite",
         "//proto:key_exchange",
@@ -50,6 +71,7 @@ cc_library(
     srcs = ["wire.cc"],
     hdrs = ["wire.h"],
     deps = [
+        ":methods",
         "//core:suite",
         "//proto:key_exchange",
         "@env//:absl",

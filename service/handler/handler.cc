@@ -7,96 +7,71 @@
 
 #include "absl/status/status_macros.h"
 #include "service/handler/key_derivation.h"
+#include "service/handler/methods.h"
 #include "service/handler/result.h"
 #include "service/sealing/sealed_key.h"
 
 namespace isokex {
 
-// The fields of any operation. They point into its message.
-struct Handler::Fields {
-  // The RPCs give the same name to the same thing, so one reader serves all.
-  template <class Message>
-  static Fields Of(Operation operation, const Message& message) {
-    Fields fields;
-    Request& request = fields.request;
-    request.operation = operation;
-    request.suite = static_cast<Suite>(message.suite());
-    if constexpr (requires { message.role(); }) {
-      request.role = static_cast<Role>(message.role());
-    }
-    if constexpr (requires { message.encoding(); }) {
-      request.encoding = static_cast<Encoding>(message.encoding());
-    }
-    if constexpr (requires { message.skip_validation(); }) {
-      request.skip_validation = message.skip_validation();
-    }
-    if constexpr (requires { message.public_key(); }) {
-      request.public_key = AsBytes(message.public_key());
-    }
-    if constexpr (requires { message.peer_public_key(); }) {
-      request.public_key = AsBytes(message.peer_public_key());
-    }
-    if constexpr (requires { message.ciphertext(); }) {
-      request.ciphertext = AsBytes(message.ciphertext());
-    }
-    if constexpr (requires { message.private_key(); }) {
-      fields.private_key = &message.private_key();
-      request.private_key = AsBytes(message.private_key().raw());
-    }
-    if constexpr (requires { message.derive(); }) {
-      if (message.has_derive()) fields.derive = &message.derive();
-    }
-    if constexpr (requires { message.ttl_seconds(); }) {
-      fields.ttl_seconds = message.ttl_seconds();
-      fields.seal = true;
-    }
-    if constexpr (requires { message.seal(); }) fields.seal = message.seal();
-    return fields;
-  }
+namespace {
 
-  bool has_sealed_key() const {
-    return private_key != nullptr && private_key->has_sealed();
-  }
+// Far above the keys and other byte strings of any valid operation together.
+constexpr size_t kMaxCopiedBytes = size_t{256} << 10;
 
-  Request request;
-  // Null where the RPC has no such field.
-  const v1::PrivateKey* private_key = nullptr;
-  const v1::KeyDerivation* derive = nullptr;
-  bool seal = false;  // The reply is to hold a sealed key.
-  uint32_t ttl_seconds = 0;
-};
-
-Handler::Fields Handler::ReadFields(const v1::Operation& operation) {
-  using enum Operation;
-  switch (operation.request_case()) {
-    case v1::Operation::kGenerateKeyPair:
-      return Fields::Of(kGenerateKeyPair, operation.generate_key_pair());
-    case v1::Operation::kDerivePublicKey:
-      return Fields::Of(kDerivePublicKey, operation.derive_public_key());
-    case v1::Operation::kComputeSharedSecret:
-      return Fields::Of(kComputeSharedSecret,
-                        operation.compute_shared_secret());
-    case v1::Operation::kAcceptExchange:
-      return Fields::Of(kAcceptExchange, operation.accept_exchange());
-    case v1::Operation::kValidatePublicKey:
-      return Fields::Of(kValidatePublicKey, operation.validate_public_key());
-    case v1::Operation::kCompressPublicKey:
-      return Fields::Of(kCompressPublicKey, operation.compress_public_key());
-    case v1::Operation::kDecompressPublicKey:
-      return Fields::Of(kDecompressPublicKey,
-                        operation.decompress_public_key());
-    case v1::Operation::kEncapsulate:
-      return Fields::Of(kEncapsulate, operation.encapsulate());
-    case v1::Operation::kDecapsulate:
-      return Fields::Of(kDecapsulate, operation.decapsulate());
-    case v1::Operation::kSealPrivateKey:
-      // Never computed, but it takes the same keys as DerivePublicKey.
-      return Fields::Of(kDerivePublicKey, operation.seal_private_key());
-    case v1::Operation::REQUEST_NOT_SET:
-      break;
-  }
-  return {};
+bool HasSealedKey(const RequestFields& fields) {
+  return fields.given_key != nullptr && fields.given_key->has_sealed();
 }
+
+// Copies the request's byte strings into `storage` and points it there, so that
+// its message can be wiped and freed while it waits. Strings that are too long
+// for any operation stay where they are, to be refused by their length.
+bool CopyByteStrings(const Method& method, Request& request,
+                     SecretBytes& storage) {
+  size_t size = 0;
+  for (const BoundField& field : method.request.fields) {
+    if (const auto view = field.spec->read.view) size += (request.*view).size();
+  }
+  if (size > kMaxCopiedBytes) return false;
+  storage.resize(size);
+  MutableByteView unused = storage;
+  for (const BoundField& field : method.request.fields) {
+    if (field.spec->read.view == nullptr) continue;
+    ByteView& bytes = request.*field.spec->read.view;
+    std::ranges::copy(bytes, unused.begin());
+    bytes = unused.first(bytes.size());
+    unused = unused.subspan(bytes.size());
+  }
+  return true;
+}
+
+// The fields that the core never sees.
+absl::Status CheckServiceFields(const RequestFields& fields,
+                                PreparedOperation& prepared) {
+  if (fields.given_key != nullptr &&
+      fields.given_key->form_case() == v1::PrivateKey::FORM_NOT_SET) {
+    return Refusal(Reason::kBadField,
+                   "private_key is unset; give private_key.raw or "
+                   "private_key.sealed");
+  }
+  if (HasSealedKey(fields) && fields.skip_validation) {
+    return Refusal(Reason::kBadField,
+                   "skip_validation cannot go with a sealed private_key, which "
+                   "an invalid peer key could leak");
+  }
+  if (fields.ttl_seconds != 0 && !fields.seal) {
+    return Refusal(Reason::kBadField,
+                   "ttl_seconds needs seal: a raw key cannot expire");
+  }
+  if (const v1::KeyDerivation* derive = fields.derive) {
+    ABSL_ASSIGN_OR_RETURN(
+        prepared.derivation,
+        KeyDerivation::Create(derive->length(), derive->salt(),
+                              derive->info()));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 void Handler::SetKeyring(Keyring keyring) {
   auto shared = std::make_shared<const Keyring>(std::move(keyring));
@@ -130,51 +105,56 @@ v1::ListSuitesResponse Handler::ListSuites() const {
   return response;
 }
 
-absl::Status Handler::CheckPublicFields(const Fields& fields,
-                                        PreparedOperation& prepared) const {
-  if (prepared.rpc == v1::Operation::REQUEST_NOT_SET) {
+PreparedOperation Handler::Prepare(const v1::Operation& operation,
+                                   std::string_view caller,
+                                   absl::Time now) const {
+  const RequestFields fields = ReadRequest(operation);
+  PreparedOperation prepared(FindMethod(operation.request_case()),
+                             fields.suite);
+  prepared.response.status = Check(fields, caller, now, prepared);
+  if (!prepared.response.status.ok()) prepared.byte_strings = SecretBytes();
+  return prepared;
+}
+
+// In the order in which the contract reports faults.
+absl::Status Handler::Check(RequestFields fields, std::string_view caller,
+                            absl::Time now, PreparedOperation& prepared) const {
+  if (prepared.method == nullptr) {
     return Refusal(Reason::kBadField,
                    "the operation's request is unset, or of a kind that this "
                    "server does not know");
   }
-  if (const SuiteInfo* info = FindSuite(fields.request.suite)) {
+  if (const SuiteInfo* info = FindSuite(fields.suite)) {
     ABSL_RETURN_IF_ERROR(policy_.suites.Check(*info));
   }
-  ABSL_RETURN_IF_ERROR(CheckFields(fields.request));
-  if (fields.private_key != nullptr &&
-      fields.private_key->form_case() == v1::PrivateKey::FORM_NOT_SET) {
-    return Refusal(Reason::kBadField,
-                   "private_key is unset; give private_key.raw or "
-                   "private_key.sealed");
+  const bool copied =
+      CopyByteStrings(*prepared.method, fields, prepared.byte_strings);
+  ABSL_RETURN_IF_ERROR(CheckFields(fields));
+  ABSL_RETURN_IF_ERROR(CheckServiceFields(fields, prepared));
+  ABSL_RETURN_IF_ERROR(ApplySealing(fields, caller, now, prepared));
+  if (HasSealedKey(fields)) fields.private_key = prepared.opened_key;
+  ABSL_RETURN_IF_ERROR(CheckRequest(fields));
+  if (!copied) {
+    return absl::InternalError("the request is valid, but too long to queue");
   }
-  if (fields.has_sealed_key() && fields.request.skip_validation) {
-    return Refusal(Reason::kBadField,
-                   "skip_validation cannot go with a sealed private_key, which "
-                   "an invalid peer key could leak");
-  }
-  if (fields.ttl_seconds != 0 && !fields.seal) {
-    return Refusal(Reason::kBadField,
-                   "ttl_seconds needs seal: a raw key cannot expire");
-  }
-  if (const v1::KeyDerivation* derive = fields.derive) {
-    ABSL_ASSIGN_OR_RETURN(
-        prepared.derivation,
-        KeyDerivation::Create(derive->length(), derive->salt(),
-                              derive->info()));
+  prepared.request = static_cast<const Request&>(fields);
+  if (prepared.method->only_seals) {
+    const ByteView key = prepared.request->private_key;
+    prepared.response.private_key.assign(key.begin(), key.end());
   }
   return absl::OkStatus();
 }
 
-absl::Status Handler::ApplySealing(const Fields& fields,
+absl::Status Handler::ApplySealing(const RequestFields& fields,
                                    std::string_view caller, absl::Time now,
                                    PreparedOperation& prepared) const {
-  if (!fields.seal && !fields.has_sealed_key()) {
+  if (!fields.seal && !HasSealedKey(fields)) {
     if (!policy_.require_sealed_keys) return absl::OkStatus();
-    if (prepared.rpc == v1::Operation::kGenerateKeyPair) {
+    if (prepared.method->returns_private_key) {
       return Refusal(Reason::kSealingRequired,
                      "this server returns no raw private key; set seal");
     }
-    if (fields.private_key != nullptr) {
+    if (fields.given_key != nullptr) {
       return Refusal(Reason::kSealingRequired,
                      "this server takes no private_key.raw; import it with "
                      "SealPrivateKey and send private_key.sealed");
@@ -191,53 +171,20 @@ absl::Status Handler::ApplySealing(const Fields& fields,
   absl::Time expiry = fields.ttl_seconds == 0
                           ? absl::InfiniteFuture()
                           : now + absl::Seconds(fields.ttl_seconds);
-  if (fields.has_sealed_key()) {
+  if (HasSealedKey(fields)) {
     ABSL_ASSIGN_OR_RETURN(
         OpenedKey opened,
-        OpenSealedKey(*keys,
-                      {fields.request.suite, fields.request.role, caller},
-                      AsBytes(fields.private_key->sealed()), now));
-    prepared.private_key = std::move(opened.private_key);
+        OpenSealedKey(*keys, {fields.suite, fields.role, caller},
+                      AsBytes(fields.given_key->sealed()), now));
+    prepared.opened_key = std::move(opened.private_key);
     prepared.opened_with = std::move(opened.sealing_key_id);
     expiry = std::min(expiry, opened.expiry);
   }
   if (fields.seal) {
-    prepared.sealing = {std::move(keys), std::string(caller), expiry};
+    prepared.sealing = {std::move(keys), fields.role, std::string(caller),
+                        expiry};
   }
   return absl::OkStatus();
-}
-
-PreparedOperation Handler::Outline(const v1::Operation& operation) {
-  const Request request = ReadFields(operation).request;
-  return {.rpc = operation.request_case(),
-          .fields = {request.operation, request.suite, request.role,
-                     request.encoding, request.skip_validation}};
-}
-
-PreparedOperation Handler::Prepare(const v1::Operation& operation,
-                                   std::string_view caller,
-                                   absl::Time now) const {
-  const Fields fields = ReadFields(operation);
-  Request request = fields.request;
-  PreparedOperation prepared = Outline(operation);
-
-  // In the order in which the contract reports faults.
-  prepared.status = [&]() -> absl::Status {
-    ABSL_RETURN_IF_ERROR(CheckPublicFields(fields, prepared));
-    ABSL_RETURN_IF_ERROR(ApplySealing(fields, caller, now, prepared));
-    if (fields.has_sealed_key()) request.private_key = prepared.private_key;
-    return CheckRequest(request);
-  }();
-  if (!prepared.status.ok()) return prepared;
-
-  // Copied only now that their lengths are known to be small.
-  const auto copy = [](ByteView from, auto& to) {
-    to.assign(from.begin(), from.end());
-  };
-  if (!fields.has_sealed_key()) copy(request.private_key, prepared.private_key);
-  copy(request.public_key, prepared.public_key);
-  copy(request.ciphertext, prepared.ciphertext);
-  return prepared;
 }
 
 v1::BatchResponse Handler::Run(Engine& engine, const v1::BatchRequest& batch,
@@ -248,26 +195,27 @@ v1::BatchResponse Handler::Run(Engine& engine, const v1::BatchRequest& batch,
   for (const v1::Operation& operation : batch.operations()) {
     const PreparedOperation& prepared =
         operations.emplace_back(Prepare(operation, caller));
-    if (prepared.NeedsEngine()) requests.push_back(prepared.ToRequest());
+    if (prepared.NeedsWorker()) requests.push_back(*prepared.request);
   }
   std::vector<Response> responses(requests.size());
   engine.Run(requests, responses);
 
   v1::BatchResponse reply;
-  size_t next = 0;
-  for (const PreparedOperation& prepared : operations) {
-    *reply.add_results() = MakeResult(
-        prepared, prepared.NeedsEngine() ? &responses[next++] : nullptr);
+  auto next = responses.begin();
+  for (PreparedOperation& prepared : operations) {
+    if (prepared.NeedsWorker()) prepared.response = std::move(*next++);
+    WriteResult(prepared, *reply.add_results()).IgnoreError();
   }
   return reply;
 }
 
 v1::Result Handler::Run(Engine& engine, const v1::Operation& operation,
                         std::string_view caller) const {
-  const PreparedOperation prepared = Prepare(operation, caller);
-  if (!prepared.NeedsEngine()) return MakeResult(prepared, nullptr);
-  const Response response = engine.Run(prepared.ToRequest());
-  return MakeResult(prepared, &response);
+  PreparedOperation prepared = Prepare(operation, caller);
+  if (prepared.NeedsWorker()) prepared.response = engine.Run(*prepared.request);
+  v1::Result result;
+  WriteResult(prepared, result).IgnoreError();
+  return result;
 }
 
 }  // namespace isokex

@@ -1,7 +1,8 @@
-// Checks a request against the contract and the server's policy.
+// Checks an operation against the contract and the server's policy, and opens
+// its sealed key.
 //
-// A server calls Prepare, gives the operation to an Engine when its turn comes,
-// and calls MakeResult. Run does all three on the calling thread.
+// A server calls Prepare, has a worker compute the operation, and then calls
+// WriteResult (result.h). Run does all three on the calling thread.
 
 #ifndef ISOKEX_SERVICE_HANDLER_HANDLER_H_
 #define ISOKEX_SERVICE_HANDLER_HANDLER_H_
@@ -16,6 +17,7 @@
 #include "absl/time/time.h"
 #include "core/suite.h"
 #include "isokex/v1/key_exchange.pb.h"
+#include "service/handler/fields.h"
 #include "service/handler/prepared_operation.h"
 #include "service/handler/suite_policy.h"
 #include "service/sealing/keyring.h"
@@ -37,8 +39,8 @@ class Handler {
 
   v1::ListSuitesResponse ListSuites() const;
 
-  // Its RPC and public numbers alone, unchecked: enough to count it.
-  static PreparedOperation Outline(const v1::Operation& operation);
+  // Makes every check that takes no time. The first fault, in the contract's
+  // order, becomes the status of the operation's response.
   PreparedOperation Prepare(const v1::Operation& operation,
                             std::string_view caller = {},
                             absl::Time now = absl::Now()) const;
@@ -50,13 +52,11 @@ class Handler {
                  std::string_view caller = {}) const;
 
  private:
-  struct Fields;
-
-  static Fields ReadFields(const v1::Operation& operation);
-  absl::Status CheckPublicFields(const Fields& fields,
-                                 PreparedOperation& prepared) const;
-  absl::Status ApplySealing(const Fields& fields, std::string_view caller,
-                            absl::Time now, PreparedOperation& prepared) const;
+  absl::Status Check(RequestFields fields, std::string_view caller,
+                     absl::Time now, PreparedOperation& prepared) const;
+  absl::Status ApplySealing(const RequestFields& fields,
+                            std::string_view caller, absl::Time now,
+                            PreparedOperation& prepared) const;
   std::shared_ptr<const Keyring> keyring() const;
 
   const Policy policy_;

@@ -1,3 +1,6 @@
+// One operation of a call, from its checks to its result. It owns all that it
+// needs, so the message that it came from is wiped before it waits in a queue.
+
 #ifndef ISOKEX_SERVICE_HANDLER_PREPARED_OPERATION_H_
 #define ISOKEX_SERVICE_HANDLER_PREPARED_OPERATION_H_
 
@@ -5,47 +8,44 @@
 #include <optional>
 #include <string>
 
-#include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "core/suite.h"
-#include "isokex/v1/key_exchange.pb.h"
 #include "service/handler/key_derivation.h"
+#include "service/handler/methods.h"
 #include "service/sealing/keyring.h"
 
 namespace isokex {
 
 // How to seal the private key that an operation returns.
-struct SealingOrder {
+struct SealingTerms {
   std::shared_ptr<const Keyring> keyring;
+  Role role;
   std::string caller;
   absl::Time expiry;
 };
 
-// An operation after the checks that take no time. It owns all that it needs,
-// so the request that it came from can be wiped.
 struct PreparedOperation {
-  bool NeedsEngine() const {
-    return status.ok() && rpc != v1::Operation::kSealPrivateKey;
-  }
-  // Valid while this object is.
-  Request ToRequest() const {
-    Request request = fields;
-    request.private_key = private_key;
-    request.public_key = public_key;
-    request.ciphertext = ciphertext;
-    return request;
-  }
+  PreparedOperation(const Method* of_method, Suite of_suite)
+      : method(of_method), suite(of_suite) {}
+  // A copy's request would point into the original.
+  PreparedOperation(PreparedOperation&&) = default;
 
-  v1::Operation::RequestCase rpc = v1::Operation::REQUEST_NOT_SET;
-  absl::Status status;  // The first fault.
-  Request fields;       // Its byte strings are empty: they are below.
-  SecretBytes private_key;
-  Bytes public_key;
-  Bytes ciphertext;
-  std::optional<KeyDerivation> derivation;
-  std::optional<SealingOrder> sealing;
-  // The id of the sealing key that opened private_key, if one did.
+  bool NeedsWorker() const { return request && !method->only_seals; }
+
+  const Method* method;  // Null if the operation's request is unset.
+  Suite suite;           // As the caller gave it, so perhaps unknown.
+
+  // Set if it has passed the checks. It points into the two buffers below.
+  std::optional<Request> request;
+  SecretBytes byte_strings;
+  SecretBytes opened_key;
+  // The id of the sealing key that opened_key was sealed with, or empty.
   std::string opened_with;
+
+  // Holds the first fault of the checks, or else what a worker has computed.
+  Response response;
+  std::optional<KeyDerivation> derivation;
+  std::optional<SealingTerms> sealing;
 };
 
 }  // namespace isokex

@@ -1,4 +1,5 @@
-// Turns what the core computed into the contract's Result.
+// Turns an operation's response, or a failed status, into the contract's
+// Result.
 
 #ifndef ISOKEX_SERVICE_HANDLER_RESULT_H_
 #define ISOKEX_SERVICE_HANDLER_RESULT_H_
@@ -10,10 +11,10 @@
 
 namespace isokex {
 
-// Also derives the key and seals the private key, where that was asked for.
-// `computed` is null exactly when the operation does not need an Engine.
-v1::Result MakeResult(const PreparedOperation& operation,
-                      const Response* computed);
+// Fills `result` from the operation's response, after deriving the key and
+// sealing the private key if that was asked for. Call it once. Returns the
+// failure that `result` then holds, or OK.
+absl::Status WriteResult(PreparedOperation& operation, v1::Result& result);
 
 v1::Result FailedResult(const absl::Status& status);
 

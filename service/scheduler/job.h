@@ -9,6 +9,7 @@
 #include <functional>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "core/suite.h"
 
 namespace isokex {
@@ -43,6 +44,9 @@ struct Job {
   std::vector<Task> tasks;
   // Called once, without any lock held. It may destroy the job.
   std::function<void()> on_finished;
+
+  // Once the job has finished: why some tasks were not computed, or OK.
+  absl::Status dropped;
 
   // The scheduler's own.
   uint64_t sequence = 0;

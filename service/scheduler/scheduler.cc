@@ -11,13 +11,13 @@ namespace {
 
 // For the scheduler's own frames, and for gRPC's while a reply is sent.
 constexpr size_t kWorkerStackBytes = kEngineStackBytes + (size_t{1} << 20);
-// The Engine cleans up after itself. This is for what a job then does with its
-// secrets: deriving, sealing and replying.
+// The core wipes the stack that it has used. This much more is wiped after the
+// jobs' callbacks, which derive keys, seal them and reply.
 constexpr size_t kReplyStackBytes = size_t{64} << 10;
-// How much computing the measured speed remembers.
+// The workers' speed is an average over about this much recent computing.
 constexpr double kSpeedMemorySeconds = 0.5;
-// A pass counts for at most this many times what was expected of it.
-constexpr double kMaxSurprise = 8;
+// In that average, a pass takes at most this many times its expected duration.
+constexpr double kMaxOverrun = 8;
 
 class EngineComputer : public Computer {
  public:
@@ -64,7 +64,8 @@ RunStats Compute(Computer& computer, std::span<Task* const> pass) {
   return stats;
 }
 
-[[gnu::noinline]] void Announce(std::span<Job* const> finished) {
+// Not inlined, so that its frames lie in the part of the stack that is wiped.
+[[gnu::noinline]] void RunCallbacks(std::span<Job* const> finished) {
   // Moved out first, since it may destroy the job that holds it.
   for (Job* job : finished) std::exchange(job->on_finished, nullptr)();
 }
@@ -145,18 +146,18 @@ absl::Status Scheduler::Submit(Job& job) {
   job.unfinished = job.tasks.size();
   queue.Push(job);
   lock.unlock();
-  // That worker wakes the next, if it leaves anything behind.
+  // One worker is enough: it wakes another if it leaves tasks waiting.
   work_arrived_.notify_one();
   return absl::OkStatus();
 }
 
-void Scheduler::Cancel(Job& job, const absl::Status& why) {
+void Scheduler::Cancel(Job& job, absl::Status why) {
   Jobs finished;
   {
     const std::scoped_lock lock(mutex_);
-    if (job.unfinished > 0) Drop(job, why, finished);
+    if (job.unfinished > 0) Drop(job, std::move(why), finished);
   }
-  Announce(finished);
+  RunCallbacks(finished);
 }
 
 SchedulerStats Scheduler::stats() const {
@@ -188,7 +189,7 @@ void Scheduler::Work(Computer& computer) {
       RecordPass(pass, stats, finished);
       lock.unlock();
     }
-    Announce(finished);
+    RunCallbacks(finished);
     if (!pass.empty()) WipeStack(kReplyStackBytes);
     lock.lock();
     ++idle_workers_;
@@ -198,13 +199,15 @@ void Scheduler::Work(Computer& computer) {
 void Scheduler::TakePass(const Computer& computer, Pass& pass, Jobs& finished) {
   TaskQueue* first = &QueueOf(CallClass::kSingle);
   TaskQueue* second = &QueueOf(CallClass::kBatch);
-  // Nothing is owed for a time when only one class had work.
+  // A class earns no credit for the time in which it had nothing waiting.
   const bool contested = !first->empty() && !second->empty();
   if (!contested) singles_lead_ = 0;
   if (first->empty() || singles_lead_ > 0) std::swap(first, second);
 
   const Task& leader = first->NextInTurn();
   const uint32_t group = leader.lane_group;
+  // Idle workers split the group evenly, which ends sooner than full lanes on
+  // one of them.
   const size_t waiting = first->CountOf(group) + second->CountOf(group);
   const size_t share = std::min({(waiting + idle_workers_ - 1) / idle_workers_,
                                  computer.Lanes(leader.request), kMaxLanes});
@@ -249,7 +252,7 @@ void Scheduler::RecordPass(const Pass& pass, const RunStats& stats,
   if (all_succeeded) {
     // A pause of the whole process must not make the workers seem slow.
     const double counted =
-        std::min(seconds, kMaxSurprise * Slowness() * estimated_seconds);
+        std::min(seconds, kMaxOverrun * Slowness() * estimated_seconds);
     const double kept = std::exp(-counted / kSpeedMemorySeconds);
     recent_seconds_ = (recent_seconds_ * kept) + counted;
     recent_estimated_seconds_ =
@@ -257,15 +260,19 @@ void Scheduler::RecordPass(const Pass& pass, const RunStats& stats,
   }
 }
 
-void Scheduler::Drop(Job& job, const absl::Status& why, Jobs& finished) {
+void Scheduler::Drop(Job& job, absl::Status why, Jobs& finished) {
   const Clock::time_point now = Clock::now();
+  size_t dropped = 0;
   for (Task& task : job.tasks) {
     if (!QueueOf(job.call_class).Remove(task)) continue;
-    task.response.status = why;
     task.started = task.finished = now;
-    ++totals_.dropped;
-    if (--job.unfinished == 0) finished.push_back(&job);
+    ++dropped;
   }
+  if (dropped == 0) return;
+  job.dropped = std::move(why);
+  totals_.dropped += dropped;
+  job.unfinished -= dropped;
+  if (job.unfinished == 0) finished.push_back(&job);
 }
 
 TaskQueue& Scheduler::QueueOf(CallClass call_class) {

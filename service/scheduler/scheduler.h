@@ -1,9 +1,11 @@
-// Bounded queues and a fixed pool of workers that fill the core's lanes.
+// Bounded queues of checked requests, and the fixed pool of workers that
+// computes them.
 //
-// A worker takes the task whose turn it is, and with it its share of those of
-// the same lane group that are already waiting, from any call. It never waits
-// for more. That is one pass. While single calls and Batches both wait, each
-// class gets half of the work done.
+// The core can compute several like requests at once, one in each lane of a
+// vector; a request's lane group says which are alike. So a worker takes the
+// task whose turn it is, and with it others of that group that are already
+// waiting, from any call. It never waits for more. Computing them is one pass.
+// While single calls and Batches both wait, each class gets half of the work.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_SCHEDULER_H_
 #define ISOKEX_SERVICE_SCHEDULER_SCHEDULER_H_
@@ -73,7 +75,7 @@ class Scheduler {
 
   // Drops the job's waiting tasks with `why`. Those being computed finish.
   // Harmless for a job that was refused or has finished.
-  void Cancel(Job& job, const absl::Status& why);
+  void Cancel(Job& job, absl::Status why);
 
   SchedulerStats stats() const;
 
@@ -94,10 +96,11 @@ class Scheduler {
   // These need mutex_. They add to `finished` the jobs that they finish.
   void TakePass(const Computer& computer, Pass& pass, Jobs& finished);
   void RecordPass(const Pass& pass, const RunStats& stats, Jobs& finished);
-  void Drop(Job& job, const absl::Status& why, Jobs& finished);
+  void Drop(Job& job, absl::Status why, Jobs& finished);
   TaskQueue& QueueOf(CallClass call_class);
   bool HasWaitingTasks() const;
-  double Slowness() const;  // Against the core's estimates.
+  // Measured time divided by the core's estimate, for recent passes.
+  double Slowness() const;
   double WaitSeconds(const TaskQueue& queue) const;
 
   const std::chrono::milliseconds max_wait_;

@@ -1,6 +1,5 @@
 // Keyrings, sealed keys, and whole requests from their bytes to their replies.
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -114,9 +113,8 @@ std::pair<const Method*, Bytes> SomeCall(FuzzedDataProvider& input) {
   }
   v1::BatchRequest batch = test::Repeat(operation, 1);
   *batch.add_operations() = *pick(*valid);
-  return {
-      &*std::ranges::find(AllMethods(), Method::Shape::kBatch, &Method::shape),
-      Edited(AsBytes(batch.SerializeAsString()), input)};
+  return {FindMethod("Batch"),
+          Edited(AsBytes(batch.SerializeAsString()), input)};
 }
 
 void FuzzRequest(FuzzedDataProvider& input) {

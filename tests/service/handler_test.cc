@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <random>
 #include <string>
 
@@ -74,7 +73,7 @@ class HandlerTest : public ::testing::Test {
                            const v1::PrivateKey& key) const {
     return handler_
         .Prepare(Derive(kSuite, kNoRole, key), "", absl::Now() + wait)
-        .status;
+        .response.status;
   }
   v1::PrivateKey Resealed(const v1::PrivateKey& key, uint32_t ttl_seconds) {
     return Run(Seal(kSuite, kNoRole, key, ttl_seconds))
@@ -214,9 +213,32 @@ TEST_F(HandlerTest, ABatchInProcessMixesWhatIsComputedWithWhatIsNot) {
   EXPECT_EQ(response.results(2).derive_public_key().public_key().size(), 1216);
 }
 
+TEST_F(HandlerTest, AnOperationOutlivesItsMessage) {
+  v1::BatchRequest batch =
+      Repeat(Decapsulate(kSuite, raw_, std::string(1120, 'c')), 1);
+  const PreparedOperation prepared = handler_.Prepare(batch.operations(0));
+  WipeSecrets(batch);
+  batch.mutable_operations(0)
+      ->mutable_decapsulate()
+      ->mutable_ciphertext()
+      ->assign(1120, 'x');
+  ASSERT_TRUE(prepared.NeedsWorker());
+  EXPECT_EQ(AsString(prepared.request->private_key), raw_.raw());
+  EXPECT_EQ(AsString(prepared.request->ciphertext), std::string(1120, 'c'));
+}
+
+TEST_F(HandlerTest, ARefusedOperationHoldsNoneOfItsBytes) {
+  for (const size_t size : {5000, 4'000'000}) {
+    const PreparedOperation prepared =
+        handler_.Prepare(Encapsulate(kSuite, std::string(size, 'k')));
+    EXPECT_THAT(prepared.response.status,
+                IsRefused(Reason::kWrongLength, std::to_string(size)));
+    EXPECT_EQ(prepared.byte_strings.capacity(), 0);
+  }
+}
+
 absl::Status DecodeBatch(std::string_view bytes, v1::BatchRequest& decoded) {
-  return DecodeRequest(*std::ranges::find(AllMethods(), "Batch", &Method::name),
-                       AsBytes(bytes), decoded);
+  return DecodeRequest(*FindMethod("Batch"), AsBytes(bytes), decoded);
 }
 
 TEST(WireTest, CostlyMessagesAreRefusedUnparsed) {
@@ -272,6 +294,20 @@ TEST(WireTest, RefusesOnlyWhatProtobufRefusesAndGroups) {
     ++accepted;
   }
   EXPECT_GT(accepted, 1000);
+}
+
+TEST(WireTest, WipingSparesSealedKeysAndFailures) {
+  v1::BatchRequest request = Repeat(Derive(kSuite, kNoRole, Sealed("key")), 1);
+  request.add_operations();
+  *request.add_operations() = Derive(kSuite, kNoRole, {});
+  v1::BatchResponse response;
+  *response.add_results() = FailedResult(absl::InternalError("why"));
+  response.add_results();
+  const std::string before =
+      request.SerializeAsString() + response.SerializeAsString();
+  WipeSecrets(request);
+  WipeSecrets(response);
+  EXPECT_EQ(request.SerializeAsString() + response.SerializeAsString(), before);
 }
 
 TEST(WireTest, WipesEveryRawKeyAndSecret) {

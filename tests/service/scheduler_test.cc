@@ -268,8 +268,8 @@ TEST_F(SchedulerTest, CancellingDropsTheRestAndSparesTheLanesInHand) {
   EXPECT_EQ(scheduler_->stats().dropped, 12);
   EXPECT_THAT(Finish(), ElementsAre(Ids{100}));
   EXPECT_EQ(batch.Computed(), 8);
-  EXPECT_EQ(batch.tasks[8].response.status, absl::CancelledError());
-  EXPECT_EQ(neighbour.tasks[0].response.status, absl::OkStatus());
+  EXPECT_EQ(batch.dropped, absl::CancelledError());
+  EXPECT_EQ(neighbour.dropped, absl::OkStatus());
 }
 
 TEST_F(SchedulerTest, WorkPastItsDeadlineIsNotComputed) {
@@ -280,7 +280,7 @@ TEST_F(SchedulerTest, WorkPastItsDeadlineIsNotComputed) {
   Single(1);
   EXPECT_THAT(Finish(), ElementsAre(Ids{1}));
   EXPECT_EQ(late.Computed(), 0);
-  EXPECT_TRUE(absl::IsDeadlineExceeded(late.tasks[19].response.status));
+  EXPECT_TRUE(absl::IsDeadlineExceeded(late.dropped));
 }
 
 TEST_F(SchedulerTest, EveryTaskEndsOnceWhileThreadsSubmitAndCancel) {
