@@ -30,11 +30,28 @@ _SUPPORT = [
     }.items()
 ]
 
-# Without protobuf or gRPC, so that it can run under TSan.
+# What --config=threads runs under ThreadSanitizer. These tests must not link gRPC.
+test_suite(
+    name = "threads",
+    tags = ["threads"],
+)
+
+cc_test(
+    name = "call_test",
+    size = "small",
+    srcs = ["call_test.cc"],
+    tags = ["threads"],
+    deps = _SUPPORT + [
+        "//service/call",
+        "//tests/e2e/support:tcp_connection",
+    ],
+)
+
 cc_test(
     name = "scheduler_test",
     size = "small",
     srcs = ["scheduler_test.cc"],
+    tags = ["threads"],
     deps = [
         "//service/scheduler",
         "//service/scheduler:byte_budget",

@@ -1,0 +1,345 @@
+// A call's life with the real handler, scheduler, metrics and log, and without
+// gRPC. These tests also run under ThreadSanitizer.
+
+#include "service/call/call.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <deque>
+#include <future>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "tests/e2e/support/tcp_connection.h"
+#include "tests/service/support/matchers.h"
+#include "tests/service/support/operations.h"
+
+namespace isokex::test {
+namespace {
+
+using enum absl::StatusCode;
+
+constexpr v1::Suite kSuite = v1::SUITE_X_WING;
+constexpr std::string_view kCaller = "client";
+constexpr std::string_view kOperationCount =
+    "isokex_operation_duration_seconds_count";
+
+// Not an absl::Status: the prebuilt Abseil counts references to one where
+// ThreadSanitizer cannot see it, so no two threads may share one here.
+struct Received {
+  absl::StatusCode code;
+  Reason reason;
+  std::string bytes;
+};
+
+// A call and its connection. A second reply would throw.
+class TestCall final : public Call::Transport {
+ public:
+  TestCall(const CallServices& services, const Method& method,
+           std::optional<std::string_view> caller = kCaller)
+      : call_(services, method, *this, caller) {}
+
+  // The bytes are gone as soon as Start returns, as they are with gRPC.
+  TestCall& Start(std::string request,
+                  Clock::time_point deadline = Clock::time_point::max()) {
+    call_.Start(AsBytes(request), deadline);
+    return *this;
+  }
+  void Cancel() { call_.Cancel(); }
+  const Received& Wait() const { return received_.get(); }
+  // The thread that replies will then wait for `release`.
+  void HoldReplier(std::shared_future<void> release) {
+    release_ = std::move(release);
+  }
+
+  std::string Peer() const override { return "test"; }
+  std::string_view Header(const char* /*name*/) const override { return ""; }
+  void Reply(absl::StatusOr<SecretBytes> reply) override {
+    // Moved out first, since the waiting thread may destroy this object.
+    const std::shared_future<void> release = std::move(release_);
+    std::promise<Received> promise = std::move(promise_);
+    promise.set_value({reply.status().code(), ReasonOf(reply.status()),
+                       reply.ok() ? std::string(AsString(*reply)) : ""});
+    if (release.valid()) release.wait();
+  }
+
+ private:
+  std::promise<Received> promise_;
+  const std::shared_future<Received> received_ = promise_.get_future();
+  std::shared_future<void> release_;
+  Call call_;
+};
+
+class CallTest : public ::testing::Test {
+ protected:
+  static constexpr size_t kMemory = size_t{256} << 10;
+
+  static void SetUpTestSuite() {
+    StartLogging(LogFormat::kJson, LogLevel::kDebug);
+  }
+  static void TearDownTestSuite() { StopLogging(); }
+
+  void StartWorkers(int count) {
+    SetKeyring("a");
+    std::vector<std::unique_ptr<Computer>> computers(count);
+    for (auto& computer : computers) computer = ComputeWith(*Engine::Create());
+    scheduler_ = *Scheduler::Start(std::move(computers), std::chrono::hours(1));
+    services_.emplace(
+        CallServices{handler_, *scheduler_, memory_, metrics_, log_throttles_});
+    metrics_port_ = *metrics_.Serve("127.0.0.1:0", [this](Scrape& scrape) {
+      scrape.Counter("dropped", "", scheduler_->stats().dropped);
+    });
+    Engine engine = *Engine::Create();
+    public_key_ = handler_.Run(engine, Derive(kSuite, kNoRole, raw_))
+                      .derive_public_key()
+                      .public_key();
+    sealed_ = handler_.Run(engine, Seal(kSuite, kNoRole, raw_), kCaller)
+                  .seal_private_key()
+                  .private_key();
+  }
+
+  // One worker, held in a first call's reply so that later calls have to wait.
+  void StartBusyWorker() {
+    StartWorkers(1);
+    const v1::Operation operation = Generate(kSuite);
+    TestCall& call =
+        calls_.emplace_back(*services_, *FindMethod(operation.request_case()));
+    call.HoldReplier(release_.get_future());
+    call.Start(RequestOf(operation).SerializeAsString()).Wait();
+  }
+  void ReleaseWorker() { release_ = {}; }
+
+  void TearDown() override {
+    ReleaseWorker();
+    metrics_.StopServing();
+    scheduler_ = nullptr;
+    calls_.clear();
+    EXPECT_EQ(memory_[0].used() + memory_[1].used(), 0);
+  }
+
+  // The key of this id seals. Every keyring also holds the key "a".
+  void SetKeyring(const std::string& id) {
+    const Keyring keyring =
+        *Keyring::Parse(KeyringLine(id) + (id == "a" ? "" : KeyringLine("a")));
+    handler_.SetKeyring(keyring);
+    metrics_.SetKeyring(keyring);
+  }
+
+  TestCall& Start(const v1::Operation& operation,
+                  Clock::time_point deadline = Clock::time_point::max()) {
+    return calls_
+        .emplace_back(*services_, *FindMethod(operation.request_case()))
+        .Start(RequestOf(operation).SerializeAsString(), deadline);
+  }
+  TestCall& Start(const v1::BatchRequest& batch) {
+    return calls_.emplace_back(*services_, *FindMethod("Batch"))
+        .Start(batch.SerializeAsString());
+  }
+
+  // The sum of a metric's series whose labels contain this text.
+  double Sum(std::string_view name, std::string_view label = "") const {
+    const TcpConnection connection(absl::StrCat(":", metrics_port_));
+    connection.Send("GET /metrics HTTP/1.0\r\n\r\n");
+    const std::string page = connection.ReadToEnd();
+    double sum = 0;
+    for (const std::string_view line : absl::StrSplit(page, '\n')) {
+      if (line.starts_with(name) && absl::StrContains(line, label)) {
+        sum += std::stod(std::string(line.substr(line.rfind(' '))));
+      }
+    }
+    return sum;
+  }
+
+  const v1::PrivateKey raw_ = Raw(std::string(32, 'k'));
+  v1::PrivateKey sealed_;
+  std::string public_key_;
+
+  Handler handler_;
+  std::array<ByteBudget, kCallClasses> memory_ = {ByteBudget(kMemory),
+                                                  ByteBudget(kMemory)};
+  Metrics metrics_;
+  int metrics_port_ = 0;
+  std::array<LogThrottle, kLogLevels> log_throttles_;
+  std::unique_ptr<Scheduler> scheduler_;
+  std::optional<CallServices> services_;
+  std::promise<void> release_;
+  std::deque<TestCall> calls_;
+};
+
+template <class Message>
+Message Parsed(const Received& received) {
+  Message message;
+  EXPECT_EQ(received.code, kOk);
+  EXPECT_TRUE(message.ParseFromString(received.bytes));
+  return message;
+}
+
+TEST_F(CallTest, AQueuedCallKeepsItsKeysAndTheKeyringThatItSaw) {
+  StartBusyWorker();
+  const TestCall& with_raw = Start(Derive(kSuite, kNoRole, raw_));
+  const TestCall& with_sealed = Start(Derive(kSuite, kNoRole, sealed_));
+  const TestCall& sealing = Start(GenerateSealed(kSuite));
+  SetKeyring("b");
+  ReleaseWorker();
+  for (const TestCall* call : {&with_raw, &with_sealed}) {
+    EXPECT_EQ(Parsed<v1::DerivePublicKeyResponse>(call->Wait()).public_key(),
+              public_key_);
+  }
+  Parsed<v1::GenerateKeyPairResponse>(sealing.Wait());
+  EXPECT_EQ(Sum("isokex_sealing_key_uses_total", R"(key_id="a",use="seal")"),
+            1);
+  EXPECT_EQ(Sum("isokex_sealing_key_uses_total", R"(key_id="a",use="open")"),
+            1);
+  EXPECT_EQ(Sum("isokex_compute_duration_seconds_count", "DerivePublicKey"), 2);
+}
+
+TEST_F(CallTest, EachOperationOfABatchIsAnsweredAndCountedByItself) {
+  StartWorkers(2);
+  v1::BatchRequest batch;
+  for (const v1::Operation& operation :
+       {Seal(kSuite, kNoRole, raw_), Encapsulate(kSuite, "short"),
+        Derive(kSuite, kNoRole, raw_), Validate(kSuite, kNoRole, "short"),
+        v1::Operation()}) {
+    *batch.add_operations() = operation;
+  }
+  const auto response = Parsed<v1::BatchResponse>(Start(batch).Wait());
+  ASSERT_EQ(response.results_size(), 5);
+  EXPECT_TRUE(
+      response.results(0).seal_private_key().private_key().has_sealed());
+  EXPECT_THAT(response.results(1), IsRefused(Reason::kWrongLength));
+  EXPECT_EQ(response.results(2).derive_public_key().public_key(), public_key_);
+  EXPECT_EQ(response.results(3).validate_public_key().reason(),
+            v1::REASON_WRONG_LENGTH);
+  EXPECT_THAT(response.results(4), IsRefused(Reason::kBadField));
+
+  EXPECT_EQ(Sum(kOperationCount, R"(code="OK")"), 3);
+  EXPECT_EQ(Sum(kOperationCount, R"(operation="Batch")"), 1);
+  EXPECT_EQ(Sum("isokex_queue_duration_seconds_count"), 1);
+  EXPECT_EQ(Sum("isokex_refusals_total", "WRONG_LENGTH"), 1);
+  EXPECT_EQ(Sum("isokex_invalid_keys_total", "WRONG_LENGTH"), 2);
+  EXPECT_EQ(Sum("isokex_client_operations_total"), 5);
+}
+
+TEST_F(CallTest, WhatIsCancelledOrLateInTheQueueIsNeitherComputedNorSealed) {
+  StartBusyWorker();
+  TestCall& batch = Start(Repeat(GenerateSealed(kSuite), 3));
+  const TestCall& late = Start(GenerateSealed(kSuite), Clock::now());
+  batch.Cancel();
+  EXPECT_EQ(batch.Wait().code, kCancelled);
+  ReleaseWorker();
+  EXPECT_EQ(late.Wait().code, kDeadlineExceeded);
+  EXPECT_EQ(Sum(kOperationCount, "CANCELLED"), 3);
+  EXPECT_EQ(Sum("dropped"), 4);
+  EXPECT_EQ(Sum("isokex_sealing_key_uses_total"), 0);
+}
+
+TEST_F(CallTest, FullMemoryRefusesOnlyWhatNeedsAWorker) {
+  StartBusyWorker();
+  const v1::BatchRequest batch = Repeat(Generate(kSuite), 40);
+  const TestCall& accepted = Start(batch);
+  EXPECT_EQ(Start(batch).Wait().reason, Reason::kOverloaded);
+  EXPECT_EQ(Sum(kOperationCount,
+                R"(EXHAUSTED",operation="GenerateKeyPair",suite="X_WING")"),
+            40);
+
+  for (int i = 0; i < 20; ++i) Start(Generate(kSuite));
+  EXPECT_EQ(calls_.back().Wait().reason, Reason::kOverloaded);
+  EXPECT_LE(memory_[0].used(), kMemory);
+  EXPECT_EQ(Start(Seal(kSuite, kNoRole, raw_)).Wait().code, kOk);
+  EXPECT_EQ(Start(Encapsulate(kSuite, "short")).Wait().reason,
+            Reason::kWrongLength);
+  ReleaseWorker();
+  EXPECT_EQ(Parsed<v1::BatchResponse>(accepted.Wait()).results_size(), 40);
+}
+
+TEST_F(CallTest, ACallWithoutOperationsIsCountedOnceUnderItsRpc) {
+  StartWorkers(1);
+  const Method& list = *FindMethod("ListSuites");
+  EXPECT_EQ(Parsed<v1::ListSuitesResponse>(
+                TestCall(*services_, list).Start("").Wait())
+                .suites_size(),
+            AllSuites().size());
+  EXPECT_EQ(TestCall(*services_, list).Start("\xFF").Wait().reason,
+            Reason::kBadField);
+  EXPECT_EQ(TestCall(*services_, list, std::nullopt).Start("").Wait().reason,
+            Reason::kCallerNotAllowed);
+  EXPECT_EQ(Sum(kOperationCount, R"(operation="ListSuites",suite="none")"), 3);
+}
+
+TEST_F(CallTest, EveryCallEndsOnceWhileCancelsSwapsAndScrapesRace) {
+  StartWorkers(3);
+  constexpr int kCallers = 4;
+  constexpr int kCallsEach = 150;
+  const std::array<v1::Operation, 4> operations = {
+      GenerateSealed(kSuite), Derive(kSuite, kNoRole, sealed_),
+      Seal(kSuite, kNoRole, sealed_), Encapsulate(kSuite, "short")};
+  // Relaxed, so that the test itself orders nothing among its threads.
+  std::atomic<int> sent = 0;
+  std::atomic<int> cancelled = 0;
+
+  const auto call_and_cancel = [&](int i) {
+    const bool is_batch = i % 3 == 0;
+    const int count = is_batch ? 1 + (i % 40) : 1;
+    const v1::Operation& operation = operations[i % operations.size()];
+    v1::BatchRequest batch;
+    for (int j = 0; j < count; ++j) {
+      *batch.add_operations() = operations[j % operations.size()];
+    }
+    const auto call = std::make_unique<TestCall>(
+        *services_, is_batch ? *FindMethod("Batch")
+                             : *FindMethod(operation.request_case()));
+    call->Start(is_batch ? batch.SerializeAsString()
+                         : RequestOf(operation).SerializeAsString());
+    if (i % 5 == 0) std::this_thread::yield();
+    if (i % 5 < 2) call->Cancel();
+
+    const Received& received = call->Wait();
+    sent.fetch_add(count, std::memory_order_relaxed);
+    if (received.code == kCancelled) {
+      cancelled.fetch_add(count, std::memory_order_relaxed);
+    } else if (received.reason == Reason::kOverloaded) {
+      EXPECT_TRUE(is_batch);
+    } else if (is_batch) {
+      EXPECT_EQ(Parsed<v1::BatchResponse>(received).results_size(), count);
+    } else if (operation.has_derive_public_key()) {
+      EXPECT_EQ(Parsed<v1::DerivePublicKeyResponse>(received).public_key(),
+                public_key_);
+    } else {
+      EXPECT_EQ(received.code,
+                operation.has_encapsulate() ? kInvalidArgument : kOk);
+    }
+  };
+
+  {
+    const std::jthread operator_thread([&](const std::stop_token& stop) {
+      for (int i = 0; !stop.stop_requested(); ++i) {
+        SetKeyring(i % 2 == 0 ? "b" : "c");
+        EXPECT_EQ(Sum("isokex_sealing_key_current"), 1);
+      }
+    });
+    std::array<std::jthread, kCallers> callers;
+    for (std::jthread& caller : callers) {
+      caller = std::jthread([&] {
+        for (int i = 0; i < kCallsEach; ++i) call_and_cancel(i);
+      });
+    }
+  }
+  EXPECT_EQ(Sum(kOperationCount), sent);
+  EXPECT_EQ(Sum(kOperationCount, "CANCELLED"), cancelled);
+}
+
+}  // namespace
+}  // namespace isokex::test
