@@ -30,6 +30,6 @@ cc_binary(
     deps = [
         ":timings",
         "//core:suite",
-        "//core/compression",
+        "//core/sidh/compression",
     ],
 )

@@ -9,13 +9,13 @@
 #include "absl/strings/str_cat.h"
 #include "benchmarks/timings.h"
 #include "core/base/workspace.h"
-#include "core/compression/cyclotomic.h"
-#include "core/compression/logarithms.h"
-#include "core/field/prime.h"
-#include "core/field/word_backend.h"
+#include "core/sidh/compression/cyclotomic.h"
+#include "core/sidh/compression/logarithms.h"
+#include "core/sidh/primes/p434.h"
+#include "core/sidh/primes/p751.h"
 #include "core/suite.h"
 
-namespace isokex {
+namespace isokex::sidh {
 namespace {
 
 template <class B, int kEll, class Method>
@@ -64,13 +64,13 @@ void AddPrimes() {
 }
 
 }  // namespace
-}  // namespace isokex
+}  // namespace isokex::sidh
 
 int main(int argc, char** argv) {
   if (!isokex::Engine::Create({isokex::Backend::kAdx}).ok()) {
     std::fputs("this benchmark needs the adx back end\n", stderr);
     return 1;
   }
-  isokex::AddPrimes<isokex::Adx>();
+  isokex::sidh::AddPrimes<isokex::Adx>();
   isokex::RunTimings(argc, argv);
 }

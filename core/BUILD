@@ -6,17 +6,28 @@ layers(
         "//benchmarks/...",
         "//tests/...",
     ],
+    # Those in one list may not use each other.
     folders = [
         "base",
+        "primitives",
         "asm",
         "field",
-        "scalar",
         "curve",
-        "isogeny",
-        "compression",
-        "schemes",
-        "backends",
+        "scheme",
+        [
+            "sidh",
+            "standard",
+        ],
+        "engine",
         "kat",
+    ],
+)
+
+package_group(
+    name = "consumers",
+    packages = [
+        "//cli/...",
+        "//service/...",
     ],
 )
 
@@ -24,35 +35,13 @@ layers(
 cc_library(
     name = "suite_header",
     hdrs = ["suite.h"],
-    visibility = [":above_compression"],
+    visibility = [":above_curve"],
     deps = ["//core/base"],
 )
 
 cc_library(
-    name = "requests",
-    srcs = [
-        "names.cc",
-        "request_checks.cc",
-        "request_cost.cc",
-        "run_requests.cc",
-    ],
-    hdrs = ["run_requests.h"],
-    visibility = [":insiders"],
-    deps = [
-        ":suite_header",
-        "//core/backends",
-        "//core/schemes",
-    ],
-)
-
-cc_library(
     name = "suite",
-    srcs = ["engine.cc"],
     hdrs = ["suite.h"],
     visibility = ["//visibility:public"],
-    deps = [
-        ":requests",
-        "//core/backends",
-        "//core/schemes",
-    ],
+    deps = ["//core/engine"],
 )

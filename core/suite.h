@@ -193,7 +193,8 @@ class Engine {
   // How many requests like this one it can compute at once.
   size_t Lanes(const Request& request) const;
 
-  // Checks each back end in use against a known answer.
+  // Checks every family of schemes against a known answer, on each back end in
+  // use.
   absl::Status SelfTest();
 
   // Answers any mix of requests, each by itself, into as many responses. Those

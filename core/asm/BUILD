@@ -1,14 +1,14 @@
-genrule(
-    name = "generate",
-    srcs = glob(["*.py"]),
-    outs = ["adx.S"],
-    cmd = "$(location @env//:bin/python3) -B $(location generate.py) > $@",
-    tools = ["@env//:bin/python3"],
+# The generator of the adx back end's assembly. //core/field:backends.bzl runs it for each prime.
+filegroup(
+    name = "generator",
+    srcs = glob(
+        ["*.py"],
+        exclude = ["generate.py"],
+    ),
+    visibility = ["//core:above_asm"],
 )
 
-cc_library(
-    name = "asm",
-    srcs = ["adx.S"],
-    hdrs = ["adx.h"],
+exports_files(
+    ["generate.py"],
     visibility = ["//core:above_asm"],
 )

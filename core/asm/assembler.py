@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 CALLER_SAVED = ("rax", "rcx", "r8", "r9", "r10", "r11")
 CALLEE_SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
+ACCUMULATORS = (*CALLER_SAVED[2:], *CALLEE_SAVED, "rdi", "rsi")
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,12 @@ class Function:
     low, high = CALLER_SAVED[:2]
 
     def __init__(self, name: str, width: int) -> None:
+        if width > len(ACCUMULATORS):
+            raise ValueError(f"{name} asks for {width} accumulators; there are {len(ACCUMULATORS)}")
         self.name = name
         self._body: list[str] = []
         self._frame_words = 0
-        registers = [*CALLER_SAVED[2:], *CALLEE_SAVED, "rdi", "rsi"]
-        self.accumulators = registers[:width]
+        self.accumulators = ACCUMULATORS[:width]
         self._saved = [r for r in CALLEE_SAVED if r in self.accumulators]
         self._out = self.scratch(1)
         self.emit("mov", self._out[0], "rdi")
@@ -51,11 +53,17 @@ class Function:
     def emit(self, operation: str, *operands: str | int) -> None:
         self._body.append(f"  {operation} {', '.join(map(str, operands))}")
 
+    def label(self, name: str) -> str:
+        """Marks the next instruction, and returns the name to jump to."""
+        label = f".L{self.name}_{name}"
+        self._body.append(f"{label}:")
+        return label
+
     def scratch(self, words: int) -> Number:
         self._frame_words += words
         return Number("rsp", 8 * (self._frame_words - words))
 
-    def lasting(self, argument: Number) -> Number:
+    def keep_readable(self, argument: Number) -> Number:
         """The argument, in a form that can still be read once the accumulators are in use."""
         if argument.base not in self.accumulators:
             return argument
@@ -64,7 +72,7 @@ class Function:
         return Number(slot[0], argument.offset, indirect=True)
 
     def addressable(self, argument: Number, words: int) -> Number:
-        """As `lasting`, but its words can be memory operands."""
+        """As `keep_readable`, but its words can be memory operands."""
         if argument.base not in self.accumulators:
             return argument
         copy = self.scratch(words)

@@ -1,37 +1,50 @@
-"""Prints the adx back end's assembly: products and squares in Fp and Fp2, for each prime.
+"""Writes the adx back end's assembly for one prime, and a header that declares it.
+
+Usage: generate.py NAME PRIME HEADER_FILE ASSEMBLY_FILE
 
 Every function takes (out, a) or (out, a, b) in Montgomery form, with `out` apart from both. An
-Fp2 element is its real part, then its imaginary part. Operands obey ProductFits and SquareFits
-of core/field/bounds.h, and results are below 2p. docs/performance.md has the rival methods.
+Fp2 element is its real part, then its imaginary part. Operands obey the limits of
+core/field/bounds.h, and results are below 2p.
 """
 
+import sys
 from collections.abc import Callable
+from pathlib import Path
 
-from assembler import Constants, Function
-from montgomery import Montgomery, Prime
-
-PRIMES = (Prime(216, 137), Prime(250, 159), Prime(305, 192), Prime(372, 239))
+import looped
+from assembler import ACCUMULATORS, Constants, Function
+from montgomery import Montgomery
+from prime import Prime
 
 # kMaxFactor of core/field/bounds.h: this multiple of p keeps a difference from going negative.
 MAX_FACTOR = 16
 
 
 def fp_mul(m: Montgomery) -> None:
-    m.product(m.f.addressable(m.f.b, m.n), m.f.lasting(m.f.a), at=0)
+    m.product(m.f.addressable(m.f.b, m.n), m.f.keep_readable(m.f.a), at=0)
 
 
 def fp_square(m: Montgomery) -> None:
-    m.reduce(m.wide_square(m.f.addressable(m.f.a, m.n)))
+    """With a reduction by blocks, a square of its own is 10 to 17% faster than a product."""
+    a = m.f.addressable(m.f.a, m.n)
+    if m.prime.zero_words:
+        m.reduce(m.wide_square(a))
+    else:
+        m.product(a, a, at=0)
 
 
 def fp2_mul(m: Montgomery) -> None:
-    """Three products, in Gauss's arrangement, which never subtracts at double width."""
+    """Three products, in Gauss's arrangement, which never subtracts at double width.
+
+    On a Zen 4, four products took 10 to 18% longer, a separate reduction 6 to 10%, and Karatsuba
+    over the words 15 to 20%.
+    """
     a0, a1, b0, b1 = m.f.a, m.f.a.from_word(m.n), m.f.b, m.f.b.from_word(m.n)
     offset = m.multiple_of_p(2 * MAX_FACTOR)
     a_sum = m.linear(a0, ("+", a1))
     minus_b_sum = m.linear(offset, ("-", b0), ("-", b1))
     b_difference = m.linear(offset, ("+", b1), ("-", b0))
-    a0, b0 = m.f.lasting(a0), m.f.lasting(b0)
+    a0, b0 = m.f.keep_readable(a0), m.f.keep_readable(b0)
     shared = m.wide_product(a_sum, b0)
     m.product(minus_b_sum, a0.from_word(m.n), at=0, plus=shared)
     m.product(b_difference, a0, at=m.n, plus=shared)
@@ -43,25 +56,61 @@ def fp2_square(m: Montgomery) -> None:
     total = m.linear(a0, ("+", a1))
     difference = m.linear(m.multiple_of_p(MAX_FACTOR), ("+", a0), ("-", a1))
     twice_a0 = m.linear(a0, ("+", a0))
-    a1 = m.f.lasting(a1)
+    a1 = m.f.keep_readable(a1)
     m.product(total, difference, at=0)
     m.product(twice_a0, a1, at=m.n)
 
 
-OPERATIONS: tuple[Callable[[Montgomery], None], ...] = (fp_mul, fp_square, fp2_mul, fp2_square)
+def write_functions(name: str, prime: Prime, constants: Constants) -> dict[str, Function]:
+    """The prime's functions, by their names in C++."""
+    functions = {}
+    if prime.words > len(ACCUMULATORS):
+        for member in ("FpMul", "FpSquare"):
+            f = functions[member] = Function(f"isokex_{name}_{member}", looped.ACCUMULATORS)
+            looped.looped_product(f, prime, constants, f.a, f.b if member == "FpMul" else f.a)
+        return functions
+
+    writers: dict[str, Callable[[Montgomery], None]] = {"FpMul": fp_mul, "FpSquare": fp_square}
+    # These hold multiples of p in their words. The back end builds them from FpMul otherwise.
+    if 4 * MAX_FACTOR * prime.value < 2 ** (64 * prime.words):
+        writers |= {"Fp2Mul": fp2_mul, "Fp2Square": fp2_square}
+    for member, write in writers.items():
+        functions[member] = Function(f"isokex_{name}_{member}", prime.words)
+        write(Montgomery(functions[member], prime, constants))
+    return functions
 
 
-def main() -> None:
-    constants = Constants()
-    print("#if defined(__x86_64__)\n.intel_syntax noprefix")
-    for prime in PRIMES:
-        for operation in OPERATIONS:
-            function = Function(f"isokex_{prime.name}_{operation.__name__}", prime.words)
-            operation(Montgomery(function, prime, constants))
-            print(function.text())
-    print(constants.text())
-    print('#endif\n.section .note.GNU-stack, "", %progbits')
+def header(prime: Prime, functions: dict[str, Function]) -> str:
+    words = f"Words<{prime.words}>"
+    value = ", ".join(hex(prime.value >> 64 * i & (2**64 - 1)) for i in range(prime.words))
+    lines = [
+        "// Written by core/asm/generate.py.",
+        "#pragma once",
+        '#include "core/field/adx/adx.h"',
+        f"template <> struct isokex::AdxAssembly<isokex::{words}{{{value}}}> {{",
+    ]
+    for member, function in functions.items():
+        operands = f", const {words}&" * (2 if member.endswith("Mul") else 1)
+        lines.append(f'  static void {member}({words}& out{operands}) __asm__("{function.name}");')
+    return "\n".join([*lines, "};", ""])
+
+
+def assembly(functions: dict[str, Function], constants: Constants) -> str:
+    parts = [
+        "#if defined(__x86_64__)\n.intel_syntax noprefix",
+        *(function.text() for function in functions.values()),
+        constants.text(),
+        '#endif\n.section .note.GNU-stack, "", %progbits\n',
+    ]
+    return "\n".join(parts)
+
+
+def main(name: str, value: str, header_file: str, assembly_file: str) -> None:
+    prime, constants = Prime(int(value)), Constants()
+    functions = write_functions(name, prime, constants)
+    Path(header_file).write_text(header(prime, functions))
+    Path(assembly_file).write_text(assembly(functions, constants))
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

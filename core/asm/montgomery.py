@@ -1,50 +1,28 @@
-"""Products and Montgomery reduction modulo p = 2^e2 * 3^e3 - 1, row by row.
+"""Products and Montgomery reduction, row by row, modulo a prime whose words fit the registers.
 
 A row multiplies a number by the word in rdx. Its two sums ride the overflow flag (ADOX) and the
 carry flag (ADCX), and so run at once.
 
-Because p = -1 mod 2^64, each quotient word of a reduction is simply the lowest word left, and
-adding q * p is dropping that word and adding q * (p + 1), whose low words are zero
+Where p = -1 mod 2^64, as for SIDH, each quotient word of a reduction is simply the lowest word
+left, and adding q * p is dropping that word and adding q * (p + 1), whose low words are zero
 (Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez, 2018, section 5).
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from assembler import Constants, Function, Number
-
-
-@dataclass(frozen=True)
-class Prime:
-    e2: int
-    e3: int
-
-    @property
-    def value(self) -> int:
-        return (1 << self.e2) * int(3**self.e3) - 1
-
-    @property
-    def name(self) -> str:
-        return f"p{self.value.bit_length()}"
-
-    @property
-    def words(self) -> int:
-        return -(-self.value.bit_length() // 64)
-
-    @property
-    def zero_words(self) -> int:
-        """At the bottom of p + 1."""
-        return self.e2 // 64
+from prime import Prime
 
 
 class Montgomery:
     def __init__(self, function: Function, prime: Prime, constants: Constants) -> None:
         self.f, self.prime, self.constants = function, prime, constants
         self.n = prime.words
-        modulus = (prime.value + 1) >> 64 * prime.zero_words
+        # What a reduction multiplies by: p + 1 without its zero words, or else p.
+        modulus = (prime.value + 1) >> 64 * prime.zero_words if prime.zero_words else prime.value
         self.modulus_words = self.n - prime.zero_words
         self.modulus = constants.number(modulus, self.modulus_words)
         self.zero = constants.number(0, 1)[0]
@@ -77,7 +55,8 @@ class Montgomery:
         for j in range(1, len(window)):
             f.emit("mulx", window[j], f.low, factor[j])
             f.emit("adc" if j > 1 else "add", window[j - 1], f.low)
-        f.emit("adc", window[-1], 0)
+        if len(window) > 1:
+            f.emit("adc", window[-1], 0)
 
     def _row(self, window: Sequence[str], factor: Number, extra: str = "") -> None:
         """(high, window) = window + factor * rdx + extra: every word moves down one register."""
@@ -94,15 +73,22 @@ class Montgomery:
         f.emit("adox", window[-1], self.zero)
         f.emit("adc", window[-1], 0)
 
-    def _add_modulus_row(self, window: Sequence[str]) -> None:
-        """window += (p + 1) / 2^64 * rdx. The sum fits, since R is far above p."""
-        f, live = self.f, window[self.prime.zero_words - 1 :]
+    def _reduce_one_word(self, window: Sequence[str]) -> None:
+        """window = ((high, window) + q * p) / 2^64, for the q that makes this exact."""
+        f, zeros = self.f, self.prime.zero_words
+        f.emit("mov", "rdx", f.high)
+        if not zeros:
+            f.emit("imul", "rdx", self.constants.number(self.prime.quotient_factor, 1)[0])
         f.emit("xor", "eax", "eax")
         for j in range(self.modulus_words):
             f.emit("mulx", f.high, f.low, self.modulus[j])
-            f.emit("adox", live[j], f.low)
-            f.emit("adcx", live[j + 1], f.high)
-        f.emit("adox", live[-1], self.zero)
+            if zeros + j:
+                f.emit("adox", window[zeros + j - 1], f.low)
+            else:
+                # This word cancels the one that was dropped, with a carry unless both are zero.
+                f.emit("adox", f.low, self.constants.number(2**64 - 1, 1)[0])
+            f.emit("adcx", window[zeros + j], f.high)
+        f.emit("adox", window[-1], self.zero)
 
     def wide_product(self, factor: Number, rows: Number) -> Number:
         """Words of `factor` are memory operands; those of `rows` pass through rdx."""
@@ -140,7 +126,10 @@ class Montgomery:
         return wide
 
     def reduce(self, wide: Number) -> None:
-        """Output = wide / R. A whole block of low words is its own quotient, so rows overlap."""
+        """Output = wide / R, where p + 1 has zero words.
+
+        A whole block of low words is then its own quotient, so rows overlap.
+        """
         f, n, z = self.f, self.n, self.prime.zero_words
         window = f.accumulators[: self.modulus_words]
         for register in window:
@@ -162,8 +151,7 @@ class Montgomery:
         for i in range(self.n):
             f.load("rdx", rows, i)
             (self._row if i or plus else self._first_row)(window, factor)
-            f.emit("mov", "rdx", f.high)
-            self._add_modulus_row(window)
+            self._reduce_one_word(window)
         if plus:
             self._chain("+", window, plus.from_word(self.n))
         f.store(f.output(f.low).from_word(at), window)

@@ -4,10 +4,7 @@ cc_library(
     name = "base",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    deps = [
-        "@env//:absl",
-        "@env//:crypto",
-    ],
+    deps = ["@env//:absl"],
 )
 
 # To be compiled again with MemorySanitizer.
@@ -17,4 +14,10 @@ exports_files(
         "workspace.cc",
     ],
     visibility = ["//tests/constant_time:__pkg__"],
+)
+
+filegroup(
+    name = "headers",
+    srcs = glob(["*.h"]),
+    visibility = ["//tests/core:__pkg__"],
 )

@@ -33,8 +33,11 @@ struct WipingAllocator {
   bool operator==(const WipingAllocator&) const = default;
 };
 
+template <class T>
+using WipedVector = std::vector<T, WipingAllocator<T>>;
+
 using Bytes = std::vector<uint8_t>;
-using SecretBytes = std::vector<uint8_t, WipingAllocator<uint8_t>>;
+using SecretBytes = WipedVector<uint8_t>;
 using ByteView = std::span<const uint8_t>;
 using MutableByteView = std::span<uint8_t>;
 

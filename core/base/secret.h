@@ -1,5 +1,5 @@
-// What keeps secrets out of branches and addresses, and what lets a test check
-// it.
+// Tools for computing on secrets without a branch or an address that depends on
+// them, and the marks by which the constant-time tests follow secrets.
 
 #ifndef ISOKEX_CORE_BASE_SECRET_H_
 #define ISOKEX_CORE_BASE_SECRET_H_

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 
 #include "core/base/bytes.h"
@@ -100,7 +101,13 @@ constexpr Words<N> MulWords(const Words<N>& a, uint64_t b) {
 template <size_t N>
 constexpr Words<N> PowerOf(uint64_t base, int exponent) {
   Words<N> power{1};
-  for (int i = 0; i < exponent; ++i) power = MulWords(power, base);
+  // As many factors at once as fit a word, which shortens the build.
+  while (exponent > 0) {
+    uint64_t factors = 1;
+    for (; exponent > 0 && factors <= ~uint64_t{0} / base; --exponent)
+      factors *= base;
+    power = MulWords(power, factors);
+  }
   return power;
 }
 
@@ -155,6 +162,27 @@ constexpr uint64_t DividesBit(int ell, const Words<N>& a) {
   uint64_t sum = 0;
   for (const uint64_t word : a) sum += (word >> 32) + (word & 0xffffffff);
   return IsZeroBit(sum * 0xaaaaaaaaaaaaaaab >> 62);
+}
+
+// How many of the lowest bits are ones.
+template <size_t N>
+constexpr int TrailingOnesVartime(const Words<N>& a) {
+  int count = 0;
+  while (BitsAt(a, count, 1) == 1) ++count;
+  return count;
+}
+
+// From lower-case hexadecimal digits.
+template <size_t N>
+consteval Words<N> WordsFromHex(std::string_view digits) {
+  Words<N> value{};
+  for (size_t i = 0; i < digits.size(); ++i) {
+    const char digit = digits[digits.size() - 1 - i];
+    value[i / 16] |=
+        static_cast<uint64_t>(digit <= '9' ? digit - '0' : digit - 'a' + 10)
+        << 4 * (i % 16);
+  }
+  return value;
 }
 
 // Little-endian, of at most 8 N bytes.

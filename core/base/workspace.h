@@ -1,4 +1,5 @@
-// Scratch memory that is too large for the stack.
+// Scratch memory for arrays that are too large for the stack. It may hold
+// secrets, so it is wiped after every pass.
 
 #ifndef ISOKEX_CORE_BASE_WORKSPACE_H_
 #define ISOKEX_CORE_BASE_WORKSPACE_H_

@@ -50,13 +50,13 @@ XPoint<F> FinishLadder(const AffineCurve<F>& curve, Ladder<F> ladder,
   return sum;
 }
 
-// P + [k]Q.
-template <class B>
-Point<B> ThreePointLadder(const AffineCurve<Fp2<B>>& curve,
-                          const std::array<Point<B>, 3>& basis,
-                          const PerLane<B, ScalarWords>& k, int bits) {
+// P + [k]Q, from P, Q and P - Q.
+template <class F, size_t kLanes, size_t N>
+XPoint<F> ThreePointLadder(const AffineCurve<F>& curve,
+                           const std::array<XPoint<F>, 3>& basis,
+                           const std::array<Words<N>, kLanes>& k, int bits) {
   const auto& [p, q, difference] = basis;
-  return FinishLadder(curve, Ladder<Fp2<B>>{q, p, difference}, k, 0, bits);
+  return FinishLadder(curve, Ladder<F>{q, p, difference}, k, 0, bits);
 }
 
 // [k]P by Montgomery's ladder, for P with an x other than 0. 5M + 4S a bit.

@@ -1,5 +1,5 @@
-// x-only arithmetic on Montgomery curves y^2 = x^3 + A x^2 + x. F is Fp2, or Fp
-// for curves over the base field.
+// x-only arithmetic on Montgomery curves y^2 = x^3 + A x^2 + x. The field F is
+// Fp<B> or Fp2<B>, for any prime and back end.
 
 #ifndef ISOKEX_CORE_CURVE_MONTGOMERY_H_
 #define ISOKEX_CORE_CURVE_MONTGOMERY_H_
@@ -10,8 +10,8 @@
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
 #include "core/field/inverse.h"
+#include "core/field/legendre.h"
 #include "core/field/mask.h"
-#include "core/field/roots.h"
 
 namespace isokex {
 
@@ -25,8 +25,8 @@ struct XPoint {
   F z;
 };
 
-template <class B>
-using Point = XPoint<Fp2<B>>;
+template <class F>
+using MaskOf = Mask<typename F::Backend>;
 
 template <int kLanes, class F>
 void SwapIf(LaneMask<kLanes> mask, XPoint<F>& p, XPoint<F>& q) {
@@ -34,21 +34,21 @@ void SwapIf(LaneMask<kLanes> mask, XPoint<F>& p, XPoint<F>& q) {
   SwapIf(mask, p.z, q.z);
 }
 
-// x(P), x(Q) and x(P - Q), which fix P and Q up to a common sign.
-template <class B>
-using Triple = std::array<Fp2<B>, 3>;
+// The affine x(P), x(Q) and x(P - Q), which fix P and Q up to a common sign.
+template <class F>
+using AffineTriple = std::array<F, 3>;
 
 // A curve as (A - 2) / 4 = a24 / c24, so that isogenies need no inversion.
-template <class B>
-struct Curve {
-  Fp2<B> TimesC24(const Fp2<B>& value) const { return c24 * value; }
-  Fp2<B> A() const { return Reduce(Twice(Twice(a24) + c24)) * Invert(c24); }
+template <class F>
+struct ProjectiveCurve {
+  F TimesC24(const F& value) const { return c24 * value; }
+  F A() const { return Reduce(Twice(Twice(a24) + c24)) * Invert(c24); }
 
-  Fp2<B, 2 * kReduced> a24;
-  Fp2<B> c24;
+  typename F::template WithBound<2 * kReduced> a24;
+  F c24;
 };
 
-// The same with c24 = 1, which saves 1M in each doubling and tripling.
+// A curve with c24 = 1, which saves 1M in each doubling and tripling.
 template <class F>
 struct AffineCurve {
   explicit AffineCurve(const F& coefficient)
@@ -76,10 +76,11 @@ XPoint<F> Double(const AnyCurve& curve, const XPoint<F>& p) {
   return DoubleFromSquares(curve, Square(p.x + p.z), Square(p.x - p.z));
 }
 
-// Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez (2018), equation
-// 13, with the factor 4 of gamma moved into the squares. 7M + 5S, or 6M + 5S.
+// [3]P. Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez (2018),
+// equation 13, with the factor 4 of gamma moved into the squares. 7M + 5S, or
+// 6M + 5S if affine.
 template <class AnyCurve, class F>
-XPoint<F> Treble(const AnyCurve& curve, const XPoint<F>& p) {
+XPoint<F> Triple(const AnyCurve& curve, const XPoint<F>& p) {
   const F plus = Square(p.x + p.z);
   const F minus = Square(p.x - p.z);
   const F& scaled_plus = curve.TimesC24(plus);
@@ -91,17 +92,19 @@ XPoint<F> Treble(const AnyCurve& curve, const XPoint<F>& p) {
           p.z * Square(lambda - gamma * four_xx)};
 }
 
-// [kEll^count]P. Like the two formulas, it is right for every point.
+// [kEll^count]P, for kEll of 2 or 3. It holds for every point, the identity
+// too.
 template <int kEll, class AnyCurve, class F>
 XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
   const auto once = [&](const XPoint<F>& q) {
     if constexpr (kEll == 2) {
       return Double(curve, q);
     } else {
-      return Treble(curve, q);
+      return Triple(curve, q);
     }
   };
-  // Back and forth between two places, since assigning would copy.
+  // Each result is built in the place of the one before last, since assigning
+  // it would copy it.
   for (; count >= 2; count -= 2) {
     const XPoint<F> half_way = once(p);
     new (&p) XPoint<F>(once(half_way));
@@ -126,57 +129,58 @@ XPoint<F> AddFromCrossProducts(const F& first, const F& second,
 }
 
 // Whether P = Q or P = -Q.
-template <class B>
-Mask<B> SameX(const Point<B>& p, const Point<B>& q) {
+template <class F>
+MaskOf<F> SameX(const XPoint<F>& p, const XPoint<F>& q) {
   return Equal(p.x * q.z, q.x * p.z);
 }
 
 // x^3 + A x^2 + x.
-template <class B>
-Fp2<B> CurveEquation(const Fp2<B>& a, const Fp2<B>& x) {
-  return x * (x * (x + a) + Fp2<B>::One());
+template <class F>
+F CurveEquation(const F& a, const F& x) {
+  return x * (x * (x + a) + F::One());
 }
 
 // Whether the point lies on the curve rather than on its twist.
-template <class B>
-Mask<B> IsOnCurveVartime(const Fp2<B>& a, const Point<B>& p,
-                         Mask<B> wanted = Mask<B>::Full()) {
+template <class F>
+MaskOf<F> IsOnCurveVartime(const F& a, const XPoint<F>& p,
+                           MaskOf<F> wanted = MaskOf<F>::Full()) {
   return IsSquareVartime(p.x * p.z * (p.x * (p.x + a * p.z) + Square(p.z)),
                          wanted);
 }
 
-// The A on which the triple lies. Costello, Longa and Naehrig (2016),
-// section 6.
-template <class B>
-Fp2<B> CurveThrough(const Triple<B>& x) {
+// The A of the curve through x(P), x(Q) and x(P - Q). Costello, Longa and
+// Naehrig (2016), section 6.
+template <class F>
+F CurveThrough(const AffineTriple<F>& x) {
   const auto& [p, q, r] = x;
-  const Fp2<B> pq = p * q;
-  const Fp2<B> root = Reduce(Fp2<B>::One() - pq - (p + q) * r);
+  const F pq = p * q;
+  const F root = Reduce(F::One() - pq - (p + q) * r);
   return Reduce(Square(root) * Invert(Twice(Twice(pq * r))) - (p + q + r));
 }
 
 // j = 256 (A^2 - 3)^3 / (A^2 - 4), as a fraction. Its denominator is zero
 // exactly for singular curves.
-template <class B>
-XPoint<Fp2<B>> JFraction(const Curve<B>& curve) {
+template <class F>
+XPoint<F> JFraction(const ProjectiveCurve<F>& curve) {
   // (A^2 - 4) / 16 = t / c24^2.
-  const Fp2<B> t = curve.a24 * (curve.a24 + curve.c24);
-  const Fp2<B> cc = Square(curve.c24);
-  const Fp<B> sixteen = Constant<B>({16});
+  const F t = curve.a24 * (curve.a24 + curve.c24);
+  const F cc = Square(curve.c24);
+  const auto sixteen = Constant<typename F::Backend>({16});
   const auto base = sixteen * t + cc;
   return {sixteen * (Square(base) * base), t * Square(cc)};
 }
 
-template <class B>
-Curve<B> Projective(const AffineCurve<Fp2<B>>& curve) {
-  return {curve.a24, Fp2<B>::One()};
+template <class F>
+ProjectiveCurve<F> Projective(const AffineCurve<F>& curve) {
+  return {curve.a24, F::One()};
 }
 
-template <class B>
-Triple<B> Normalize(const std::array<Point<B>, 3>& points) {
-  Triple<B> inverse = {points[0].z, points[1].z, points[2].z};
-  Triple<B> scratch;
-  InvertAll<B>(inverse, scratch);
+// With one inversion.
+template <class F>
+AffineTriple<F> Normalize(const std::array<XPoint<F>, 3>& points) {
+  AffineTriple<F> inverse = {points[0].z, points[1].z, points[2].z};
+  AffineTriple<F> scratch;
+  InvertAll<F>(inverse, scratch);
   return {points[0].x * inverse[0], points[1].x * inverse[1],
           points[2].x * inverse[2]};
 }

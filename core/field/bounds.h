@@ -1,31 +1,34 @@
-// How large unreduced field elements may grow, as multiples of p. The limits
-// are the same for every back end, and checked at compile time.
+// How large unreduced field elements may grow, as multiples of p.
+//
+// Sums are not reduced, so a back end's Montgomery radix R must exceed p by a
+// factor, the headroom. Then a sum of products below headroom * p^2 reduces to
+// less than 2p. Each prime states its headroom, so a formula that compiles for
+// one back end compiles for all.
 
 #ifndef ISOKEX_CORE_FIELD_BOUNDS_H_
 #define ISOKEX_CORE_FIELD_BOUNDS_H_
 
 namespace isokex {
 
-// Every back end's Montgomery radix R exceeds this many times p, so a sum of
-// products below kHeadroom * p^2 reduces to less than 2p. p503 sets the limit.
-inline constexpr int kHeadroom = 1000;
+// Enough for any two factors up to kMaxFactor.
+inline constexpr int kHeadroomForFp = 256;
+// Enough for the formulas over Fp2, and about all that p503 leaves in 8 words.
+inline constexpr int kHeadroomForFp2 = 1000;
 
 // The bound of every product and square.
 inline constexpr int kReduced = 2;
 
+// The largest bound of a factor in Fp2.
 inline constexpr int kMaxFactor = 16;
 
-// The worst case is the assembly's
-// (a0 + a1) b0 + a0 (b1 - b0 + 2 kMaxFactor p).
-constexpr bool ProductFits(int a, int b) {
-  return a <= kMaxFactor && b <= kMaxFactor &&
-         2 * a * b + a * (b + 2 * kMaxFactor) <= kHeadroom;
+// The headroom that a product in Fp2 takes, for factors with these bounds. The
+// worst case is the assembly's (a0 + a1) b0 + a0 (b1 - b0 + 2 kMaxFactor p).
+constexpr int HeadroomOfProduct(int a, int b) {
+  return 2 * a * b + a * (b + 2 * kMaxFactor);
 }
 
-// (a0 + a1) (a0 - a1 + kMaxFactor p).
-constexpr bool SquareFits(int a) {
-  return a <= kMaxFactor && 2 * a * (a + kMaxFactor) <= kHeadroom;
-}
+// The same for a square, which is (a0 + a1) (a0 - a1 + kMaxFactor p).
+constexpr int HeadroomOfSquare(int a) { return 2 * a * (a + kMaxFactor); }
 
 }  // namespace isokex
 

@@ -76,20 +76,20 @@ class Divsteps {
     return Resize<P::kWords>(n);
   }
 
-  static int64_t Spread(uint64_t bit) {
+  static int64_t MaskOf(uint64_t bit) {
     return static_cast<int64_t>(WordMask(bit));
   }
   static int64_t IsNegative(const Signed& a) {
-    return -Spread(static_cast<uint64_t>(a.back()) >> 63);
+    return -MaskOf(static_cast<uint64_t>(a.back()) >> 63);
   }
 
   // Needs only the low bits of f and g.
   static Matrix Steps(int64_t& twice_delta, uint64_t f, uint64_t g) {
     Matrix m;
     for (int i = 0; i < kStep; ++i) {
-      const int64_t odd = Spread(g & 1);
+      const int64_t odd = MaskOf(g & 1);
       const int64_t positive =
-          Spread(static_cast<uint64_t>(-twice_delta) >> 63);
+          MaskOf(static_cast<uint64_t>(-twice_delta) >> 63);
       const int64_t swap = odd & positive;
       // An odd g gains f, or for a swap loses it and leaves its old value in f.
       g += ((f ^ positive) - positive) & odd;

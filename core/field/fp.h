@@ -7,18 +7,22 @@
 #include <span>
 
 #include "core/base/words.h"
+#include "core/field/backend.h"
 #include "core/field/bounds.h"
 #include "core/field/mask.h"
 #include "core/field/modular.h"
-#include "core/field/prime.h"
 
 namespace isokex {
 
 // Elements in Montgomery form, each below kBound * p. Sums are not reduced:
 // their bounds add up, and a product compiles only if its factors fit.
-template <class B, int kBound = kReduced>
+template <FieldBackend B, int kBound = kReduced>
 struct Fp {
+  static_assert(kBound <= B::Prime::kHeadroom);
+
   using Backend = B;
+  template <int kOther>
+  using WithBound = Fp<B, kOther>;
   using Stored = typename B::Stored;
 
   Fp() = default;
@@ -35,7 +39,7 @@ struct Fp {
   static Fp Zero() { return Broadcast(Stored{}); }
   static Fp One() {
     static constexpr Stored kOne =
-        B::FromInteger(PowerOfTwoMod(B::kRadixBits, B::Prime::kValue));
+        B::FromInteger(PowerOfTwoMod<B::Prime::kValue>(B::kRadixBits));
     return Broadcast(kOne);
   }
 
@@ -47,11 +51,10 @@ struct Fp {
 
 template <class B, int kMultiple>
 inline constexpr typename B::Stored kMultipleOfP =
-    B::FromInteger(MulWords(B::Prime::kValue, kMultiple));
+    B::FromInteger(B::Prime::Multiple(kMultiple));
 
 template <class B, int kA, int kB>
 Fp<B, kA + kB> operator+(const Fp<B, kA>& a, const Fp<B, kB>& b) {
-  static_assert(kA + kB <= kHeadroom);
   Fp<B, kA + kB> sum;
   B::Add(sum.limbs, a.limbs, b.limbs);
   return sum;
@@ -59,7 +62,6 @@ Fp<B, kA + kB> operator+(const Fp<B, kA>& a, const Fp<B, kB>& b) {
 
 template <class B, int kA, int kB>
 Fp<B, kA + kB> operator-(const Fp<B, kA>& a, const Fp<B, kB>& b) {
-  static_assert(kA + kB <= kHeadroom);
   Fp<B, kA + kB> difference;
   B::Sub(difference.limbs, a.limbs, b.limbs, kMultipleOfP<B, kB>);
   return difference;
@@ -73,7 +75,7 @@ Fp<B, kA + 1> operator-(const Fp<B, kA>& a) {
 
 template <class B, int kA, int kB>
 Fp<B> operator*(const Fp<B, kA>& a, const Fp<B, kB>& b) {
-  static_assert(kA * kB <= kHeadroom);
+  static_assert(kA * kB <= B::Prime::kHeadroom);
   Fp<B> product;
   B::Mul(product.limbs, a.limbs, b.limbs);
   return product;
@@ -81,13 +83,13 @@ Fp<B> operator*(const Fp<B, kA>& a, const Fp<B, kB>& b) {
 
 template <class B, int kA>
 Fp<B> Square(const Fp<B, kA>& a) {
-  static_assert(kA * kA <= kHeadroom);
+  static_assert(kA * kA <= B::Prime::kHeadroom);
   Fp<B> square;
   B::Square(square.limbs, a.limbs);
   return square;
 }
 
-// Costs a multiplication.
+// The same element with the bound of a product. It costs one.
 template <class B, int kA>
 Fp<B> Reduce(const Fp<B, kA>& a) {
   return a * Fp<B, 1>::One();
@@ -98,7 +100,7 @@ void SwapIf(Mask<B> mask, Fp<B, kA>& a, Fp<B, kA>& b) {
   B::Swap(mask.bits(), a.limbs, b.limbs);
 }
 
-// These three serve any type that has the operations they use.
+// Twice, Select and Gather also serve Fp2, and types made of field elements.
 template <class T>
 auto Twice(const T& a) {
   return a + a;
@@ -123,54 +125,56 @@ T Gather(std::span<const typename T::Stored> table,
 
 // From integers below p.
 template <class B>
-Fp<B> FromWords(const PerLane<B, FpWords>& words) {
-  using P = typename B::Prime;
+Fp<B> FromWords(const PerLane<B, IntegerOf<B>>& words) {
   static constexpr typename B::Stored kRadixSquared =
-      B::FromInteger(PowerOfTwoMod(2 * B::kRadixBits, P::kValue));
+      B::FromInteger(PowerOfTwoMod<B::Prime::kValue>(2 * B::kRadixBits));
   Fp<B> raw;
   for (int lane = 0; lane < B::kLanes; ++lane) {
-    raw.Insert(lane, B::FromInteger(Resize<P::kWords>(words[lane])));
+    raw.Insert(lane, B::FromInteger(words[lane]));
   }
   return raw * Fp<B>::Broadcast(kRadixSquared);
 }
 
 // The same integer below p in every lane.
 template <class B>
-Fp<B> Constant(const FpWords& value) {
-  PerLane<B, FpWords> words;
+Fp<B> Constant(const IntegerOf<B>& value) {
+  PerLane<B, IntegerOf<B>> words;
   words.fill(value);
   return FromWords<B>(words);
 }
 
 // To integers below p.
 template <class B, int kA>
-PerLane<B, FpWords> ToWords(const Fp<B, kA>& a) {
-  using P = typename B::Prime;
-  const Fp<B> raw = a * Fp<B, 1>::Broadcast(B::FromInteger({1}));
-  PerLane<B, FpWords> words;
+PerLane<B, IntegerOf<B>> ToWords(const Fp<B, kA>& a) {
+  const Fp<B> raw = a * Fp<B, 1>::Broadcast(B::FromInteger(IntegerOf<B>{1}));
+  PerLane<B, IntegerOf<B>> words;
   for (int lane = 0; lane < B::kLanes; ++lane) {
-    words[lane] =
-        Resize<12>(ReduceOnce(B::ToInteger(raw.Extract(lane)), P::kValue));
+    words[lane] = ReduceOnce(B::ToInteger(raw.Extract(lane)), B::Prime::kValue);
   }
   return words;
 }
 
 template <class B, int kA>
 Mask<B> IsZero(const Fp<B, kA>& a) {
-  const PerLane<B, FpWords> words = ToWords(a);
+  const PerLane<B, IntegerOf<B>> words = ToWords(a);
   return Mask<B>::From([&](int lane) { return IsZeroBit(words[lane]); });
+}
+
+template <class B, int kA, int kB>
+Mask<B> Equal(const Fp<B, kA>& a, const Fp<B, kB>& b) {
+  return IsZero(a - b);
 }
 
 template <class B, int kA>
 Mask<B> IsOdd(const Fp<B, kA>& a) {
-  const PerLane<B, FpWords> words = ToWords(a);
+  const PerLane<B, IntegerOf<B>> words = ToWords(a);
   return Mask<B>::From([&](int lane) { return words[lane][0] & 1; });
 }
 
 template <class B>
 Fp<B, 1> OneHalf() {
   static constexpr typename B::Stored kHalf =
-      B::FromInteger(PowerOfTwoMod(B::kRadixBits - 1, B::Prime::kValue));
+      B::FromInteger(PowerOfTwoMod<B::Prime::kValue>(B::kRadixBits - 1));
   return Fp<B, 1>::Broadcast(kHalf);
 }
 

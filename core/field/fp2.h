@@ -1,17 +1,37 @@
-// The field Fp2 = Fp(i) with i^2 = -1. Costs are written M and S for a product
-// and a square here, and m and s for those of Fp.
+// The field Fp2 = Fp(i), where i^2 is the prime's kNonResidue. That is -1 for
+// every prime of an isogeny scheme, and the back ends multiply for that case.
+//
+// Throughout the core, costs are written M and S for a product and a square in
+// a formula's field, and m and s for those of Fp beneath Fp2.
 
 #ifndef ISOKEX_CORE_FIELD_FP2_H_
 #define ISOKEX_CORE_FIELD_FP2_H_
 
+#include <cstddef>
 #include <cstdint>
 
+#include "core/base/words.h"
+#include "core/field/backend.h"
 #include "core/field/bounds.h"
 #include "core/field/fp.h"
 #include "core/field/mask.h"
-#include "core/field/prime.h"
 
 namespace isokex {
+
+// An element as two integers of N words.
+template <size_t N>
+struct IntegerPair {
+  template <size_t M>
+  constexpr IntegerPair<M> Resized() const {
+    return {Resize<M>(re), Resize<M>(im)};
+  }
+
+  Words<N> re;
+  Words<N> im;
+};
+
+template <class B>
+using PairOf = IntegerPair<B::Prime::kWords>;
 
 template <class B>
 struct StoredFp2 {
@@ -22,6 +42,8 @@ struct StoredFp2 {
 template <class B, int kBound = kReduced>
 struct Fp2 {
   using Backend = B;
+  template <int kOther>
+  using WithBound = Fp2<B, kOther>;
   using Stored = StoredFp2<B>;
 
   static Fp2 Broadcast(const Stored& a) {
@@ -68,13 +90,25 @@ Fp2<B, kA + 1> operator-(const Fp2<B, kA>& a) {
   return {-a.re, -a.im};
 }
 
-template <class B, int kA, int kB>
+template <class B>
+concept AdjoinsRootOfMinusOne = B::Prime::kNonResidue == -1;
+
+template <AdjoinsRootOfMinusOne B, int kA, int kB>
 Fp2<B> operator*(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
-  static_assert(ProductFits(kA, kB));
+  static_assert(kA <= kMaxFactor && kB <= kMaxFactor &&
+                HeadroomOfProduct(kA, kB) <= B::Prime::kHeadroom);
   Fp2<B> product;
   B::Mul2(product.re.limbs, product.im.limbs, a.re.limbs, a.im.limbs,
           b.re.limbs, b.im.limbs);
   return product;
+}
+
+// For any other i^2, by the schoolbook. No scheme needs this to be fast.
+template <class B, int kA, int kB>
+Fp2<B> operator*(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
+  const Fp<B> i_squared = Constant<B>({B::Prime::kNonResidue});
+  return {Reduce(a.re * b.re + i_squared * (a.im * b.im)),
+          Reduce(a.re * b.im + a.im * b.re)};
 }
 
 template <class B, int kA, int kB>
@@ -84,7 +118,13 @@ Fp2<B> operator*(const Fp<B, kA>& a, const Fp2<B, kB>& b) {
 
 template <class B, int kA>
 Fp2<B> Square(const Fp2<B, kA>& a) {
-  static_assert(SquareFits(kA));
+  return a * a;
+}
+
+template <AdjoinsRootOfMinusOne B, int kA>
+Fp2<B> Square(const Fp2<B, kA>& a) {
+  static_assert(kA <= kMaxFactor &&
+                HeadroomOfSquare(kA) <= B::Prime::kHeadroom);
   Fp2<B> square;
   B::Square2(square.re.limbs, square.im.limbs, a.re.limbs, a.im.limbs);
   return square;
@@ -101,7 +141,7 @@ Fp2<B, kA + 1> Conjugate(const Fp2<B, kA>& a) {
   return {a.re, -a.im};
 }
 
-template <class B, int kA>
+template <AdjoinsRootOfMinusOne B, int kA>
 Fp2<B, kA + 1> TimesI(const Fp2<B, kA>& a) {
   return {-a.im, a.re};
 }
@@ -109,7 +149,11 @@ Fp2<B, kA + 1> TimesI(const Fp2<B, kA>& a) {
 // a^(p + 1).
 template <class B, int kA>
 Fp<B, 2 * kReduced> Norm(const Fp2<B, kA>& a) {
-  return Square(a.re) + Square(a.im);
+  if constexpr (AdjoinsRootOfMinusOne<B>) {
+    return Square(a.re) + Square(a.im);
+  } else {
+    return Square(a.re) - Constant<B>({B::Prime::kNonResidue}) * Square(a.im);
+  }
 }
 
 template <class B, int kA>
@@ -128,12 +172,12 @@ Mask<B> Equal(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
   return IsZero(a - b);
 }
 
-// From a function of the lane that returns an Fp2Words.
+// From a function of the lane that returns a PairOf<B>.
 template <class B, class WordsOfLane>
 Fp2<B> Fp2From(WordsOfLane words) {
-  PerLane<B, FpWords> re, im;
+  PerLane<B, IntegerOf<B>> re, im;
   for (int lane = 0; lane < B::kLanes; ++lane) {
-    const Fp2Words& value = words(lane);
+    const PairOf<B>& value = words(lane);
     re[lane] = value.re;
     im[lane] = value.im;
   }
@@ -142,7 +186,7 @@ Fp2<B> Fp2From(WordsOfLane words) {
 
 // The same value in every lane.
 template <class B>
-Fp2<B> Constant2(const Fp2Words& value) {
+Fp2<B> Constant2(const PairOf<B>& value) {
   return {Constant<B>(value.re), Constant<B>(value.im)};
 }
 
@@ -152,10 +196,10 @@ Fp2<B> Constant2(uint64_t re) {
 }
 
 template <class B, int kA>
-PerLane<B, Fp2Words> ToWords(const Fp2<B, kA>& a) {
-  const PerLane<B, FpWords> re = ToWords(a.re);
-  const PerLane<B, FpWords> im = ToWords(a.im);
-  PerLane<B, Fp2Words> words;
+PerLane<B, PairOf<B>> ToWords(const Fp2<B, kA>& a) {
+  const PerLane<B, IntegerOf<B>> re = ToWords(a.re);
+  const PerLane<B, IntegerOf<B>> im = ToWords(a.im);
+  PerLane<B, PairOf<B>> words;
   for (int lane = 0; lane < B::kLanes; ++lane)
     words[lane] = {re[lane], im[lane]};
   return words;

@@ -18,14 +18,12 @@ namespace isokex {
 
 // Montgomery's trick across the lanes, so that all share one inversion.
 template <class P, size_t kCount>
-void InvertIntegers(std::array<FpWords, kCount>& values) {
+void InvertIntegers(std::array<typename P::Integer, kCount>& values) {
   using Integer = typename P::Integer;
-  const auto times = [](const Integer& a, const Integer& b) {
-    return ReduceOnce(MontgomeryProduct<P::kWords, P::kValue>(a, b), P::kValue);
-  };
+  constexpr auto times = ReducedProduct<P::kValue>;
   std::array<Integer, kCount> factor, prefix;
   for (size_t i = 0; i < kCount; ++i) {
-    factor[i] = Resize<P::kWords>(values[i]);
+    factor[i] = values[i];
     factor[i][0] |= IsZeroBit(values[i]);
     prefix[i] = i == 0 ? factor[i] : times(prefix[i - 1], factor[i]);
   }
@@ -34,13 +32,13 @@ void InvertIntegers(std::array<FpWords, kCount>& values) {
   for (size_t i = kCount; i-- > 0;) {
     const Integer own = i == 0 ? inverse : times(inverse, prefix[i - 1]);
     if (i > 0) inverse = times(inverse, factor[i]);
-    values[i] = Resize<12>(SelectWords(IsZeroBit(values[i]), Integer{}, own));
+    values[i] = SelectWords(IsZeroBit(values[i]), Integer{}, own);
   }
 }
 
 template <class B, int kA>
 Fp<B> Invert(const Fp<B, kA>& a) {
-  PerLane<B, FpWords> words = ToWords(a);
+  PerLane<B, IntegerOf<B>> words = ToWords(a);
   InvertIntegers<typename B::Prime>(words);
   return FromWords<B>(words);
 }
@@ -52,14 +50,14 @@ Fp2<B> Invert(const Fp2<B, kA>& a) {
 
 // One inversion and 3M each. In a lane where any value is zero, all become
 // zero.
-template <class B>
-void InvertAll(std::span<Fp2<B>> values, std::span<Fp2<B>> scratch) {
+template <class F>
+void InvertAll(std::span<F> values, std::span<F> scratch) {
   scratch[0] = values[0];
   for (size_t i = 1; i < values.size(); ++i)
     scratch[i] = scratch[i - 1] * values[i];
-  Fp2<B> inverse = Invert(scratch[values.size() - 1]);
+  F inverse = Invert(scratch[values.size() - 1]);
   for (size_t i = values.size() - 1; i > 0; --i) {
-    const Fp2<B> rest = inverse * values[i];
+    const F rest = inverse * values[i];
     values[i] = inverse * scratch[i - 1];
     inverse = rest;
   }

@@ -53,8 +53,7 @@ class LaneMask {
   uint64_t bits_ = 0;
 };
 
-// Throughout the core, B is a back end: see word_backend.h for what one
-// supplies.
+// B is a back end, as backend.h describes it.
 template <class B>
 using Mask = LaneMask<B::kLanes>;
 

@@ -3,6 +3,7 @@
 #ifndef ISOKEX_CORE_FIELD_MODULAR_H_
 #define ISOKEX_CORE_FIELD_MODULAR_H_
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -17,24 +18,10 @@ constexpr uint64_t InverseModWord(uint64_t odd) {
   return inverse;
 }
 
-// 2^exponent mod m, for m below 2^(64 N - 1).
-template <size_t N>
-constexpr Words<N> PowerOfTwoMod(int exponent, const Words<N>& m) {
-  const int start = BitLengthVartime(m) - 1;
-  Words<N> power{};
-  const int first = exponent < start ? exponent : start;
-  power[first / 64] = uint64_t{1} << first % 64;
-  for (int i = first; i < exponent; ++i) {
-    AddWords(power, power, power);
-    power = ReduceOnce(power, m);
-  }
-  return power;
-}
-
 // a b / R mod m with R = 2^(64 N), as a number below m + a b / R.
 // Needs a + m < R.
-template <size_t N, Words<N> kModulus>
-Words<N> MontgomeryProduct(const Words<N>& a, const Words<N>& b) {
+template <auto kModulus, size_t N = kModulus.size()>
+constexpr Words<N> MontgomeryProduct(const Words<N>& a, const Words<N>& b) {
   constexpr uint64_t kFactor = 0 - InverseModWord(kModulus[0]);
   Words<N> total{};
   for (size_t i = 0; i < N; ++i) {
@@ -52,6 +39,32 @@ Words<N> MontgomeryProduct(const Words<N>& a, const Words<N>& b) {
     total[N - 1] = static_cast<uint64_t>((row >> 64) + (reduced >> 64));
   }
   return total;
+}
+
+// The same for factors below m, as a number below m. Needs 2m < R.
+template <auto kModulus, size_t N = kModulus.size()>
+constexpr Words<N> ReducedProduct(const Words<N>& a, const Words<N>& b) {
+  return ReduceOnce(MontgomeryProduct<kModulus>(a, b), kModulus);
+}
+
+// 2^exponent mod m. Squaring keeps the longest primes within the compiler's
+// limit on the steps of a constant.
+template <auto kModulus, size_t N = kModulus.size()>
+consteval Words<N> PowerOfTwoMod(unsigned exponent) {
+  Words<N> power{};
+  const auto double_it = [&] {
+    AddWords(power, power, power);
+    power = ReduceOnce(power, kModulus);
+  };
+  // First R mod m, which is 1 in Montgomery form.
+  const size_t top = BitLengthVartime(kModulus) - 1;
+  power[top / 64] = uint64_t{1} << top % 64;
+  for (size_t i = top; i < 64 * N; ++i) double_it();
+  for (int bit = std::bit_width(exponent); bit-- > 0;) {
+    power = ReducedProduct<kModulus>(power, power);
+    if (exponent >> bit & 1) double_it();
+  }
+  return ReducedProduct<kModulus>(power, Words<N>{1});
 }
 
 }  // namespace isokex

@@ -1,52 +1,59 @@
-// The primes p = 2^e2 * 3^e3 - 1, and what follows from their two exponents.
+// The type that names a field's prime, with what follows from its value.
 
 #ifndef ISOKEX_CORE_FIELD_PRIME_H_
 #define ISOKEX_CORE_FIELD_PRIME_H_
 
 #include <cstddef>
+#include <cstdint>
 
 #include "core/base/words.h"
 #include "core/field/bounds.h"
 
 namespace isokex {
 
-// Wide enough for any prime here, for code that is compiled once for all.
-using FpWords = Words<12>;
-using ScalarWords = Words<6>;
-struct Fp2Words {
-  FpWords re;
-  FpWords im;
-};
+inline constexpr int kMaxPrimeBits = 2048;
 
-constexpr FpWords PrimeValue(int e2, int e3) {
-  FpWords p = MulWords(PowerOf<12>(2, e2), PowerOf<12>(3, e3));
-  SubWords(p, p, FpWords{1});
-  return p;
+// The n of Fp2 = Fp(i) with i^2 = n: -1 where that is no square, which is for
+// p = 3 mod 4, and otherwise the least positive non-square.
+template <size_t N>
+consteval int NonResidueOf(const Words<N>& p) {
+  if (p[0] % 4 == 3) return -1;
+  if (p[0] % 8 == 5) return 2;
+  // By reciprocity, the first odd n modulo which p is no square.
+  for (uint64_t n = 3;; n += 2) {
+    DoubleWord residue = 0;
+    for (size_t i = N; i-- > 0;) residue = (residue << 64 | p[i]) % n;
+    bool square = false;
+    for (uint64_t root = 0; root < n; ++root)
+      square = square || root * root % n == residue;
+    if (!square) return static_cast<int>(n);
+  }
 }
 
-template <int kTwos, int kThrees>
-struct SidhPrime {
-  static constexpr int kE2 = kTwos;
-  static constexpr int kE3 = kThrees;
-  static constexpr int kBits = BitLengthVartime(PrimeValue(kE2, kE3));
-  // Any Montgomery radix R of at least this many bits exceeds kHeadroom * p.
-  static constexpr int kRadixBits =
-      BitLengthVartime(MulWords(PrimeValue(kE2, kE3), kHeadroom));
-  static constexpr size_t kWords = (kRadixBits + 63) / 64;
+// kPrime is a Words. bounds.h explains the headroom.
+template <auto kPrime, int kWantedHeadroom = kHeadroomForFp2>
+struct OddPrime {
+  static constexpr int kBits = BitLengthVartime(kPrime);
+  static_assert(kPrime[0] % 2 == 1 && kBits > 1, "the prime must be odd");
+  static_assert(kBits <= kMaxPrimeBits, "the prime is too long");
+
+  // An integer modulo p, with at least one bit to spare.
+  static constexpr size_t kWords = kBits / 64 + 1;
   using Integer = Words<kWords>;
-  static constexpr Integer kValue = Resize<kWords>(PrimeValue(kE2, kE3));
+  static constexpr Integer kValue = Resize<kWords>(kPrime);
 
-  // The exponent of ell, which is 2 or 3, in p + 1.
-  static constexpr int Exponent(int ell) { return ell == 2 ? kE2 : kE3; }
+  static constexpr Words<kWords + 1> Multiple(uint64_t k) {
+    return MulWords(Resize<kWords + 1>(kValue), k);
+  }
+
+  static constexpr int kHeadroom = kWantedHeadroom;
+  static_assert(kHeadroom >= kHeadroomForFp);
+  // A Montgomery radix of this many bits has the headroom, and one p more.
+  static constexpr int kRadixBits =
+      BitLengthVartime(MulWords(Resize<kWords + 1>(kValue), kHeadroom + 1));
+
+  static constexpr int kNonResidue = NonResidueOf(kValue);
 };
-
-using P434 = SidhPrime<216, 137>;
-using P503 = SidhPrime<250, 159>;
-using P610 = SidhPrime<305, 192>;
-using P751 = SidhPrime<372, 239>;
-
-// 3 for 2, and 2 for 3.
-constexpr int OtherEll(int ell) { return 5 - ell; }
 
 }  // namespace isokex
 

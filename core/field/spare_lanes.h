@@ -20,7 +20,7 @@ inline constexpr bool kHasSpareLanes = Wide::kLanes > B::kLanes;
 template <class Wide, class B, int kA, size_t N>
 Fp2<Wide> Spread(const std::array<Fp2<B, kA>, N>& values) {
   static_assert(B::kLanes == 1 && N <= Wide::kLanes);
-  std::array<Fp2Words, N> words;
+  std::array<PairOf<B>, N> words;
   for (size_t i = 0; i < N; ++i) words[i] = ToWords(values[i])[0];
   return Fp2From<Wide>([&](int lane) { return words[lane % N]; });
 }
@@ -28,7 +28,7 @@ Fp2<Wide> Spread(const std::array<Fp2<B, kA>, N>& values) {
 // The first N lanes.
 template <class B, size_t N, class Wide, int kA>
 std::array<Fp2<B, kA>, N> Collect(const Fp2<Wide, kA>& lanes) {
-  const PerLane<Wide, Fp2Words> words = ToWords(lanes);
+  const PerLane<Wide, PairOf<Wide>> words = ToWords(lanes);
   std::array<Fp2<B, kA>, N> values;
   for (size_t i = 0; i < N; ++i) values[i] = Constant2<B>(words[i]);
   return values;

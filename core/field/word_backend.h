@@ -1,4 +1,5 @@
-// The back ends of one lane: 64-bit words, multiplied in C++ or in assembly.
+// What the back ends of one lane share: elements in 64-bit words. They differ
+// only in the Multiplier, which supplies Montgomery products.
 
 #ifndef ISOKEX_CORE_FIELD_WORD_BACKEND_H_
 #define ISOKEX_CORE_FIELD_WORD_BACKEND_H_
@@ -6,51 +7,36 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/asm/adx.h"
 #include "core/base/secret.h"
 #include "core/base/words.h"
 #include "core/field/bounds.h"
-#include "core/field/modular.h"
 
 namespace isokex {
 
-// What a back end supplies, besides the four products below. It knows nothing
-// of bounds, which fp.h keeps. No output may overlap an input.
-template <class P>
+// A FieldBackend. The Multiplier has FpMul and FpSquare, and may have Fp2Mul
+// and Fp2Square. Those two are given the real parts, which the imaginary parts
+// follow in memory. Results are below 2p.
+template <class P, class Multiplier>
 struct WordBackend {
   using Prime = P;
   static constexpr int kLanes = 1;
-  // Elements are kept in Montgomery form, times 2^kRadixBits.
   static constexpr int kRadixBits = 64 * P::kWords;
+  // Where the words lack the headroom, reducing every result below p costs less
+  // than one more word would. Every bound then holds trivially.
+  static constexpr bool kAlwaysReduces = kRadixBits < P::kRadixBits;
 
-  // An element in every lane.
   using Limbs = typename P::Integer;
-  // An element of one lane, as tables hold it.
   using Stored = typename P::Integer;
 
-  // Changes of layout only.
-  static constexpr Stored FromInteger(const typename P::Integer& n) {
-    return n;
+  template <size_t N>
+  static constexpr Stored FromInteger(const Words<N>& n) {
+    return Resize<P::kWords>(n);
   }
   static typename P::Integer ToInteger(const Stored& stored) { return stored; }
   static Stored Extract(const Limbs& a, int /*lane*/) { return a; }
   static void Insert(Limbs& out, int /*lane*/, const Stored& a) { out = a; }
   static void Broadcast(Limbs& out, const Stored& a) { out = a; }
 
-  // Unreduced.
-  [[gnu::noinline]] static void Add(Limbs& __restrict out, const Limbs& a,
-                                    const Limbs& b) {
-    AddWords(out, a, b);
-  }
-  // a - b + offset, where offset is a multiple of p above b.
-  [[gnu::noinline]] static void Sub(Limbs& __restrict out, const Limbs& a,
-                                    const Limbs& b, const Stored& offset) {
-    Limbs sum;
-    AddWords(sum, a, offset);
-    SubWords(out, sum, b);
-  }
-
-  // Exchanges the lanes whose bit is set.
   static void Swap(uint64_t lanes, Limbs& a, Limbs& b) {
     const uint64_t mask = WordMask(lanes);
     for (size_t i = 0; i < P::kWords; ++i) {
@@ -59,69 +45,86 @@ struct WordBackend {
       b[i] ^= difference;
     }
   }
-};
 
-// Runs on any 64-bit CPU, and is the twin that the others are tested against.
-template <class P>
-struct Portable : WordBackend<P> {
-  using Limbs = typename P::Integer;
-
-  [[gnu::noinline]] static void Mul(Limbs& out, const Limbs& a,
+  [[gnu::noinline]] static void Add(Limbs& __restrict out, const Limbs& a,
                                     const Limbs& b) {
-    out = MontgomeryProduct<P::kWords, P::kValue>(a, b);
+    AddInline(out, a, b);
   }
-  static void Square(Limbs& out, const Limbs& a) { Mul(out, a, a); }
+  [[gnu::noinline]] static void Sub(Limbs& __restrict out, const Limbs& a,
+                                    const Limbs& b, const Stored& offset) {
+    Limbs sum;
+    AddWords(sum, a, kAlwaysReduces ? P::kValue : offset);
+    SubWords(out, sum, b);
+    ReduceIfRequired(out);
+  }
 
-  // In Fp2. Karatsuba, on reduced products.
-  [[gnu::noinline]] static void Mul2(Limbs& re, Limbs& im, const Limbs& a0,
-                                     const Limbs& a1, const Limbs& b0,
-                                     const Limbs& b1) {
-    Limbs a_sum, b_sum, b_difference, shared, first, second;
-    AddWords(a_sum, a0, a1);
-    AddWords(b_sum, b0, b1);
-    Portable::Sub(b_difference, b1, b0, kOffset);
-    Mul(shared, a_sum, b0);
-    Mul(first, a1, b_sum);
-    Mul(second, a0, b_difference);
-    Portable::Sub(re, shared, first, kTwiceP);
-    AddWords(im, shared, second);
-    re = ReduceOnce(re, kTwiceP);
-    im = ReduceOnce(im, kTwiceP);
+  static void Mul(Limbs& out, const Limbs& a, const Limbs& b) {
+    Multiplier::FpMul(out, a, b);
+    ReduceIfRequired(out);
   }
-  [[gnu::noinline]] static void Square2(Limbs& re, Limbs& im, const Limbs& a0,
-                                        const Limbs& a1) {
-    Limbs sum, difference, twice;
-    AddWords(sum, a0, a1);
-    Portable::Sub(difference, a0, a1, kOffset);
-    AddWords(twice, a0, a0);
-    Mul(re, sum, difference);
-    Mul(im, twice, a1);
+  static void Square(Limbs& out, const Limbs& a) {
+    Multiplier::FpSquare(out, a);
+    ReduceIfRequired(out);
+  }
+
+  static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,
+                   const Limbs& b0, const Limbs& b1) {
+    if constexpr (kMultiplierHasFp2) {
+      Multiplier::Fp2Mul(re, a0, b0);
+    } else {
+      Mul2FromFp(re, im, a0, a1, b0, b1);
+    }
+  }
+  static void Square2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1) {
+    if constexpr (kMultiplierHasFp2) {
+      Multiplier::Fp2Square(re, a0);
+    } else {
+      Square2FromFp(re, im, a0, a1);
+    }
   }
 
  private:
+  // Its functions for Fp2 leave their sums unreduced, and so need the headroom.
+  static constexpr bool kMultiplierHasFp2 =
+      !kAlwaysReduces && requires { &Multiplier::Fp2Mul; };
   static constexpr Limbs kTwiceP = MulWords(P::kValue, 2);
   static constexpr Limbs kOffset = MulWords(P::kValue, kMaxFactor);
-};
 
-// Needs BMI2 and ADX. An imaginary part must follow its real part in memory.
-template <class P>
-struct Adx : WordBackend<P> {
-  using Limbs = typename P::Integer;
-  using Assembly = AdxAssembly<P::kBits>;
+  [[gnu::always_inline]] static void ReduceIfRequired(Limbs& below_twice_p) {
+    if constexpr (kAlwaysReduces)
+      below_twice_p = ReduceOnce(below_twice_p, P::kValue);
+  }
+  [[gnu::always_inline]] static void AddInline(Limbs& out, const Limbs& a,
+                                               const Limbs& b) {
+    AddWords(out, a, b);
+    ReduceIfRequired(out);
+  }
 
-  static void Mul(Limbs& out, const Limbs& a, const Limbs& b) {
-    Assembly::FpMul(out.data(), a.data(), b.data());
+  // Three reduced products, in Gauss's arrangement.
+  [[gnu::noinline]] static void Mul2FromFp(Limbs& re, Limbs& im,
+                                           const Limbs& a0, const Limbs& a1,
+                                           const Limbs& b0, const Limbs& b1) {
+    Limbs a_sum, b_sum, b_difference, shared, first, second;
+    AddInline(a_sum, a0, a1);
+    AddInline(b_sum, b0, b1);
+    Sub(b_difference, b1, b0, kOffset);
+    Mul(shared, a_sum, b0);
+    Mul(first, a1, b_sum);
+    Mul(second, a0, b_difference);
+    Sub(re, shared, first, kTwiceP);
+    AddInline(im, shared, second);
+    re = ReduceOnce(re, kTwiceP);
+    im = ReduceOnce(im, kTwiceP);
   }
-  static void Square(Limbs& out, const Limbs& a) {
-    Assembly::FpSquare(out.data(), a.data());
-  }
-  static void Mul2(Limbs& re, Limbs& /*im*/, const Limbs& a0,
-                   const Limbs& /*a1*/, const Limbs& b0, const Limbs& /*b1*/) {
-    Assembly::Fp2Mul(re.data(), a0.data(), b0.data());
-  }
-  static void Square2(Limbs& re, Limbs& /*im*/, const Limbs& a0,
-                      const Limbs& /*a1*/) {
-    Assembly::Fp2Square(re.data(), a0.data());
+  [[gnu::noinline]] static void Square2FromFp(Limbs& re, Limbs& im,
+                                              const Limbs& a0,
+                                              const Limbs& a1) {
+    Limbs sum, difference, twice;
+    AddInline(sum, a0, a1);
+    Sub(difference, a0, a1, kOffset);
+    AddInline(twice, a0, a0);
+    Mul(re, sum, difference);
+    Mul(im, twice, a1);
   }
 };
 

@@ -3,5 +3,5 @@ cc_library(
     srcs = ["nist_drbg.cc"],
     hdrs = ["nist_drbg.h"],
     visibility = ["//visibility:public"],
-    deps = ["//core/base"],
+    deps = ["//core/primitives"],
 )

@@ -1,16 +1,14 @@
 #include "core/kat/nist_drbg.h"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 
 #include "absl/status/status.h"
 #include "core/base/bytes.h"
 #include "core/base/status_macros.h"
+#include "core/primitives/aes_ctr.h"
 
 namespace isokex {
 namespace {
@@ -22,16 +20,8 @@ absl::Status Generate(std::array<uint8_t, NistDrbg::kSeedBytes>& state,
   constexpr size_t kBlock = 16;
   const size_t blocks = (out.size() + kBlock - 1) / kBlock;
   Bytes stream((1 + blocks) * kBlock + state.size());
-  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> cipher(
-      EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
-  int size = static_cast<int>(stream.size());
-  if (cipher == nullptr ||
-      EVP_EncryptInit_ex(cipher.get(), EVP_aes_256_ctr(), nullptr, state.data(),
-                         &state[2 * kBlock]) != 1 ||
-      EVP_EncryptUpdate(cipher.get(), stream.data(), &size, stream.data(),
-                        size) != 1) {
-    return absl::InternalError("OpenSSL failed to run AES");
-  }
+  ISOKEX_TRY(Aes256CtrStream(ByteView(state).first(2 * kBlock),
+                             ByteView(state).last(kBlock), stream));
   std::ranges::copy(ByteView(stream).subspan(kBlock, out.size()), out.begin());
   std::ranges::copy(ByteView(stream).last(state.size()), state.begin());
   return absl::OkStatus();

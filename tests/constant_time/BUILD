@@ -7,6 +7,8 @@ cc_binary(
     srcs = ["valgrind_test.cc"],
     tags = ["manual"],
     deps = [
+        "//tests/core/primes:p1020",
+        "//tests/core/primes:p511",
         "//tests/core/support",
         "@env//:gtest_main",
         "@valgrind//:headers",
@@ -37,16 +39,16 @@ cc_library(
     srcs = [
         "//core/base:bytes.cc",
         "//core/base:workspace.cc",
-        "//core/compression:log_plan.cc",
-        "//core/isogeny:strategy.cc",
+        "//core/sidh/compression:log_plan.cc",
+        "//core/sidh/isogeny:strategy.cc",
         "//tests/core/support:emulated_instructions.cc",
     ],
     hdrs = ["//tests/core/support:emulated_instructions.h"],
     copts = MSAN,
     linkopts = MSAN,
     tags = ["manual"],
-    textual_hdrs = ["//core/field:avx512_instructions.h"],
-    deps = ["//core/schemes:lanes"],
+    textual_hdrs = ["//core/field/avx512:instructions.h"],
+    deps = ["//core/sidh/lanes"],
     alwayslink = True,
 )
 

@@ -1,5 +1,7 @@
 """Builds msan_test.cc for one vector back end and prime."""
 
+load("//core/field:backends.bzl", "prime_defines")
+
 MSAN = [
     "-fsanitize=memory",
     # Passing a secret to a function is no leak.
@@ -15,17 +17,19 @@ def msan_tests(name, backend, prime):
       prime: Such as "p434".
     """
     feature = "avx512f" if backend == "avx512f" else "avx512ifma"
-    defines = [
+    library = "//core/sidh/primes:" + prime
+    sets = ["k" + prime.upper() + edition for edition in ["", "Compressed"]]
+    defines = prime_defines(library, "sidh::" + prime.upper()) + [
         "ISOKEX_MULTIPLIER=Multiplier" + ("32" if backend == "avx512f" else "52"),
-        "ISOKEX_PRIME=" + prime.upper(),
-    ] + (["ISOKEX_SPARE_LANES"] if backend == "spare_lanes" else [])
+        "ISOKEX_SETS=" + ",".join(sets),
+    ] + (["ISOKEX_SPARE_LANES"] if backend == "spare_lanes" else []) + (["ISOKEX_2016"] if prime == "p751" else [])
     native.cc_library(
         name = name + "_main",
         srcs = ["msan_test.cc"],
         copts = MSAN,
         local_defines = defines,
         tags = ["manual"],
-        deps = [":msan_support"],
+        deps = [":msan_support", library],
     )
     for kind, real in [("emulated", False), ("real", True)]:
         native.cc_test(

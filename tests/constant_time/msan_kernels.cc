@@ -1,12 +1,12 @@
 // The kernels of one back end, on real instructions where this file is
 // compiled for them, and otherwise on emulated ones under the same name.
 
-#include "core/field/prime.h"
-#include "core/field/vector_backend.h"
-#include "core/field/vector_kernels.h"
+#include ISOKEX_PRIME_HEADER
+#include "core/field/avx512/vector_backend.h"
+#include "core/field/avx512/vector_kernels.h"
 
 #ifdef __AVX512F__
-#include "core/field/avx512_instructions.h"
+#include "core/field/avx512/instructions.h"
 #else
 #include "tests/core/support/emulated_instructions.h"
 #endif

@@ -14,14 +14,15 @@
 #include <cstdlib>
 #include <functional>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "core/base/secret.h"
-#include "core/field/prime.h"
-#include "core/field/vector_backend.h"
-#include "core/field/word_backend.h"
-#include "core/schemes/arithmetic_on.h"
-#include "core/schemes/parameter_set.h"
+#include ISOKEX_PRIME_HEADER
+#include "core/field/avx512/vector_backend.h"
+#include "core/field/portable/portable.h"
+#include "core/sidh/lanes/arithmetic_on.h"
+#include "core/sidh/parameter_set.h"
 
 namespace isokex {
 
@@ -29,15 +30,18 @@ namespace isokex {
 void MarkSecret(ByteView bytes) { __msan_poison(bytes.data(), bytes.size()); }
 void MarkPublic(ByteView bytes) { __msan_unpoison(bytes.data(), bytes.size()); }
 
+namespace sidh {
 namespace {
 
 using Prime = ISOKEX_PRIME;
 using Wide = VectorBackend<Prime, ISOKEX_MULTIPLIER<Avx512Instructions>>;
 #ifdef ISOKEX_SPARE_LANES
 // MSan cannot follow the assembly, so its twin stands in.
-using Tested = ArithmeticOn<Portable<Prime>, Wide>;
+template <class Parts>
+using Tested = ArithmeticOn<Parts, Portable<Prime>, Wide>;
 #else
-using Tested = ArithmeticOn<Wide>;
+template <class Parts>
+using Tested = ArithmeticOn<Parts, Wide>;
 #endif
 
 void Require(bool holds, const char* what) {
@@ -60,69 +64,65 @@ void RequireSecret(const FpWords& value) {
 
 class Side {
  public:
-  Side(const ParameterSet& set, int ell)
-      : context_{set, ell, workspace_}, lanes_(arithmetic_.lanes()) {
-    for (Lane& lane : lanes_) {
+  Side(const Arithmetic& arithmetic, const ParameterSet& set, int ell)
+      : arithmetic_(arithmetic),
+        context_{set, ell, workspace_},
+        secrets_(arithmetic.lanes()) {
+    for (size_t lane = 0; lane < arithmetic.lanes(); ++lane) {
       const ScalarWords bits =
-          PowerOf<6>(2 * ell + 1, 200 + static_cast<int>(pointers_.size()));
+          PowerOf<6>(2 * ell + 1, 200 + static_cast<int>(lane));
       // A multiple of ell, as the 2016 parameters demand.
-      lane.secret =
-          Secret(MulWords(LowBits(bits, set.SecretBits(ell) - 3), ell));
-      pointers_.push_back(&lane);
+      secrets_[lane] =
+          Secret(MulWords(LowBits(bits, set.Secrets(ell).bits - 3), ell));
     }
   }
 
-  void Generate() {
-    arithmetic_.Generate(context_, pointers_);
-    for (Lane& lane : lanes_) {
-      RequireSecret(lane.key.x[0].re);
-      lane.key.x = Declassify(lane.key.x);  // It is the public key.
+  Lanes<PlainKey> Generate() {
+    Lanes<TripleWords> points = arithmetic_.Generate(context_, secrets_);
+    for (TripleWords& x : points) {
+      RequireSecret(x[0].re);
+      x = Declassify(x);  // It is the public key.
     }
-    arithmetic_.Check(context_, Checks::kCheap, pointers_);
+    const auto judged = arithmetic_.Check(context_, Checks::kCheap, points,
+                                          Lanes<Challenge>(points.size()));
+    return CollectLanes(points.size(),
+                        [&](int lane) { return judged[lane].key; });
   }
 
-  void GenerateCompressed(Scale scale, bool logs_on_the_fly) {
+  Lanes<CompressedKey> GenerateCompressed(Scale scale, bool logs_on_the_fly) {
     context_.logs_on_the_fly = logs_on_the_fly;
-    if (context_.set.Is2016()) {
-      arithmetic_.Compress(context_, pointers_);
-      arithmetic_.Check(context_, Checks::kCheap, pointers_);
-    } else {
-      arithmetic_.GenerateCompressed(context_, scale, pointers_);
-      RequireSecret(lanes_[0].value.re);
-    }
+    const auto own = arithmetic_.GenerateCompressed(context_, scale, secrets_);
+    if (context_.set.edition.compresses) RequireSecret(own[0].kernel_x.re);
+    return CollectLanes(own.size(),
+                        [&](int lane) { return own[lane].compressed.key; });
   }
 
-  void AgreeWith(Side& other) {
-    for (size_t i = 0; i < lanes_.size(); ++i)
-      std::swap(lanes_[i].key, other.lanes_[i].key);
-    for (Side* side : {this, &other})
-      arithmetic_.Agree(side->context_, side->pointers_);
-    for (size_t i = 0; i < lanes_.size(); ++i) {
-      std::swap(lanes_[i].key, other.lanes_[i].key);
-      RequireSecret(lanes_[i].value.re);
-      Require(Declassify(lanes_[i].value.re) ==
-                  Declassify(other.lanes_[i].value.re),
-              "both sides agree");
+  template <class Key>
+  std::vector<FpWords> Agree(const Lanes<Key>& peers) {
+    std::vector<FpWords> real_parts;
+    for (const Fp2Words& j : arithmetic_.Agree(context_, secrets_, peers)) {
+      RequireSecret(j.re);
+      real_parts.push_back(Declassify(j.re));
     }
+    return real_parts;
   }
 
   // Returns a word of its result, still marked.
   uint64_t RunBigMontsLadder() {
-    for (Lane& lane : lanes_) {
-      lane.long_secret = Secret(LowBits(PowerOf<12>(7, 300), Prime::kBits));
-      lane.value.re = {3};
-    }
-    arithmetic_.MultiplyOverFp(624450, Prime::kBits, pointers_);
-    RequireSecret(lanes_[0].value.re);
-    return lanes_[0].value.re[0];
+    const FpWords multiplier =
+        Secret(LowBits(PowerOf<12>(7, 300), Prime::kBits));
+    const FpWords x = arithmetic_.MultiplyOverFp(
+        624450, Lanes<FpWords>(secrets_.size(), multiplier),
+        Lanes<FpWords>(secrets_.size(), {3}))[0];
+    RequireSecret(x);
+    return x[0];
   }
 
  private:
-  Tested arithmetic_;
+  const Arithmetic& arithmetic_;
   Workspace workspace_;
   Context context_;
-  std::vector<Lane> lanes_;
-  std::vector<Lane*> pointers_;
+  Lanes<ScalarWords> secrets_;
 };
 
 bool IsCaught(const std::function<void()>& leak) {
@@ -147,21 +147,36 @@ void CheckPlantedLeaks(uint64_t secret) {
           "a planted index is caught");
 }
 
-void Check(const ParameterSet& set) {
-  Side alice(set, 2), bob(set, 3);
-  if (set.family != Family::kCompressed) {
-    alice.Generate();
-    bob.Generate();
-    alice.AgreeWith(bob);
+// Without its pointers into the rest of the core, which is not linked here.
+consteval ParameterSet Detached(ParameterSet set) {
+  set.instances = {set.instances.e2, set.instances.e3};
+  set.edition.format = nullptr;
+  return set;
+}
+
+template <class Parts, const ParameterSet& kOriginal>
+void CheckSet() {
+  static constexpr ParameterSet kSet = Detached(kOriginal);
+  const Tested<Parts> arithmetic;
+  Side alice(arithmetic, kSet, 2), bob(arithmetic, kSet, 3);
+  if (!kSet.edition.compresses) {
+    Require(alice.Agree(bob.Generate()) == bob.Agree(alice.Generate()),
+            "both sides agree");
   }
-  if (set.family != Family::kPlain) {
+  if (kSet.edition.compresses || std::is_same_v<Parts, PartsOf2016>) {
     // As SIKE uses them.
-    alice.GenerateCompressed(Scale::kFirstUnitIsOne, false);
-    bob.GenerateCompressed(Scale::kTrueUpToSign, true);
-    alice.AgreeWith(bob);
+    Require(
+        alice.Agree(bob.GenerateCompressed(Scale::kTrueUpToSign, true)) ==
+            bob.Agree(alice.GenerateCompressed(Scale::kFirstUnitIsOne, false)),
+        "both sides agree on compressed keys");
   }
   CheckPlantedLeaks(alice.RunBigMontsLadder());
-  std::printf("checked %s\n", set.name.data());
+  std::printf("checked a set of %s\n", kSet.prime_name.data());
+}
+
+template <const ParameterSet&... kSets>
+void CheckSikesSets() {
+  (CheckSet<SikeParts, kSets>(), ...);
 }
 
 bool CpuHas(std::string_view feature) {
@@ -170,17 +185,17 @@ bool CpuHas(std::string_view feature) {
 }
 
 }  // namespace
+}  // namespace sidh
 }  // namespace isokex
 
 int main(int argc, char** argv) {
-  using namespace isokex;  // NOLINT(google-build-using-namespace)
+  using namespace isokex::sidh;  // NOLINT(google-build-using-namespace)
   if (argc > 1 && !CpuHas(argv[1])) {
     std::printf("skipped: this CPU lacks %s\n", argv[1]);
     return 0;
   }
-  for (const ParameterSet* set :
-       {&kP434, &kP503, &kP610, &kP751, &kP434Compressed, &kP503Compressed,
-        &kP610Compressed, &kP751Compressed, &kP751Of2016}) {
-    if (set->e2 == Prime::kE2) Check(*set);
-  }
+  CheckSikesSets<ISOKEX_SETS>();
+#ifdef ISOKEX_2016
+  CheckSet<PartsOf2016, kP751Of2016>();
+#endif
 }

@@ -7,11 +7,14 @@
 #include <functional>
 #include <vector>
 
-#include "core/backends/selection.h"
 #include "core/base/secret.h"
-#include "core/schemes/catalog.h"
+#include "core/field/inverse.h"
+#include "core/field/legendre.h"
+#include "core/sidh/selection.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
+#include "tests/core/primes/p1020.h"
+#include "tests/core/primes/p511.h"
 #include "tests/core/support/cases.h"
 #include "tests/core/support/checklist.h"
 #include "tests/core/support/runner.h"
@@ -84,8 +87,8 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
               keys.public_key);
   }
 
-  void Encapsulation(const SuiteSpec& spec) {
-    const Suite suite = spec.info.suite;
+  void Encapsulation(Suite suite) {
+    const sidh::ParameterSet& set = *SetOf(suite);
     const Response keys = Run(Generate(suite));
     Response sent = Run(Encapsulate(suite, keys.public_key));
     const Response opened =
@@ -93,9 +96,10 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
     EXPECT_TRUE(Declassify(EqualBit(opened.shared_secret, sent.shared_secret)));
     // Valid points under another message, and a key that is cut after k.
     sent.ciphertext.back() ^= 1;
-    const ByteView cut = ByteView(keys.private_key)
-                             .first(spec.set->message_bytes +
-                                    spec.set->SecretBytes(OwnerEll(spec, {})));
+    const ByteView cut =
+        ByteView(keys.private_key)
+            .first(set.message_bytes +
+                   set.Secrets(set.edition.compresses ? 2 : 3).bytes);
     EXPECT_FALSE(Declassify(
         EqualBit(Run(Decapsulate(suite, cut, sent.ciphertext)).shared_secret,
                  sent.shared_secret)));
@@ -104,12 +108,14 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
   }
 
   // Every operation that handles a secret, of every suite on this prime.
-  void CheckPrime(int e2) {
+  void CheckPrime(std::string_view prime) {
+    int suites = 0;
     for (const SuiteInfo& info : AllSuites()) {
-      const SuiteSpec& spec = *FindSpec(info.suite);
-      if (spec.set == nullptr || spec.set->e2 != e2) continue;
+      const sidh::ParameterSet* set = SetOf(info.suite);
+      if (set == nullptr || set->prime_name != prime) continue;
+      ++suites;
       if (info.kind == Kind::kKem) {
-        Encapsulation(spec);
+        Encapsulation(info.suite);
         continue;
       }
       Exchange(info.suite, Role::kAlice, Encoding::kPlain);
@@ -117,18 +123,44 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
       Exchange(info.suite, Role::kAlice, Encoding::kCompressed);
       Exchange(info.suite, Role::kBob, Encoding::kPlain);
     }
+    EXPECT_GE(suites, 4);
   }
 
  private:
-  Runner runner_ = {"", [](const ParameterSet& set) {
-                      return SelectArithmetic(GetParam(), set).single;
+  Runner runner_ = {"", [](const sidh::ParameterSet& set) {
+                      return sidh::SelectArithmetic(GetParam(), set).single;
                     }};
 };
 
-TEST_P(ConstantTimeTest, P434) { CheckPrime(P434::kE2); }
-TEST_P(ConstantTimeTest, P503) { CheckPrime(P503::kE2); }
-TEST_P(ConstantTimeTest, P610) { CheckPrime(P610::kE2); }
-TEST_P(ConstantTimeTest, P751) { CheckPrime(P751::kE2); }
+TEST_P(ConstantTimeTest, P434) { CheckPrime("p434"); }
+TEST_P(ConstantTimeTest, P503) { CheckPrime("p503"); }
+TEST_P(ConstantTimeTest, P610) { CheckPrime("p610"); }
+TEST_P(ConstantTimeTest, P751) { CheckPrime("p751"); }
+
+// Sums, products, inversion and the Legendre symbol.
+template <class B>
+void ExpectConstantTimeField() {
+  IntegerOf<B> number = {0x1234567, 0x89abcdef};
+  MarkSecret({reinterpret_cast<const uint8_t*>(&number), sizeof number});
+  uint64_t square = 0;
+  EXPECT_EQ(ErrorsIn([&] {
+              const Fp<B> a = Constant<B>(number);
+              square = IsSquare(Square(Invert(a + a) - a)).bits();
+            }),
+            0);
+  EXPECT_TRUE(IsSecret({reinterpret_cast<const uint8_t*>(&square), 1}));
+  EXPECT_EQ(Declassify(square), 1);
+}
+
+TEST_P(ConstantTimeTest, OtherPrimes) {
+  if (GetParam() == Backend::kAdx) {
+    ExpectConstantTimeField<Adx<P511>>();
+    ExpectConstantTimeField<Adx<P1020>>();
+  } else {
+    ExpectConstantTimeField<Portable<P511>>();
+    ExpectConstantTimeField<Portable<P1020>>();
+  }
+}
 
 TEST_P(ConstantTimeTest, PlantedLeaksAreCaught) {
   const Response alice = Run(Generate(Suite::kSidhP434, Role::kAlice));

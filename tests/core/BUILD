@@ -17,10 +17,25 @@ filegroup(
         tags = ["unsanitized"] if source == "wiping_test.cc" else [],
         deps = [
             "//core/kat:nist_drbg",
-            "//core/schemes:lanes",
+            "//core/sidh/lanes",
             "//tests/core/support",
             "@env//:gtest_main",
-        ],
+        ] + (["//tests/core/primes"] if source == "any_prime_test.cc" else []),
     )
     for source in glob(["*_test.cc"])
 ]
+
+sh_test(
+    name = "compile_errors_test",
+    srcs = ["compile_errors_test.sh"],
+    args = ["$(rootpath @env//:bin/clang)"],
+    data = [
+        "//core/base:headers",
+        "//core/field:headers",
+        "//core/field/adx:headers",
+        "//core/field/portable:headers",
+        "//core/sidh:prime.h",
+        "@env//:bin/clang",
+    ],
+    target_compatible_with = ["@platforms//cpu:x86_64"],
+)

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "core/base/words.h"
-#include "core/field/prime.h"
+#include "core/sidh/primes/p751.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
@@ -11,6 +11,8 @@
 
 namespace isokex {
 namespace {
+
+using sidh::FpWords, sidh::P751;
 
 constexpr Suite kSuite = Suite::kBigMontP751Of2016;
 constexpr size_t kTail = 94;

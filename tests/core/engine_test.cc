@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "core/backends/selection.h"
+#include "core/engine/catalog.h"
+#include "core/engine/executor.h"
+#include "core/engine/suites.h"
 #include "core/kat/nist_drbg.h"
-#include "core/schemes/self_test.h"
 #include "core/suite.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -39,7 +40,7 @@ class EngineTest : public testing::Test {
 };
 
 TEST_F(EngineTest, EverySuiteMakesKeysOfItsListedSizes) {
-  ASSERT_EQ(AllSuites().size(), 19);
+  ASSERT_EQ(AllSuites().size(), std::size(kSuites));
   for (const SuiteInfo& info : AllSuites()) {
     for (const KeySizes& sizes : info.key_sizes) {
       const Response keys =
@@ -70,13 +71,35 @@ TEST_F(EngineTest, EveryBackEndPassesItsSelfTest) {
               HasSubstr("\"x\\n\" is not one of tables, on_the_fly"));
 }
 
+// The self-test itself takes only the first suite of each subject.
+TEST_F(EngineTest, EverySuitesKnownAnswerHolds) {
+  Executor executor = *Executor::Create();
+  for (const SuiteInfo& info : AllSuites()) {
+    EXPECT_TRUE(
+        FindScheme(info.suite)->known_answer().holds(executor.resources()))
+        << info.name;
+  }
+}
+
 TEST_F(EngineTest, TheSelfTestNoticesAnotherAnswer) {
-  const Arithmetic& arithmetic =
-      *SelectArithmetic(engine_.backend(), kP434).single;
-  Workspace workspace;
-  EXPECT_TRUE(GivesKnownAnswer(arithmetic, kP434, workspace));
   // Other generators lead to another curve.
-  EXPECT_FALSE(GivesKnownAnswer(arithmetic, kP434Compressed, workspace));
+  sidh::ParameterSet altered = sidh::kP434;
+  altered.bases = sidh::kP434Compressed.bases;
+  Executor executor = *Executor::Create();
+  EXPECT_FALSE(sidh::Sidh(altered).known_answer().holds(executor.resources()));
+}
+
+TEST_F(EngineTest, IgnoresTheFieldsThatAnOperationLacks) {
+  const Request clean = Validate(kSidh, Role::kAlice, alice_.public_key);
+  Request cluttered = clean;
+  cluttered.encoding = static_cast<Encoding>(7);
+  cluttered.skip_validation = true;
+  cluttered.private_key = cluttered.ciphertext = AsBytes("junk");
+  EXPECT_EQ(Verdict(engine_.Run(cluttered)), "VALID");
+  EXPECT_EQ(LaneGroup(cluttered), LaneGroup(clean));
+  EXPECT_EQ(EstimatedMicros(cluttered), 520);
+  cluttered.public_key = bob_.public_key;
+  EXPECT_EQ(Verdict(engine_.Run(cluttered)), "WRONG_POINT_ORDER");
 }
 
 TEST_F(EngineTest, AnswersEveryCountFromOneToSeventeen) {

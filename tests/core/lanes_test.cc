@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/backends/selection.h"
-#include "core/run_requests.h"
+#include "core/sidh/selection.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
@@ -30,14 +29,12 @@ class LanesTest : public testing::TestWithParam<Runner> {
   }
 
   RunStats ExpectAnswersAsAlone(std::span<const Request> requests) {
-    const auto select = [](const ParameterSet& set) {
-      return Selection{SelectArithmetic(Backend::kPortable, set).single,
-                       GetParam().arithmetic(set), kBreakEven};
+    const auto select = [](Backend backend, const sidh::ParameterSet& set) {
+      return sidh::Selection{sidh::SelectArithmetic(backend, set).single,
+                             GetParam().arithmetic(set), kBreakEven};
     };
-    Workspace workspace;
     std::vector<Response> responses(requests.size());
-    const RunStats stats =
-        RunRequests(select, {}, workspace, SystemRandom(), requests, responses);
+    const RunStats stats = RunOn(select, requests, responses);
     for (size_t i = 0; i < requests.size(); ++i) {
       const Response alone = engine_.Run(requests[i]);
       EXPECT_EQ(responses[i].status, alone.status) << i;

@@ -285,7 +285,7 @@ TEST_P(SidhTest, AllMixesOfEncodingsGiveOneSecret) {
 // One key's pairings and logarithms may share lanes, and then go their own way.
 TEST_P(SidhTest, CompressesALoneKeyAsPortableDoes) {
   const Runner& runner = GetParam();
-  if (!runner.Has(Suite::kSidhP610) || runner.arithmetic(kP610)->lanes() > 1)
+  if (!runner.Has(Suite::kSidhP610) || runner.lanes() > 1)
     GTEST_SKIP() << "not for single calls";
   const Runner portable = RealRunners().front();
   for (const Request& request :

@@ -5,10 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/base/hash.h"
 #include "core/base/words.h"
 #include "core/kat/nist_drbg.h"
-#include "core/schemes/catalog.h"
+#include "core/primitives/hash.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
@@ -42,7 +41,7 @@ struct Record {
 class SikeTest : public testing::TestWithParam<Runner> {
  protected:
   static bool IsCompressed(Suite suite) {
-    return FindSpec(suite)->set->family == Family::kCompressed;
+    return SetOf(suite)->edition.compresses;
   }
 
   // As NIST's generator makes them.
@@ -50,14 +49,14 @@ class SikeTest : public testing::TestWithParam<Runner> {
     Bytes entropy(NistDrbg::kSeedBytes);
     std::iota(entropy.begin(), entropy.end(), 0);
     NistDrbg seeds(entropy);
-    const ParameterSet& set = *FindSpec(suite)->set;
+    const sidh::ParameterSet& set = *SetOf(suite);
     ScriptedRandom for_keys, for_messages;
     for (size_t i = 0; i < count; ++i) {
       Bytes seed(NistDrbg::kSeedBytes);
       EXPECT_TRUE(seeds.Fill(seed).ok());
       NistDrbg drbg(seed);
       for_keys.AddFrom(drbg, set.message_bytes);
-      for_keys.AddFrom(drbg, set.SecretBytes(IsCompressed(suite) ? 2 : 3));
+      for_keys.AddFrom(drbg, set.Secrets(IsCompressed(suite) ? 2 : 3).bytes);
       for_messages.AddFrom(drbg, set.message_bytes);
     }
     const auto keys =
@@ -75,14 +74,14 @@ class SikeTest : public testing::TestWithParam<Runner> {
   }
 
   static Bytes Negated(Suite suite, ByteView ciphertext) {
-    const ParameterSet& set = *FindSpec(suite)->set;
+    const sidh::ParameterSet& set = *SetOf(suite);
     Bytes out(ciphertext.begin(), ciphertext.end());
     for (size_t i = 0; i < 4; ++i) {
       const MutableByteView field = MutableByteView(out).subspan(
           i * set.ScalarBytes(2), set.ScalarBytes(2));
-      ScalarWords scalar = WordsFromBytes<6>(field);
+      sidh::ScalarWords scalar = WordsFromBytes<6>(field);
       SubWords(scalar, {}, scalar);
-      WordsToBytes(LowBits(scalar, set.e2), field);
+      WordsToBytes(LowBits(scalar, set.Exponent(2)), field);
     }
     return out;
   }

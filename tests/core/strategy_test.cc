@@ -1,4 +1,4 @@
-#include "core/isogeny/strategy.h"
+#include "core/sidh/isogeny/strategy.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -6,7 +6,7 @@
 
 #include "gtest/gtest.h"
 
-namespace isokex {
+namespace isokex::sidh {
 namespace {
 
 // Follows a strategy as strategy.h describes, and returns its price.
@@ -58,4 +58,4 @@ TEST(StrategyTest, DearRestartsAreAvoided) {
 }
 
 }  // namespace
-}  // namespace isokex
+}  // namespace isokex::sidh

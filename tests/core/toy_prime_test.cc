@@ -4,18 +4,16 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/field/prime.h"
-#include "core/field/word_backend.h"
-#include "core/schemes/arithmetic_on.h"
-#include "core/schemes/parameter_set.h"
-#include "core/schemes/run_pass.h"
-#include "core/schemes/sidh.h"
+#include "core/engine/passes.h"
+#include "core/sidh/lanes/arithmetic_on.h"
+#include "core/sidh/parameter_set.h"
+#include "core/sidh/sidh.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
 #include "tests/core/support/checklist.h"
 
-namespace isokex {
+namespace isokex::sidh {
 namespace {
 
 using ToyPrime = SidhPrime<13, 7>;
@@ -27,27 +25,28 @@ constexpr TripleWords kBasis2 = {
     {{{14675409}, {851527}}, {{9884659}, {544605}}, {{6137698}, {5467850}}}};
 constexpr TripleWords kBasis3 = {
     {{{11227010}, {0}}, {{3080749}, {0}}, {{17014483}, {8938011}}}};
-constexpr ParameterSet kToy = {.name = "toy",
-                               .family = Family::kPlain,
-                               .e2 = ToyPrime::kE2,
-                               .e3 = ToyPrime::kE3,
-                               .elligator_u = 2,
-                               .bases = {kBasis2, kBasis3},
-                               .subfield_bases = {&kSubfieldBasis2, &kBasis3}};
+constexpr ParameterSet kToy = {
+    .prime_name = "toy",
+    .instances = {ToyPrime::kE2, ToyPrime::kE3,
+                  ArithmeticOf<SikeParts, Portable<ToyPrime>>},
+    .edition = kSikeEdition,
+    .bases = {kBasis2, kBasis3},
+    .elligator_u = 2,
+    .subfield_bases = {kSubfieldBasis2, kBasis3}};
 
 class ToyPrimeTest : public testing::TestWithParam<Role> {
  protected:
   Response Ask(const Request& request, DlogMethod dlog = DlogMethod::kTables) {
     Response response;
-    const PassCall call = {&request, &response};
-    RunPass(suite_, &arithmetic_, dlog, workspace_, SystemRandom(), {&call, 1});
+    const PassCall call = {request, response};
+    RunInPasses(scheme_, *FindOperation(request.operation),
+                {Backend::kPortable, false, dlog, workspace_, SystemRandom()},
+                {&call, 1});
     return response;
   }
 
  private:
-  ArithmeticOn<Portable<ToyPrime>> arithmetic_;
-  Sidh scheme_;
-  SuiteSpec suite_ = {scheme_.Describe(&kToy), &scheme_, &kToy};
+  Sidh scheme_{kToy};
   Workspace workspace_;
 };
 
@@ -58,7 +57,7 @@ TEST_P(ToyPrimeTest, EveryPrivateKeyWorks) {
       Ask(Derive({}, other, peer, Encoding::kPlain)).public_key;
   const Bytes peer_compressed =
       Ask(Derive({}, other, peer, Encoding::kCompressed)).public_key;
-  const int keys = 1 << kToy.SecretBits(role == Role::kAlice ? 2 : 3);
+  const int keys = 1 << kToy.Secrets(EllOf(role)).bits;
   int in_subfield = 0;
   for (int k = 0; k < keys; ++k) {
     SCOPED_TRACE(k);
@@ -96,4 +95,4 @@ INSTANTIATE_TEST_SUITE_P(, ToyPrimeTest,
                          testing::Values(Role::kAlice, Role::kBob));
 
 }  // namespace
-}  // namespace isokex
+}  // namespace isokex::sidh

@@ -8,10 +8,8 @@
 #include <iostream>
 #include <vector>
 
-#include "core/schemes/catalog.h"
-#include "core/schemes/run_pass.h"
-#include "core/schemes/scheme.h"
-#include "core/schemes/sidh.h"
+#include "core/engine/passes.h"
+#include "core/scheme/scheme.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
@@ -57,13 +55,15 @@ bool HoldsAWordOf(const Bytes& stack, ByteView key) {
   return false;
 }
 
-// As RunPass, without its cleaning up.
-void RunUnwiped(const SuiteSpec& suite, const Arithmetic* arithmetic,
+// As RunInPasses, without its cleaning up.
+void RunUnwiped(const Scheme& scheme, const OperationSpec& operation,
                 const Request& request, DlogMethod dlog) {
   Workspace workspace;
   Response response;
-  std::vector<PassJob> jobs = {{&request, &response}};
-  suite.scheme->Run({suite, arithmetic, dlog, workspace, SystemRandom(), jobs});
+  const PassCall call = {request, response};
+  operation.implementation.run(
+      scheme, Pass({Backend::kPortable, false, dlog, workspace, SystemRandom()},
+                   {&call, 1}));
 }
 
 TEST(WorkspaceTest, ReleaseWipesAllThatWasTaken) {
@@ -81,24 +81,24 @@ class WipingTest : public testing::TestWithParam<Runner> {
  protected:
   void Check(const Request& request) {
     if (!GetParam().Has(request.suite)) return;
-    const SuiteSpec& suite = *FindSpec(request.suite);
+    const SuiteInfo& suite = *FindSuite(request.suite);
+    const sidh::ParameterSet& set = *SetOf(request.suite);
     SCOPED_TRACE(testing::Message()
-                 << suite.info.name << " " << OperationName(request.operation));
-    const Arithmetic* arithmetic = GetParam().arithmetic(*suite.set);
+                 << suite.name << " " << OperationName(request.operation));
+    const auto scheme = SchemeOn(GetParam().selector(), request.suite);
     // The first use builds tables, which is as deep as any.
     const Bytes unwiped = StackAfter([&] {
       for (const DlogMethod dlog : {DlogMethod::kTables, DlogMethod::kOnTheFly})
-        RunUnwiped(suite, arithmetic, request, dlog);
+        RunUnwiped(*scheme, *FindOperation(request.operation), request, dlog);
     });
-    EXPECT_LT(unwiped.size(), arithmetic->stack_bytes());
+    EXPECT_LT(unwiped.size(), GetParam().arithmetic(set)->stack_bytes());
     deepest_ = std::max(deepest_, unwiped.size());
 
     const Bytes wiped = StackAfter(
         [&] { EXPECT_EQ(Verdict(GetParam().Run(request)), "VALID"); });
     EXPECT_LT(wiped.size(), kEngineStackBytes);
     if (request.private_key.empty()) return;
-    const size_t start =
-        suite.info.kind == Kind::kKem ? suite.set->message_bytes : 0;
+    const size_t start = suite.kind == Kind::kKem ? set.message_bytes : 0;
     const ByteView scalar = request.private_key.subspan(start, 24);
 
     EXPECT_FALSE(HoldsAWordOf(wiped, scalar));
@@ -134,29 +134,31 @@ TEST_P(WipingTest, NoPrivateKeyIsLeftAndTheStackSuffices) {
             << " KiB of stack\n";
 }
 
-// Leaves the private key deep in the stack.
-class CarelessScheme : public Sidh {
-  void Run(const Pass& pass) const override {
-    volatile uint8_t frame[32 * 1024];
-    std::ranges::copy(pass.shape().private_key, frame);
-  }
-};
+// An operation that leaves the private key deep in the stack.
+constexpr Implementation kCareless = {
+    .run = [](const Scheme& /*scheme*/, const Pass& pass) {
+      volatile uint8_t frame[32 * 1024];
+      std::ranges::copy(pass.first_request().private_key, frame);
+    }};
 
 TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
-  const CarelessScheme scheme;
-  const SuiteSpec suite = {scheme.Describe(&kP610), &scheme, &kP610};
-  const Arithmetic* arithmetic = GetParam().arithmetic(kP610);
+  const OperationSpec careless = {.implementation = kCareless};
   const Request request = Derive({}, {}, AsBytes("a private key, of a kind"));
-  EXPECT_TRUE(HoldsAWordOf(
-      StackAfter([&] { RunUnwiped(suite, arithmetic, request, {}); }),
-      request.private_key));
-  const Bytes wiped = StackAfter([&] {
-    Workspace workspace;
-    Response response;
-    const PassCall call = {&request, &response};
-    RunPass(suite, arithmetic, {}, workspace, SystemRandom(), {&call, 1});
-  });
-  EXPECT_FALSE(HoldsAWordOf(wiped, request.private_key));
+  for (const Suite suite : {Suite::kSidhP610, Suite::kXWing}) {
+    const auto scheme = SchemeOn(GetParam().selector(), suite);
+    EXPECT_TRUE(HoldsAWordOf(
+        StackAfter([&] { RunUnwiped(*scheme, careless, request, {}); }),
+        request.private_key));
+    const Bytes wiped = StackAfter([&] {
+      Workspace workspace;
+      Response response;
+      const PassCall call = {request, response};
+      RunInPasses(*scheme, careless,
+                  {Backend::kPortable, false, {}, workspace, SystemRandom()},
+                  {&call, 1});
+    });
+    EXPECT_FALSE(HoldsAWordOf(wiped, request.private_key));
+  }
 }
 
 std::vector<Runner> Runners() {

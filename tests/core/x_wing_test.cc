@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/base/hash.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"

@@ -14,7 +14,7 @@ FUZZERS = {
         300,
         [
             "//core/kat:nist_drbg",
-            "//core/schemes",
+            "//core/sidh/isogeny",
         ],
     ),
     "service_fuzzer": (

@@ -3,17 +3,19 @@
 #include <algorithm>
 #include <array>
 
+#include "core/field/avx512/vector_backend.h"
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
 #include "core/field/inverse.h"
-#include "core/field/prime.h"
-#include "core/field/vector_backend.h"
-#include "core/field/word_backend.h"
+#include "core/sidh/primes/p434.h"
+#include "core/sidh/primes/p503.h"
+#include "core/sidh/primes/p610.h"
+#include "core/sidh/primes/p751.h"
 #include "core/suite.h"
 #include "tests/core/support/emulated_instructions.h"
 #include "tests/fuzz/fuzzing.h"
 
-namespace isokex {
+namespace isokex::sidh {
 namespace {
 
 using Operands = std::array<FpWords, 4>;
@@ -28,10 +30,11 @@ std::array<Fp2Words, 6> Results(const Operands& operands) {
   };
   const Fp2<B, 8> a = {raw(operands[0]), raw(operands[1])},
                   b = {raw(operands[2]), raw(operands[3])};
-  const Fp<B> radix =
-      Constant<B>(Resize<12>(PowerOfTwoMod(B::kRadixBits, P::kValue)));
+  const Fp<B> radix = Constant<B>(PowerOfTwoMod<P::kValue>(B::kRadixBits));
   const Fp<B> squared = Square(radix);
-  const auto last = [](const auto& value) { return ToWords(value).back(); };
+  const auto last = [](const auto& value) {
+    return ToWords(value).back().template Resized<kFpWords>();
+  };
   return {last(radix * (a + b)),
           last(radix * (a - b)),
           last(squared * ((a - b) * b)),
@@ -70,9 +73,9 @@ void Fuzz(FuzzedDataProvider input) {
 }
 
 }  // namespace
-}  // namespace isokex
+}  // namespace isokex::sidh
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  isokex::Fuzz({data, size});
+  isokex::sidh::Fuzz({data, size});
   return 0;
 }

@@ -4,9 +4,12 @@
 #include <map>
 #include <utility>
 
-#include "core/base/hash.h"
+#include "core/engine/catalog.h"
 #include "core/kat/nist_drbg.h"
-#include "core/schemes/catalog.h"
+#include "core/primitives/hash.h"
+#include "core/sidh/isogeny_scheme.h"
+#include "core/sidh/primes/p434.h"
+#include "core/sidh/primes/p610.h"
 #include "core/suite.h"
 #include "tests/fuzz/fuzzing.h"
 #include "tests/fuzz/keys_on_curves.h"
@@ -44,13 +47,16 @@ const Sample& SampleOf(const SuiteInfo& info, Role role, Encoding encoding) {
 
 Bytes PeerKey(const SuiteInfo& info, Role role, ByteView honest,
               FuzzedDataProvider& input) {
-  const ParameterSet& set = *FindSpec(info.suite)->set;
-  if (set.Is2016() || input.ConsumeBool()) return Edited(honest, input);
+  const sidh::ParameterSet& set =
+      As<sidh::IsogenyScheme>(*FindScheme(info.suite))->set();
+  if (set.prime_name == "p751" || input.ConsumeBool())
+    return Edited(honest, input);
   const CurveInfo curve = *TheEngine().CurveOf(info.suite, role, honest);
-  const Bytes key = (set.e2 == P434::kE2
-                         ? KeyOnCurve<P434>
-                         : KeyOnCurve<P610>)(set, role == Role::kAlice ? 2 : 3,
-                                             curve.a, input);
+  const Bytes key =
+      (set.prime_name == "p434"
+           ? sidh::KeyOnCurve<sidh::P434>
+           : sidh::KeyOnCurve<sidh::P610>)(set, role == Role::kAlice ? 2 : 3,
+                                           curve.a, input);
   const Response verdict = Ask({.operation = Operation::kValidatePublicKey,
                                 .suite = info.suite,
                                 .role = role,

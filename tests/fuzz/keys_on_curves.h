@@ -7,16 +7,16 @@
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include "core/base/words.h"
-#include "core/curve/affine.h"
-#include "core/curve/montgomery.h"
 #include "core/field/fp2.h"
+#include "core/field/portable/portable.h"
 #include "core/field/roots.h"
-#include "core/field/word_backend.h"
-#include "core/schemes/arithmetic.h"
-#include "core/schemes/key_codec.h"
-#include "core/schemes/parameter_set.h"
+#include "core/sidh/arithmetic.h"
+#include "core/sidh/isogeny/affine.h"
+#include "core/sidh/isogeny/points.h"
+#include "core/sidh/key_codec.h"
+#include "core/sidh/parameter_set.h"
 
-namespace isokex {
+namespace isokex::sidh {
 
 // On the curve with this A, or on its twist. Each point is mostly left with an
 // order near that of an honest key of `owner`.
@@ -26,7 +26,7 @@ Bytes KeyOnCurve(const ParameterSet& set, int owner, ByteView a_bytes,
   using B = Portable<P>;
   Fp2Words a_words;
   ReadFp2(set, a_bytes, a_words);
-  const AffineCurve<Fp2<B>> curve(Constant2<B>(a_words));
+  const AffineCurve<Fp2<B>> curve(Constant2<B>(a_words.Resized<P::kWords>()));
   const bool twist = input.ConsumeIntegralInRange(0, 7) == 7;
 
   const auto point = [&](uint64_t start) {
@@ -51,11 +51,12 @@ Bytes KeyOnCurve(const ParameterSet& set, int owner, ByteView a_bytes,
   const Fp2<B> root =
       SquareRoot(Reduce(Square(middle) - gap * Square(p * q - Fp2<B>::One())));
   const Fp2<B> difference = (middle + root) * Invert(gap);
-  return WriteKey(
-      set, owner,
-      {.x = {ToWords(p)[0], ToWords(q)[0], ToWords(difference)[0]}});
+  const auto words = [](const Fp2<B>& x) {
+    return ToWords(x)[0].template Resized<kFpWords>();
+  };
+  return WritePlainKey(set, {words(p), words(q), words(difference)});
 }
 
-}  // namespace isokex
+}  // namespace isokex::sidh
 
 #endif  // ISOKEX_TESTS_FUZZ_KEYS_ON_CURVES_H_

@@ -9,7 +9,9 @@ cc_test(
     ],
     target_compatible_with = ["@platforms//cpu:x86_64"],
     deps = [
-        "//core/asm",
+        "//core/sidh/primes",
+        "//tests/core/primes:p1020",
+        "//tests/core/primes:p698",
         "@env//:gtest_main",
     ],
 )
@@ -25,7 +27,7 @@ sh_test(
     ],
     data = [
         "//cli:isokex",
-        "//core/asm",
+        "//core/sidh/primes:p434",
         "//service:isokexd",
         "@env//:bin/llvm-readelf",
     ],

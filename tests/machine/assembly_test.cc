@@ -9,8 +9,13 @@
 #include <csignal>
 #include <cstdint>
 
-#include "core/asm/adx.h"
+#include "core/sidh/primes/p434.h"
+#include "core/sidh/primes/p503.h"
+#include "core/sidh/primes/p610.h"
+#include "core/sidh/primes/p751.h"
 #include "gtest/gtest.h"
+#include "tests/core/primes/p1020.h"
+#include "tests/core/primes/p698.h"
 
 extern "C" {
 void StepThrough(uint64_t* out, const uint64_t* a, const uint64_t* b,
@@ -78,27 +83,32 @@ Observed Observe(Function* function) {
   return observed;
 }
 
-template <int kBits>
+template <class P>
 void CheckPrime() {
-  SCOPED_TRACE(kBits);
+  using Assembly = AdxAssembly<P::kValue>;
+  SCOPED_TRACE(P::kBits);
   const auto check = [](const Observed& run, size_t elements) {
     EXPECT_GT(run.steps, 100);
     EXPECT_EQ(run.unwound, run.steps);
     EXPECT_TRUE(run.kept_registers);
-    EXPECT_EQ(run.words_written, elements * ((kBits + 63) / 64));
+    EXPECT_EQ(run.words_written, elements * P::kWords);
   };
-  check(Observe(AdxAssembly<kBits>::FpMul), 1);
-  check(Observe(AdxAssembly<kBits>::FpSquare), 1);
-  check(Observe(AdxAssembly<kBits>::Fp2Mul), 2);
-  check(Observe(AdxAssembly<kBits>::Fp2Square), 2);
+  check(Observe(Assembly::FpMul), 1);
+  check(Observe(Assembly::FpSquare), 1);
+  if constexpr (requires { &Assembly::Fp2Mul; }) {
+    check(Observe(Assembly::Fp2Mul), 2);
+    check(Observe(Assembly::Fp2Square), 2);
+  }
 }
 
 TEST(AssemblyTest, KeepsTheConventionAndUnwindsFromEveryInstruction) {
   if (!__builtin_cpu_supports("adx")) GTEST_SKIP() << "this CPU lacks ADX";
-  CheckPrime<434>();
-  CheckPrime<503>();
-  CheckPrime<610>();
-  CheckPrime<751>();
+  CheckPrime<sidh::P434>();
+  CheckPrime<sidh::P503>();
+  CheckPrime<sidh::P610>();
+  CheckPrime<sidh::P751>();
+  CheckPrime<P698>();
+  CheckPrime<P1020>();
 }
 
 TEST(AssemblyTest, PlantedFaultsAreCaught) {

@@ -21,5 +21,5 @@ for program in "$@"; do
   expect "$program" 'stack protection' ' __stack_chk_fail'
 done
 # The assembly asks for it itself, for those who link the core with their own flags.
-expect core/asm/libasm.a 'a non-executable stack' '\.note\.GNU-stack +PROGBITS( +[0-9a-f]+){4} +0 '
+expect core/sidh/primes/libp434.a 'a non-executable stack' '\.note\.GNU-stack +PROGBITS( +[0-9a-f]+){4} +0 '
 exit "$status"

@@ -61,7 +61,7 @@ def _library(ctx, prefix, name, packages):
 def _environment(ctx):
     libraries = _prefix(ctx, "ISOKEX_LIBRARIES")
     tools = _prefix(ctx, "ISOKEX_TOOLS")
-    for program in ["grpc_cpp_plugin", "llvm-readelf", "openssl", "protoc"]:
+    for program in ["clang", "grpc_cpp_plugin", "llvm-readelf", "openssl", "protoc"]:
         ctx.symlink(libraries + "/bin/" + program, "bin/" + program)
     for program in ["buf", "grpcurl", "python3"]:
         ctx.symlink(tools + "/bin/" + program, "bin/" + program)

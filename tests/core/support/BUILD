@@ -1,4 +1,6 @@
+load("//core/sidh/lanes:instance.bzl", "sidh_instance")
 load("//tools/bazel:sanitize.bzl", "SANITIZED")
+load(":emulated.bzl", "emulated_kernels")
 
 package(
     default_testonly = True,
@@ -20,43 +22,56 @@ cc_library(
 )
 
 cc_library(
-    name = "test_backends",
-    srcs = [
-        "emulated_instructions.cc",
-        "emulated_kernels.cc",
-    ],
-    hdrs = [
-        "emulated_instructions.h",
-        "test_instances.h",
-        "three_lanes.h",
-    ],
-    deps = ["//core/schemes:border"],
+    name = "emulated_instructions",
+    srcs = ["emulated_instructions.cc"],
+    hdrs = ["emulated_instructions.h"],
+    deps = ["//core/field/avx512"],
 )
 
-# p610 stands in for the rest, since its e2 is odd.
+# p610 stands in for the longer primes, since its e2 is odd.
+EMULATED_PRIMES = [
+    "p434",
+    "p610",
+]
+
+[
+    emulated_kernels(
+        name = prime + "_emulated",
+        library = "//core/sidh/primes:" + prime,
+        prime = "sidh::" + prime.upper(),
+    )
+    for prime in EMULATED_PRIMES
+]
+
+cc_library(
+    name = "test_backends",
+    hdrs = ["three_lanes.h"],
+    deps = [prime + "_emulated" for prime in EMULATED_PRIMES] + ["//core/field/portable"],
+)
+
+# Each with its prime, its back end and the lanes that it borrows.
 INSTANCES = {
-    "emulated_avx512f_p434": ("EmulatedAvx512F", "P434"),
-    "emulated_avx512f_p610": ("EmulatedAvx512F", "P610"),
-    "emulated_ifma_p434": ("EmulatedIfma", "P434"),
-    "emulated_ifma_p610": ("EmulatedIfma", "P610"),
-    "emulated_spare_lanes_p610": (None, "P610"),
-    "three_lanes_p434": ("ThreeLanes", "P434"),
+    "emulated_avx512f_p434": ("p434", "EmulatedAvx512F", None),
+    "emulated_avx512f_p610": ("p610", "EmulatedAvx512F", None),
+    "emulated_ifma_p434": ("p434", "EmulatedIfma", None),
+    "emulated_ifma_p610": ("p610", "EmulatedIfma", None),
+    "emulated_spare_lanes_p610": ("p610", "Portable", "EmulatedIfma"),
+    "three_lanes_p434": ("p434", "ThreeLanes", None),
 }
 
 [
-    cc_library(
+    sidh_instance(
         name = name,
-        srcs = ["test_instance.cc"],
+        backend = backend,
+        backend_header = "tests/core/support/%s.h" % ("three_lanes" if backend == "ThreeLanes" else "emulated_instructions"),
         # Their time goes into the kernels, so this only shortens the build.
-        copts = ["-O1"] + ([] if name.startswith(("emulated_avx", "emulated_ifma")) else SANITIZED),
-        linkstatic = True,
-        local_defines = ["ISOKEX_PRIME=" + prime] + (["ISOKEX_BACKEND=" + backend] if backend else []),
-        deps = [
-            ":test_backends",
-            "//core/schemes:lanes",
-        ],
+        copts = ["-O1"] + ([] if backend.startswith("Emulated") else SANITIZED),
+        library = "//core/sidh/primes:" + prime,
+        prime = "sidh::" + prime.upper(),
+        spare_lanes = spare_lanes,
+        deps = [":test_backends"],
     )
-    for name, (backend, prime) in INSTANCES.items()
+    for name, (prime, backend, spare_lanes) in INSTANCES.items()
 ]
 
 cc_library(
@@ -65,22 +80,25 @@ cc_library(
     hdrs = ["runner.h"],
     deps = INSTANCES.keys() + [
         ":test_backends",
-        "//core:requests",
         "//core:suite",
-        "//core/backends",
-        "//core/schemes",
     ],
 )
 
 cc_library(
     name = "support",
-    hdrs = ["checklist.h"],
+    hdrs = [
+        "checklist.h",
+        "field_checks.h",
+    ],
     deps = [
         ":cases",
         ":runner",
+        "@env//:crypto",
         "@env//:gtest",
     ],
 )
+
+exports_files(["emulated_kernels.cc"])
 
 # To be compiled again with MemorySanitizer.
 exports_files(

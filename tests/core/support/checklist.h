@@ -53,7 +53,7 @@ class Checklist {
     if (!runner_.Has(request.suite)) return;
     // A slow runner gets one pass of each kind.
     if (runner_.slow && CheckRequest(request).ok() &&
-        ++counts_[LaneGroup(request)] > runner_.arithmetic(kP610)->lanes()) {
+        ++counts_[LaneGroup(request)] > runner_.lanes()) {
       return;
     }
     requests_.push_back(request);

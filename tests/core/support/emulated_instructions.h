@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "core/field/vector_backend.h"
+#include "core/field/avx512/vector_backend.h"
 
 namespace isokex {
 

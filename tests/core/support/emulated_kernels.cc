@@ -1,13 +1,13 @@
-#include "core/field/prime.h"
-#include "core/field/vector_backend.h"
-#include "core/field/vector_kernels.h"
+// The vector kernels of one ISOKEX_PRIME, on emulated instructions.
+
+#include ISOKEX_PRIME_HEADER
+#include "core/field/avx512/vector_backend.h"
+#include "core/field/avx512/vector_kernels.h"
 #include "tests/core/support/emulated_instructions.h"
 
 namespace isokex {
 
-template struct VectorBackend<P434, Multiplier52<EmulatedInstructions>>;
-template struct VectorBackend<P610, Multiplier52<EmulatedInstructions>>;
-template struct VectorBackend<P434, Multiplier32<EmulatedInstructions>>;
-template struct VectorBackend<P610, Multiplier32<EmulatedInstructions>>;
+template struct VectorBackend<ISOKEX_PRIME, Multiplier52<EmulatedInstructions>>;
+template struct VectorBackend<ISOKEX_PRIME, Multiplier32<EmulatedInstructions>>;
 
 }  // namespace isokex

@@ -2,45 +2,106 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "core/backends/selection.h"
 #include "core/base/workspace.h"
-#include "core/field/prime.h"
-#include "core/run_requests.h"
-#include "core/schemes/catalog.h"
+#include "core/engine/catalog.h"
+#include "core/engine/checked_request.h"
+#include "core/engine/passes.h"
+#include "core/sidh/bigmont.h"
+#include "core/sidh/primes/p434.h"
+#include "core/sidh/primes/p610.h"
+#include "core/sidh/sidh.h"
+#include "core/sidh/sike.h"
 #include "core/suite.h"
 #include "tests/core/support/emulated_instructions.h"
-#include "tests/core/support/test_instances.h"
 #include "tests/core/support/three_lanes.h"
 
 namespace isokex {
 namespace {
 
+using sidh::Arithmetic;
+using sidh::ParameterSet;
+
+// Null unless the set is one of that back end's prime.
+template <class B, class Wide = B>
+const Arithmetic* OnOnePrime(const ParameterSet& set) {
+  if (set.Exponent(2) != B::Prime::kE2) return nullptr;
+  return &sidh::ArithmeticOf<sidh::SikeParts, B, Wide>();
+}
+
 template <template <class> class Backend>
 const Arithmetic* OnTwoPrimes(const ParameterSet& set) {
-  if (set.e2 == P434::kE2) return &TestArithmeticOf<Backend<P434>>();
-  return set.e2 == P610::kE2 ? &TestArithmeticOf<Backend<P610>>() : nullptr;
+  const Arithmetic* first = OnOnePrime<Backend<sidh::P434>>(set);
+  return first != nullptr ? first : OnOnePrime<Backend<sidh::P610>>(set);
 }
 
 }  // namespace
 
+const ParameterSet* SetOf(Suite suite) {
+  const auto* scheme = As<sidh::IsogenyScheme>(*FindScheme(suite));
+  return scheme == nullptr ? nullptr : &scheme->set();
+}
+
+std::shared_ptr<const Scheme> SchemeOn(const sidh::Selector& select,
+                                       Suite suite) {
+  const Scheme& own = *FindScheme(suite);
+  if (As<sidh::Sidh>(own))
+    return std::make_shared<sidh::Sidh>(*SetOf(suite), select);
+  if (As<sidh::Sike>(own))
+    return std::make_shared<sidh::Sike>(*SetOf(suite), select);
+  if (As<sidh::BigMont>(own))
+    return std::make_shared<sidh::BigMont>(*SetOf(suite), select);
+  return {std::shared_ptr<void>(), &own};
+}
+
+RunStats RunOn(const sidh::Selector& select, std::span<const Request> requests,
+               std::span<Response> responses, RandomSource& random,
+               DlogMethod dlog) {
+  std::vector<CheckedRequest> accepted;
+  accepted.reserve(requests.size());
+  std::map<uint32_t, std::vector<PassCall>> groups;
+  for (size_t i = 0; i < requests.size(); ++i) {
+    const auto checked = CheckedRequest::Of(requests[i]);
+    responses[i].status = checked.status();
+    if (!checked.ok()) continue;
+    groups[checked->lane_group()].push_back(
+        {accepted.emplace_back(*checked).request(), responses[i]});
+  }
+  Workspace workspace;
+  RunStats total;
+  for (const auto& [number, calls] : groups) {
+    const Request& first = calls.front().request;
+    const RunStats stats = RunInPasses(
+        *SchemeOn(select, first.suite), *FindOperation(first.operation),
+        {Backend::kPortable, false, dlog, workspace, random}, calls);
+    total = {total.lane_passes + stats.lane_passes,
+             total.lanes_used + stats.lanes_used,
+             total.singles + stats.singles};
+  }
+  return total;
+}
+
 bool Runner::Has(Suite suite) const {
-  const ParameterSet* set = FindSpec(suite)->set;
+  const ParameterSet* set = SetOf(suite);
   return set == nullptr || arithmetic(*set) != nullptr;
+}
+
+sidh::Selector Runner::selector() const {
+  return [this](Backend /*backend*/, const ParameterSet& set) {
+    return sidh::Selection{arithmetic(set), arithmetic(set)};
+  };
 }
 
 std::vector<Response> Runner::Run(std::span<const Request> requests,
                                   RandomSource& random, DlogMethod dlog) const {
   std::vector<Response> responses(requests.size());
-  Workspace workspace;
-  const auto select = [&](const ParameterSet& set) {
-    return Selection{.wide = arithmetic(set)};
-  };
-  RunRequests(select, dlog, workspace, random, requests, responses);
+  RunOn(selector(), requests, responses, random, dlog);
   return responses;
 }
 
@@ -53,12 +114,13 @@ std::vector<Runner> RealRunners() {
   for (const Backend backend : AvailableBackends()) {
     runners.push_back(
         {std::string(BackendName(backend)), [backend](const ParameterSet& set) {
-           const Selection selection = SelectArithmetic(backend, set);
+           const sidh::Selection selection =
+               sidh::SelectArithmetic(backend, set);
            return selection.wide != nullptr ? selection.wide : selection.single;
          }});
     if (backend == Backend::kAvx512Ifma) {
       runners.push_back({"spare_lanes", [backend](const ParameterSet& set) {
-                           return SelectArithmetic(backend, set).single;
+                           return sidh::SelectArithmetic(backend, set).single;
                          }});
     }
   }
@@ -72,20 +134,12 @@ std::vector<Runner> EmulatedLanes() {
 
 Runner EmulatedSpareLanes() {
   return {"emulated_spare_lanes",
-          [](const ParameterSet& set) {
-            return set.e2 == P610::kE2 ? &PortableWithSpareLanes<P610>()
-                                       : nullptr;
-          },
-          true};
+          OnOnePrime<Portable<sidh::P610>, EmulatedIfma<sidh::P610>>, true};
 }
 
 std::vector<Runner> AllRunners() {
   std::vector<Runner> runners = RealRunners();
-  runners.push_back({"three_lanes", [](const ParameterSet& set) {
-                       return set.e2 == P434::kE2
-                                  ? &TestArithmeticOf<ThreeLanes<P434>>()
-                                  : nullptr;
-                     }});
+  runners.push_back({"three_lanes", OnOnePrime<ThreeLanes<sidh::P434>>});
   for (const Runner& runner : EmulatedLanes()) runners.push_back(runner);
   runners.push_back(EmulatedSpareLanes());
   if (const char* only = std::getenv("ISOKEX_RUNNERS")) {

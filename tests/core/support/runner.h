@@ -5,19 +5,36 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <ostream>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "core/schemes/arithmetic.h"
-#include "core/schemes/parameter_set.h"
+#include "core/scheme/scheme.h"
+#include "core/sidh/arithmetic.h"
+#include "core/sidh/parameter_set.h"
+#include "core/sidh/selection.h"
 #include "core/suite.h"
 
 namespace isokex {
 
+// Null for a suite outside SIDH's family.
+const sidh::ParameterSet* SetOf(Suite suite);
+
+// A suite's scheme, and Engine::Run, on the arithmetic that `select` names.
+std::shared_ptr<const Scheme> SchemeOn(const sidh::Selector& select,
+                                       Suite suite);
+RunStats RunOn(const sidh::Selector& select, std::span<const Request> requests,
+               std::span<Response> responses,
+               RandomSource& random = SystemRandom(),
+               DlogMethod dlog = DlogMethod::kTables);
+
 struct Runner {
   bool Has(Suite suite) const;
+  // Of the arithmetic for p610, which all but one have.
+  size_t lanes() const { return arithmetic(*SetOf(Suite::kSidhP610))->lanes(); }
+  sidh::Selector selector() const;
 
   std::vector<Response> Run(std::span<const Request> requests,
                             RandomSource& random = SystemRandom(),
@@ -27,7 +44,7 @@ struct Runner {
 
   std::string name;
   // Null for a prime that it was not built for.
-  std::function<const Arithmetic*(const ParameterSet&)> arithmetic;
+  std::function<const sidh::Arithmetic*(const sidh::ParameterSet&)> arithmetic;
   // Emulation is too slow for whole files, and takes a sample.
   bool slow = false;
 };

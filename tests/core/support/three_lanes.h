@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/field/word_backend.h"
+#include "core/field/portable/portable.h"
 
 namespace isokex {
 
@@ -20,7 +20,10 @@ struct ThreeLanes {
   using Stored = typename One::Stored;
   using Limbs = std::array<Stored, kLanes>;
 
-  static constexpr Stored FromInteger(const Stored& n) { return n; }
+  template <size_t N>
+  static constexpr Stored FromInteger(const Words<N>& n) {
+    return One::FromInteger(n);
+  }
   static Stored ToInteger(const Stored& stored) { return stored; }
   static Stored Extract(const Limbs& a, int lane) { return a[lane]; }
   static void Insert(Limbs& out, int lane, const Stored& a) { out[lane] = a; }

@@ -1,0 +1,194 @@
+#include "core/engine/checked_request.h"
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+#include "core/engine/catalog.h"
+#include "core/engine/length_checks.h"
+#include "core/engine/operations.h"
+#include "core/scheme/scheme.h"
+
+namespace isokex {
+namespace {
+
+absl::Status BadField(std::string_view message) {
+  return Refusal(Reason::kBadField, message);
+}
+
+absl::Status CheckSuite(Suite suite) {
+  if (FindSuite(suite) != nullptr) return absl::OkStatus();
+  return BadField(
+      suite == Suite::kUnspecified
+          ? "suite is unset; ListSuites shows the choices"
+          : absl::StrCat("suite ", static_cast<int>(suite),
+                         " is unknown; ListSuites shows the choices"));
+}
+
+// What a suite of some kind is called, and what it is mainly for.
+struct KindWords {
+  std::string_view noun;
+  std::string_view operations;
+};
+
+KindWords WordsFor(Kind kind) {
+  switch (kind) {
+    case Kind::kKeyExchange:
+      return {"a key exchange", "ComputeSharedSecret and AcceptExchange"};
+    case Kind::kKem:
+      return {"a KEM", "Encapsulate and Decapsulate"};
+  }
+  return {};
+}
+
+absl::Status CheckRole(const SuiteInfo& suite, Role role) {
+  if (suite.key_sizes.front().role == Role::kUnspecified) {
+    if (role == Role::kUnspecified) return absl::OkStatus();
+    return BadField(absl::StrCat("role must be unset; ", suite.name, " is ",
+                                 WordsFor(suite.kind).noun,
+                                 " and has no roles"));
+  }
+  if (role == Role::kAlice || role == Role::kBob) return absl::OkStatus();
+  return BadField(
+      absl::StrCat("role ",
+                   role == Role::kUnspecified
+                       ? "is unset"
+                       : absl::StrCat(static_cast<int>(role), " is unknown"),
+                   "; ", suite.name, " takes ROLE_ALICE or ROLE_BOB"));
+}
+
+absl::Status CheckEncoding(const SuiteInfo& suite, const Scheme& scheme,
+                           Encoding encoding) {
+  if (encoding == Encoding::kUnspecified) return absl::OkStatus();
+  if (As<KeyCompression>(scheme) == nullptr) {
+    return BadField(absl::StrCat("encoding must be unset; ", suite.name, " is ",
+                                 WordsFor(suite.kind).noun,
+                                 " and has only its own"));
+  }
+  if (encoding == Encoding::kPlain || encoding == Encoding::kCompressed)
+    return absl::OkStatus();
+  return BadField(
+      absl::StrCat("encoding ", static_cast<int>(encoding),
+                   " is unknown; use ENCODING_PLAIN or ENCODING_COMPRESSED"));
+}
+
+// A scheme's check may leave parts of the key on the stack.
+absl::Status CheckKeyAndWipe(const SuiteInfo& suite, const Scheme& scheme,
+                             Role role, ByteView private_key) {
+  absl::Status status = scheme.CheckPrivateKey(suite, role, private_key);
+  constexpr size_t kStackBytes = size_t{8} * 1024;
+  WipeStack(kStackBytes);
+  return status;
+}
+
+Request WithOnly(const OperationInputs& inputs, Request request) {
+  if (!inputs.role) request.role = {};
+  if (!inputs.encoding) request.encoding = {};
+  if (!inputs.skip_validation) request.skip_validation = false;
+  if (!inputs.private_key) request.private_key = {};
+  if (inputs.public_key == PublicKeyInput::kNone) request.public_key = {};
+  if (!inputs.ciphertext) request.ciphertext = {};
+  return request;
+}
+
+uint32_t LaneGroupOf(const CheckedFields& fields) {
+  const Request& request = fields.request();
+  return static_cast<uint32_t>(request.suite) << 19 |
+         static_cast<uint32_t>(request.operation) << 11 |
+         static_cast<uint32_t>(request.role) << 9 |
+         static_cast<uint32_t>(request.skip_validation) << 8 |
+         fields.scheme().Variant(request);
+}
+
+uint32_t MicrosOf(const CheckedFields& fields) {
+  const Steps& count = fields.operation().steps;
+  const Steps micros = fields.scheme().MicrosOfSteps(fields.request());
+  const bool validates = !fields.request().skip_validation;
+  return count.generate * micros.generate +
+         (validates ? count.validate * micros.validate : 0) +
+         count.agree * micros.agree + count.compress * micros.compress +
+         count.decompress * micros.decompress;
+}
+
+}  // namespace
+
+absl::StatusOr<CheckedFields> CheckedFields::Of(const Request& request) {
+  ISOKEX_TRY(CheckSuite(request.suite));
+  CheckedFields fields;
+  const SuiteInfo& suite = *(fields.suite_ = FindSuite(request.suite));
+  fields.scheme_ = FindScheme(request.suite);
+  fields.operation_ = FindOperation(request.operation);
+  if (fields.operation_ == nullptr) return BadField("operation is unknown");
+  if (!fields.operation_->implementation.offered_by(fields.scheme())) {
+    const KindWords kind = WordsFor(suite.kind);
+    return Refusal(
+        Reason::kUnsupportedOperation,
+        absl::StrCat(suite.name, " has no ", fields.operation_->name,
+                     ": it is ", kind.noun, ", for ", kind.operations));
+  }
+  fields.request_ = WithOnly(fields.operation_->inputs, request);
+  ISOKEX_TRY(CheckRole(suite, fields.request_.role));
+  ISOKEX_TRY(CheckEncoding(suite, fields.scheme(), fields.request_.encoding));
+  return fields;
+}
+
+absl::StatusOr<CheckedRequest> CheckedRequest::Of(const CheckedFields& fields) {
+  const Request& request = fields.request();
+  const OperationInputs& inputs = fields.operation().inputs;
+  if (inputs.private_key) {
+    ISOKEX_TRY(CheckKeyAndWipe(fields.suite(), fields.scheme(), request.role,
+                               request.private_key));
+  }
+  if (inputs.public_key != PublicKeyInput::kNone) {
+    const bool peers = inputs.public_key == PublicKeyInput::kPeers;
+    ISOKEX_TRY(CheckPublicKeyLength(
+        fields.suite(), peers ? OtherRole(request.role) : request.role,
+        peers ? "peer_public_key" : "public_key", request.public_key.size()));
+  }
+  if (inputs.ciphertext)
+    ISOKEX_TRY(
+        CheckCiphertextLength(fields.suite(), request.ciphertext.size()));
+  return CheckedRequest(fields);
+}
+
+absl::StatusOr<CheckedRequest> CheckedRequest::Of(const Request& request) {
+  ISOKEX_ASSIGN(const CheckedFields fields, CheckedFields::Of(request));
+  return Of(fields);
+}
+
+CheckedRequest::CheckedRequest(const CheckedFields& fields)
+    : fields_(fields),
+      lane_group_(LaneGroupOf(fields)),
+      estimated_micros_(MicrosOf(fields)) {}
+
+// The same checks, as suite.h offers them.
+
+absl::Status CheckFields(const Request& request) {
+  return CheckedFields::Of(request).status();
+}
+
+absl::Status CheckPrivateKey(Suite suite, Role role, ByteView private_key) {
+  ISOKEX_TRY(CheckSuite(suite));
+  ISOKEX_TRY(CheckRole(*FindSuite(suite), role));
+  return CheckKeyAndWipe(*FindSuite(suite), *FindScheme(suite), role,
+                         private_key);
+}
+
+absl::Status CheckRequest(const Request& request) {
+  return CheckedRequest::Of(request).status();
+}
+
+uint32_t LaneGroup(const Request& request) {
+  const absl::StatusOr<CheckedFields> fields = CheckedFields::Of(request);
+  return fields.ok() ? LaneGroupOf(*fields) : 0;
+}
+
+uint32_t EstimatedMicros(const Request& request) {
+  const absl::StatusOr<CheckedFields> fields = CheckedFields::Of(request);
+  return fields.ok() ? MicrosOf(*fields) : 0;
+}
+
+}  // namespace isokex

@@ -1,0 +1,66 @@
+// The checks of a request that take no time, and the proof that it has passed
+// them. A server checks a request once, before it queues it, and an Executor
+// runs nothing else.
+
+#ifndef ISOKEX_CORE_ENGINE_CHECKED_REQUEST_H_
+#define ISOKEX_CORE_ENGINE_CHECKED_REQUEST_H_
+
+#include <cstdint>
+
+#include "absl/status/statusor.h"
+#include "core/suite.h"
+
+namespace isokex {
+
+class Scheme;
+struct OperationSpec;
+
+// A request whose suite, operation, role and encoding are sound.
+class CheckedFields {
+ public:
+  // As CheckFields.
+  static absl::StatusOr<CheckedFields> Of(const Request& request);
+
+  // The fields that its operation lacks are unset.
+  const Request& request() const { return request_; }
+  const SuiteInfo& suite() const { return *suite_; }
+  const Scheme& scheme() const { return *scheme_; }
+  const OperationSpec& operation() const { return *operation_; }
+
+  // For a key that was not at hand before, such as a sealed one.
+  void set_private_key(ByteView key) { request_.private_key = key; }
+
+ private:
+  CheckedFields() = default;
+
+  Request request_;
+  const SuiteInfo* suite_;
+  const Scheme* scheme_;
+  const OperationSpec* operation_;
+};
+
+// A request whose keys and ciphertext are fit to compute with too. It points to
+// the caller's bytes, as a Request does.
+class CheckedRequest {
+ public:
+  // As CheckRequest. The first form makes only the checks that remain.
+  static absl::StatusOr<CheckedRequest> Of(const CheckedFields& fields);
+  static absl::StatusOr<CheckedRequest> Of(const Request& request);
+
+  const CheckedFields& fields() const { return fields_; }
+  const Request& request() const { return fields_.request(); }
+  // As LaneGroup and EstimatedMicros.
+  uint32_t lane_group() const { return lane_group_; }
+  uint32_t estimated_micros() const { return estimated_micros_; }
+
+ private:
+  explicit CheckedRequest(const CheckedFields& fields);
+
+  CheckedFields fields_;
+  uint32_t lane_group_;
+  uint32_t estimated_micros_;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_ENGINE_CHECKED_REQUEST_H_

@@ -1,0 +1,72 @@
+#include "core/engine/executor.h"
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/engine/catalog.h"
+#include "core/engine/passes.h"
+#include "core/scheme/scheme.h"
+
+namespace isokex {
+
+absl::StatusOr<Executor> Executor::Create(EngineOptions options) {
+  const std::vector<Backend> available = AvailableBackends();
+  if (options.backend == Backend::kAuto) options.backend = available.back();
+  if (std::ranges::find(available, options.backend) != available.end())
+    return Executor(options);
+  const auto append = [](std::string* out, Backend backend) {
+    absl::StrAppend(out, BackendName(backend));
+  };
+  return absl::FailedPreconditionError(absl::StrCat(
+      "this CPU cannot run the ", BackendName(options.backend),
+      " back end; it can run ", absl::StrJoin(available, ", ", append)));
+}
+
+size_t Executor::Lanes(const CheckedRequest& request) const {
+  return request.fields().scheme().PlanLanes(backend()).lanes;
+}
+
+Resources Executor::resources(RandomSource& random) {
+  return {.backend = backend(),
+          .dlog = options_.dlog,
+          .workspace = *workspace_,
+          .random = random};
+}
+
+absl::Status Executor::SelfTest() {
+  std::set<std::string_view> tested;
+  for (const SuiteInfo& suite : AllSuites()) {
+    const Scheme& scheme = *FindScheme(suite.suite);
+    const KnownAnswer answer = scheme.known_answer();
+    if (!tested.insert(answer.subject).second) continue;
+    Resources in_use = resources();
+    bool right = answer.holds(in_use);
+    in_use.in_lanes = scheme.PlanLanes(backend()).lanes > 1;
+    if (in_use.in_lanes) right = right && answer.holds(in_use);
+    workspace_->Release();
+    if (!right) {
+      return absl::InternalError(
+          absl::StrCat("the ", BackendName(backend()),
+                       " back end gives a wrong answer for ", answer.subject));
+    }
+  }
+  return absl::OkStatus();
+}
+
+RunStats Executor::RunGroup(std::span<const Item> group, RandomSource& random) {
+  if (group.empty()) return {};
+  std::vector<PassCall> calls;
+  calls.reserve(group.size());
+  for (const Item& item : group)
+    calls.push_back({item.request->request(), *item.response});
+  const CheckedFields& shared = group.front().request->fields();
+  return RunInPasses(shared.scheme(), shared.operation(), resources(random),
+                     calls);
+}
+
+}  // namespace isokex

@@ -1,0 +1,19 @@
+package(default_visibility = ["//core:above_field"])
+
+cc_library(
+    name = "avx512",
+    hdrs = [
+        "vector_backend.h",
+        "vector_kernels.h",
+    ],
+    deps = ["//core/field"],
+)
+
+# For field_backends, which compiles them for each prime.
+exports_files(
+    [
+        "instance.cc",
+        "instructions.h",
+    ],
+    visibility = ["//core:above_field"],
+)

@@ -1,0 +1,14 @@
+// The vector kernels for one ISOKEX_PRIME and ISOKEX_MULTIPLIER. No other file
+// is compiled for AVX-512.
+
+#include ISOKEX_PRIME_HEADER
+#include "core/field/avx512/instructions.h"
+#include "core/field/avx512/vector_backend.h"
+#include "core/field/avx512/vector_kernels.h"
+
+namespace isokex {
+
+template struct VectorBackend<ISOKEX_PRIME,
+                              ISOKEX_MULTIPLIER<Avx512Instructions>>;
+
+}  // namespace isokex

@@ -1,0 +1,102 @@
+// The back ends of eight lanes. Limb i of all eight elements fills one 512-bit
+// vector. Only vector_kernels.h, which defines the members declared here, is
+// compiled for AVX-512, so the algorithms above never are.
+
+#ifndef ISOKEX_CORE_FIELD_AVX512_VECTOR_BACKEND_H_
+#define ISOKEX_CORE_FIELD_AVX512_VECTOR_BACKEND_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "core/base/words.h"
+
+namespace isokex {
+
+// What the two back ends do not share: how wide a limb their multiplier takes.
+// Simd is a set of vector instructions, real or emulated.
+template <class Instructions>
+struct Multiplier52 {
+  using Simd = Instructions;
+  static constexpr int LimbBits(int /*radix_bits*/) { return 52; }
+};
+// 28 of 32 bits, so that sums of limbs can be multiplied and whole columns of
+// products added without a carry. Beyond 31 limbs the columns need two bits
+// more.
+template <class Instructions>
+struct Multiplier32 {
+  using Simd = Instructions;
+  static constexpr int LimbBits(int radix_bits) {
+    return radix_bits <= 31 * 28 ? 28 : 27;
+  }
+};
+
+// A FieldBackend. Between calls every limb is below 2^kLimbBits.
+template <class P, class Multiplier>
+struct VectorBackend {
+  using Prime = P;
+  static constexpr int kLanes = 8;
+  static constexpr int kLimbBits = Multiplier::LimbBits(P::kRadixBits);
+  static constexpr size_t kLimbs = (P::kRadixBits + kLimbBits - 1) / kLimbBits;
+  static constexpr int kRadixBits = kLimbBits * kLimbs;
+
+  struct alignas(64) Limbs {
+    uint64_t limb[kLimbs][kLanes];
+  };
+  struct Stored {
+    std::conditional_t<(kLimbBits > 32), uint64_t, uint32_t> limb[kLimbs];
+  };
+
+  template <size_t N>
+  static constexpr Stored FromInteger(const Words<N>& n) {
+    Stored stored;
+#pragma unroll
+    for (size_t i = 0; i < kLimbs; ++i) {
+      stored.limb[i] = BitsAt(n, i * kLimbBits, kLimbBits);
+    }
+    return stored;
+  }
+  static typename P::Integer ToInteger(const Stored& stored) {
+    typename P::Integer n{};
+#pragma unroll
+    for (size_t i = 0; i < kLimbs; ++i) {
+      const size_t word = i * kLimbBits / 64;
+      const DoubleWord bits = DoubleWord{stored.limb[i]} << i * kLimbBits % 64;
+      if (word < P::kWords) n[word] |= static_cast<uint64_t>(bits);
+      if (word + 1 < P::kWords)
+        n[word + 1] |= static_cast<uint64_t>(bits >> 64);
+    }
+    return n;
+  }
+  static Stored Extract(const Limbs& a, int lane) {
+    Stored stored;
+    for (size_t i = 0; i < kLimbs; ++i) stored.limb[i] = a.limb[i][lane];
+    return stored;
+  }
+  static void Insert(Limbs& out, int lane, const Stored& a) {
+    for (size_t i = 0; i < kLimbs; ++i) out.limb[i][lane] = a.limb[i];
+  }
+
+  static void Broadcast(Limbs& out, const Stored& a);
+  static void Add(Limbs& out, const Limbs& a, const Limbs& b);
+  static void Sub(Limbs& out, const Limbs& a, const Limbs& b,
+                  const Stored& offset);
+  static void Swap(uint64_t lanes, Limbs& a, Limbs& b);
+  static void Mul(Limbs& out, const Limbs& a, const Limbs& b);
+  static void Square(Limbs& out, const Limbs& a);
+  static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,
+                   const Limbs& b0, const Limbs& b1);
+  static void Square2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1);
+};
+
+struct Avx512Instructions;
+
+template <class P>
+using Avx512Ifma = VectorBackend<P, Multiplier52<Avx512Instructions>>;
+template <class P>
+using Avx512F = VectorBackend<P, Multiplier32<Avx512Instructions>>;
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_FIELD_AVX512_VECTOR_BACKEND_H_

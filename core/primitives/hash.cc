@@ -1,0 +1,42 @@
+#include "core/primitives/hash.h"
+
+#include <initializer_list>
+
+#include "absl/status/status.h"
+#include "core/base/bytes.h"
+#include "core/primitives/openssl.h"
+
+namespace isokex {
+namespace {
+
+absl::Status Digest(const EVP_MD* digest, std::initializer_list<ByteView> parts,
+                    MutableByteView out) {
+  const openssl::Owned<EVP_MD_CTX> context(EVP_MD_CTX_new());
+  bool ok = context != nullptr &&
+            EVP_DigestInit_ex(context.get(), digest, nullptr) == 1;
+  for (const ByteView part : parts) {
+    ok = ok && EVP_DigestUpdate(context.get(), part.data(), part.size()) == 1;
+  }
+  ok =
+      ok && ((EVP_MD_get_flags(digest) & EVP_MD_FLAG_XOF) != 0
+                 ? EVP_DigestFinalXOF(context.get(), out.data(), out.size())
+                 : EVP_DigestFinal_ex(context.get(), out.data(), nullptr)) == 1;
+  return openssl::Require(ok, "hash");
+}
+
+}  // namespace
+
+absl::Status Shake256(std::initializer_list<ByteView> parts,
+                      MutableByteView out) {
+  static const EVP_MD* const digest =
+      EVP_MD_fetch(nullptr, "SHAKE256", nullptr);
+  return Digest(digest, parts, out);
+}
+
+absl::Status Sha3(std::initializer_list<ByteView> parts, MutableByteView out) {
+  static const EVP_MD* const digest =
+      EVP_MD_fetch(nullptr, "SHA3-256", nullptr);
+  return Digest(digest, parts, out);
+}
+
+}  // namespace isokex

@@ -1,0 +1,21 @@
+// SHAKE256 and SHA3-256, from OpenSSL, over the concatenation of some strings.
+
+#ifndef ISOKEX_CORE_PRIMITIVES_HASH_H_
+#define ISOKEX_CORE_PRIMITIVES_HASH_H_
+
+#include <initializer_list>
+
+#include "absl/status/status.h"
+#include "core/base/bytes.h"
+
+namespace isokex {
+
+absl::Status Shake256(std::initializer_list<ByteView> parts,
+                      MutableByteView out);
+
+// `out` has 32 bytes.
+absl::Status Sha3(std::initializer_list<ByteView> parts, MutableByteView out);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_PRIMITIVES_HASH_H_

@@ -1,0 +1,51 @@
+// ML-KEM (FIPS 203), from OpenSSL.
+
+#ifndef ISOKEX_CORE_PRIMITIVES_ML_KEM_H_
+#define ISOKEX_CORE_PRIMITIVES_ML_KEM_H_
+
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/base/bytes.h"
+#include "core/primitives/key_handle.h"
+
+namespace isokex {
+
+struct MlKemParameters {
+  const char* name;
+  size_t public_key_bytes;
+  size_t ciphertext_bytes;
+};
+
+inline constexpr MlKemParameters kMlKem768 = {"ML-KEM-768", 1184, 1088};
+
+// A key pair, or a public key alone. Every view has its exact length.
+class MlKemKey {
+ public:
+  static constexpr size_t kSeedBytes = 64;
+  // Of a shared secret, and of the randomness of one encapsulation.
+  static constexpr size_t kSecretBytes = 32;
+
+  static absl::StatusOr<MlKemKey> FromSeed(const MlKemParameters& parameters,
+                                           ByteView seed);
+  // None if a coefficient is not below the modulus, 3329.
+  static absl::StatusOr<std::optional<MlKemKey>> FromPublicKey(
+      const MlKemParameters& parameters, ByteView public_key);
+
+  absl::Status WritePublicKey(MutableByteView out) const;
+  absl::Status Encapsulate(ByteView randomness, MutableByteView ciphertext,
+                           MutableByteView secret) const;
+  absl::Status Decapsulate(ByteView ciphertext, MutableByteView secret) const;
+
+ private:
+  explicit MlKemKey(openssl::KeyHandle key) : key_(std::move(key)) {}
+
+  openssl::KeyHandle key_;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_PRIMITIVES_ML_KEM_H_

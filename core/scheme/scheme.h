@@ -1,0 +1,130 @@
+// What the engine asks of a cryptographic scheme. Every scheme implements
+// Scheme, and then one more interface for each further thing that it can do. A
+// suite has an operation exactly if its scheme has that operation's interface.
+//
+// Each operation answers all the calls of a Pass. Their fields have been
+// checked, and so have the lengths of their keys and ciphertexts.
+
+#ifndef ISOKEX_CORE_SCHEME_SCHEME_H_
+#define ISOKEX_CORE_SCHEME_SCHEME_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/scheme/pass.h"
+#include "core/suite.h"
+
+namespace isokex {
+
+// The steps that operations are made of. A scheme gives the microseconds of
+// each, and an operation how often it takes each.
+struct Steps {
+  uint32_t generate = 0;  // A public key or ciphertext, from a secret.
+  uint32_t validate = 0;
+  uint32_t agree = 0;  // A shared secret, from a secret and the peer's part.
+  uint32_t compress = 0;
+  uint32_t decompress = 0;
+};
+
+// How a back end computes several calls at once.
+struct LanePlan {
+  size_t lanes = 1;
+  // The fewest calls that finish sooner together than one after another.
+  size_t break_even = 0;
+};
+
+// A computation whose result is known, which a server runs before it serves.
+struct KnownAnswer {
+  // What it exercises. Of the suites with one subject, only the first is run.
+  std::string_view subject;
+  std::function<bool(const Resources&)> holds;
+};
+
+// Thread-safe.
+class Scheme {
+ public:
+  virtual ~Scheme() = default;
+
+  // The kind, security and sizes. The table of suites adds the number and name.
+  virtual SuiteInfo Describe() const = 0;
+  // Roughly, for a request by itself on the adx back end at 3 GHz.
+  virtual Steps MicrosOfSteps(const Request& request) const = 0;
+  virtual KnownAnswer known_answer() const = 0;
+
+  // BAD_PRIVATE_KEY unless the key is usable. This must be quick. `suite` is
+  // the scheme's own description, for the message.
+  virtual absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
+                                       ByteView key) const;
+
+  virtual void GenerateKeyPair(const Pass& pass) const = 0;
+  virtual void DerivePublicKey(const Pass& pass) const = 0;
+  virtual void ValidatePublicKey(const Pass& pass) const = 0;
+
+  // The rest matters only to a scheme that computes in lanes.
+  virtual LanePlan PlanLanes(Backend /*backend*/) const { return {}; }
+  // Requests of one operation share a pass only if they agree in this number,
+  // which is below 256.
+  virtual uint32_t Variant(const Request& /*request*/) const { return 0; }
+  // How much of the stack must be wiped afterwards. This suffices for OpenSSL.
+  virtual size_t StackBytes(const Resources& /*resources*/) const {
+    return size_t{64} * 1024;
+  }
+};
+
+class KeyAgreement {
+ public:
+  virtual ~KeyAgreement() = default;
+  virtual void ComputeSharedSecret(const Pass& pass) const = 0;
+  virtual void AcceptExchange(const Pass& pass) const = 0;
+};
+
+class KeyEncapsulation {
+ public:
+  virtual ~KeyEncapsulation() = default;
+  virtual void Encapsulate(const Pass& pass) const = 0;
+  virtual void Decapsulate(const Pass& pass) const = 0;
+};
+
+// For a scheme whose public keys have two encodings. Only its requests may name
+// one.
+class KeyCompression {
+ public:
+  virtual ~KeyCompression() = default;
+  virtual void CompressPublicKey(const Pass& pass) const = 0;
+  virtual void DecompressPublicKey(const Pass& pass) const = 0;
+};
+
+// For a scheme whose keys name curves. These answer the Engine's methods of the
+// same names.
+class IsogenyStudy {
+ public:
+  virtual ~IsogenyStudy() = default;
+  virtual std::vector<WalkStep> Trace(const Resources& resources, Role role,
+                                      ByteView private_key) const = 0;
+  virtual absl::StatusOr<CurveInfo> CurveOf(const Resources& resources,
+                                            Role role,
+                                            ByteView public_key) const = 0;
+};
+
+// Null if the scheme does not implement the interface.
+template <class Interface>
+const Interface* As(const Scheme& scheme) {
+  return dynamic_cast<const Interface*>(&scheme);
+}
+
+// The sizes for a role, which is unspecified for a suite without roles.
+const KeySizes& SizesOf(const SuiteInfo& suite, Role role);
+
+// "private_key has 3 bytes; SIDH_P434 takes 27 for Alice". The words in `also`
+// follow the right length.
+absl::Status WrongPrivateKeyLength(const SuiteInfo& suite, Role role,
+                                   size_t size, std::string_view also = "");
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_SCHEME_SCHEME_H_

@@ -1,0 +1,143 @@
+// The border between bytes and lanes. Above it, code is compiled once and deals
+// in integers; below it, in lanes/, templates are compiled for each prime and
+// back end.
+
+#ifndef ISOKEX_CORE_SIDH_ARITHMETIC_H_
+#define ISOKEX_CORE_SIDH_ARITHMETIC_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "core/base/reason.h"
+#include "core/base/wiped_array.h"
+#include "core/base/workspace.h"
+#include "core/sidh/compression/hints.h"
+#include "core/sidh/parameter_set.h"
+#include "core/sidh/prime.h"
+
+namespace isokex::sidh {
+
+// A value for each lane in use: from one to Arithmetic::lanes() of them.
+template <class T>
+using Lanes = WipedArray<T>;
+
+// A plain public key, with the A of the curve that its points lie on.
+struct PlainKey {
+  Fp2Words a;
+  TripleWords x;
+};
+
+struct CompressedKey {
+  Fp2Words a;
+  // a0, b0, a1 and b1, where P = a0 U + b0 V and Q = a1 U + b1 V over the basis
+  // that the hints name.
+  std::array<ScalarWords, 4> scalars;
+  Hints hints;
+};
+
+// A key, which is usable unless it has a fault.
+template <class Key>
+struct Judged {
+  Key key;
+  std::optional<Reason> fault;
+};
+
+struct OwnCompressedKey {
+  Judged<CompressedKey> compressed;
+  // x(P + [k]Q) on the starting curve, which SIKE's private keys hold.
+  Fp2Words kernel_x;
+};
+
+// A random number, from which validation makes the point that it tries.
+struct Challenge {
+  Fp2Words number;
+};
+
+struct TracedStep {
+  int degree;
+  Fp2Words a;
+};
+
+struct Context {
+  const ParameterSet& set;
+  // Of the party that owns the secret, or else the key.
+  int ell;
+  Workspace& workspace;
+  bool logs_on_the_fly = false;
+};
+
+enum class Checks : uint8_t {
+  // Only what is nearly free, and needs no challenge.
+  kCheap,
+  kFull,
+  // Also, the hints must be the first that name a basis.
+  kFullWithFirstHints,
+};
+
+// How scalars, which matter only up to a unit, are made unique.
+enum class Scale : uint8_t {
+  kFirstUnitIsOne,  // Compressed keys.
+  kTrueUpToSign,    // SIKE's compressed ciphertexts.
+};
+
+// Each method runs one computation in all the lanes given. The keys that it
+// takes must have passed Check, if only its cheap part.
+class Arithmetic {
+ public:
+  virtual ~Arithmetic() = default;
+
+  virtual size_t lanes() const = 0;
+  // More than any method uses.
+  virtual size_t stack_bytes() const = 0;
+
+  // The result still counts as secret, as it is when SIKE encrypts again.
+  virtual Lanes<TripleWords> Generate(
+      const Context& context, const Lanes<ScalarWords>& secrets) const = 0;
+  virtual Lanes<OwnCompressedKey> GenerateCompressed(
+      const Context& context, Scale scale,
+      const Lanes<ScalarWords>& secrets) const = 0;
+
+  // The j-invariants that the secrets share with the other party's keys.
+  virtual Lanes<Fp2Words> Agree(const Context& context,
+                                const Lanes<ScalarWords>& secrets,
+                                const Lanes<PlainKey>& keys) const = 0;
+  virtual Lanes<Fp2Words> Agree(const Context& context,
+                                const Lanes<ScalarWords>& secrets,
+                                const Lanes<CompressedKey>& keys) const = 0;
+
+  // These complete a key with what its bytes leave out: a plain key's curve, or
+  // the hints of a format without them.
+  virtual Lanes<Judged<PlainKey>> Check(
+      const Context& context, Checks checks, const Lanes<TripleWords>& keys,
+      const Lanes<Challenge>& challenges) const = 0;
+  virtual Lanes<Judged<CompressedKey>> Check(
+      const Context& context, Checks checks, const Lanes<CompressedKey>& keys,
+      const Lanes<Challenge>& challenges) const = 0;
+
+  // For valid keys. A curve may have no basis to compress over.
+  virtual Lanes<Judged<CompressedKey>> Compress(
+      const Context& context, const Lanes<PlainKey>& keys) const = 0;
+  virtual Lanes<PlainKey> Decompress(
+      const Context& context, const Lanes<CompressedKey>& keys) const = 0;
+
+  // Of the curves with these A.
+  virtual Lanes<Fp2Words> JInvariant(const Lanes<Fp2Words>& curves) const = 0;
+
+  // The curves that Generate passes through, from the starting one on.
+  virtual WipedArray<TracedStep> Trace(const Context& context,
+                                       const ScalarWords& secret) const = 0;
+
+  // For BigMont, on the curve over Fp with this A. The first finds a fault in a
+  // point of order 4 or less. The second takes multipliers as long as p.
+  virtual Lanes<Judged<FpWords>> CheckOverFp(
+      uint64_t a, const Lanes<FpWords>& points) const = 0;
+  virtual Lanes<FpWords> MultiplyOverFp(uint64_t a,
+                                        const Lanes<FpWords>& multipliers,
+                                        const Lanes<FpWords>& points) const = 0;
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_ARITHMETIC_H_

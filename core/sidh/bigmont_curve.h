@@ -1,0 +1,44 @@
+// Diffie-Hellman on BigMont, an ordinary curve over the field of p751.
+// Costello, Longa and Naehrig (2016), section 8. Its keys and secrets are
+// little-endian integers.
+
+#ifndef ISOKEX_CORE_SIDH_BIGMONT_CURVE_H_
+#define ISOKEX_CORE_SIDH_BIGMONT_CURVE_H_
+
+#include <cstddef>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "core/scheme/pass.h"
+#include "core/sidh/arithmetic.h"
+
+namespace isokex::sidh {
+
+// Its steps over a pass, as SidhSteps has them for SIDH.
+class BigMontCurve {
+ public:
+  // Of a private key, a public key or a secret.
+  static constexpr size_t kBytes = 94;
+
+  static absl::Status CheckPrivateKey(ByteView key);
+  static absl::Status DrawPrivateKey(RandomSource& random, MutableByteView key);
+
+  // The arithmetic is p751's.
+  BigMontCurve(const Pass& pass, const Arithmetic& arithmetic)
+      : pass_(pass), arithmetic_(arithmetic) {}
+
+  // The x of each public key. `field` is the keys' name in the RPC.
+  PerCall<FpWords> AcceptKeys(std::string_view field,
+                              const PerCall<ByteView>& keys) const;
+  PerCall<Bytes> MakePublicKeys(const PerCall<ByteView>& private_keys) const;
+  PerCall<SecretBytes> Agree(const PerCall<ByteView>& private_keys,
+                             const PerCall<FpWords>& peers) const;
+
+ private:
+  const Pass& pass_;
+  const Arithmetic& arithmetic_;
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_BIGMONT_CURVE_H_

@@ -1,0 +1,136 @@
+// Isogenies of degree 2, 3 and 4 between Montgomery curves, each made from a
+// generator of its kernel. Calling one maps a point.
+
+#ifndef ISOKEX_CORE_SIDH_ISOGENY_FORMULAS_H_
+#define ISOKEX_CORE_SIDH_ISOGENY_FORMULAS_H_
+
+#include "core/field/fp2.h"
+#include "core/sidh/isogeny/points.h"
+
+namespace isokex::sidh {
+
+// The kernel is not (0, 0). Renes (2018), Proposition 2. 4M a point.
+template <class B>
+class TwoIsogeny {
+ public:
+  explicit TwoIsogeny(const Point<B>& kernel) : kernel_(kernel) {}
+
+  // A = 2 - 4 x^2.
+  Curve<B> Codomain() const { return {-Square(kernel_.x), Square(kernel_.z)}; }
+
+  Point<B> operator()(const Point<B>& p) const {
+    const Fp2<B> first = (kernel_.x + kernel_.z) * (p.x - p.z);
+    const Fp2<B> second = (kernel_.x - kernel_.z) * (p.x + p.z);
+    return {p.x * (first + second), p.z * (first - second)};
+  }
+
+ private:
+  Point<B> kernel_;
+};
+
+// Costello and Hisil (2017), appendix A.
+template <class B>
+class ThreeIsogeny {
+ public:
+  static constexpr int kDegree = 3;
+  // Products and squares, for choosing a strategy.
+  static constexpr int kMapCost[] = {4, 2};
+  static constexpr int kCodomainCost[] = {4, 2};
+  static constexpr int kMultiplyCost[] = {7, 5};
+
+  template <class AnyCurve>
+  static Point<B> Multiply(const AnyCurve& curve, const Point<B>& p,
+                           int count) {
+    return TimesPower<3>(curve, p, count);
+  }
+
+  explicit ThreeIsogeny(const Point<B>& kernel)
+      : plus_(kernel.x + kernel.z), minus_(kernel.x - kernel.z) {}
+
+  // A - 2 = (1 + x)(1 - 3x)^3 / 4x.
+  Curve<B> Codomain(const Point<B>& kernel) const {
+    const auto base = Twice(minus_) + plus_;
+    return {Square(base) * (-plus_ * base),
+            Square(Twice(Twice(kernel.z))) * (kernel.x * kernel.z)};
+  }
+
+  Point<B> operator()(const Point<B>& p) const {
+    const Fp2<B> first = plus_ * (p.x - p.z);
+    const Fp2<B> second = minus_ * (p.x + p.z);
+    return {p.x * Square(first + second), p.z * Square(first - second)};
+  }
+
+ private:
+  Fp2<B, 4> plus_;
+  Fp2<B, 4> minus_;
+};
+
+// Twice the kernel's generator is not (0, 0). Costello and Hisil, appendix A.
+template <class B>
+class FourIsogeny {
+ public:
+  static constexpr int kDegree = 4;
+  static constexpr int kMapCost[] = {6, 2};
+  static constexpr int kCodomainCost[] = {0, 3};
+  static constexpr int kMultiplyCost[] = {8, 4};
+
+  template <class AnyCurve>
+  static Point<B> Multiply(const AnyCurve& curve, const Point<B>& p,
+                           int count) {
+    return TimesPower<2>(curve, p, 2 * count);
+  }
+
+  explicit FourIsogeny(const Point<B>& kernel)
+      : plus_(kernel.x + kernel.z),
+        minus_(kernel.x - kernel.z),
+        four_zz_(Square(Twice(kernel.z))) {}
+
+  // A = 4 x^4 - 2.
+  Curve<B> Codomain(const Point<B>& kernel) const {
+    const Fp2<B> z4 = Square(four_zz_);
+    return {Square(Square(Twice(kernel.x))) - z4, z4};
+  }
+
+  Point<B> operator()(const Point<B>& p) const {
+    const auto plus = p.x + p.z;
+    const auto minus = p.x - p.z;
+    const Fp2<B> first = plus_ * minus;
+    const Fp2<B> second = minus_ * plus;
+    const Fp2<B> shift = four_zz_ * (plus * minus);
+    const Fp2<B> top = Square(first + second);
+    const Fp2<B> bottom = Square(first - second);
+    return {top * (top + shift), bottom * (bottom - shift)};
+  }
+
+ private:
+  Fp2<B, 4> plus_;
+  Fp2<B, 4> minus_;
+  Fp2<B> four_zz_;
+};
+
+// The 4-isogeny whose kernel has x = 1, above (0, 0). Only the 2016 parameters
+// take it, as their first step. De Feo, Jao and Plut (2014),
+// equations 18 to 21. 3M + 2S a point.
+template <class B>
+class FourIsogenyAboveOrigin {
+ public:
+  explicit FourIsogenyAboveOrigin(const AffineCurve<Fp2<B>>& domain)
+      : a24_(domain.a24) {}
+
+  // A - 2 becomes 16 / (A - 2).
+  Curve<B> Codomain() const { return {Fp2<B>::One(), a24_}; }
+
+  Point<B> operator()(const Point<B>& p) const {
+    const Fp2<B> plus = Square(p.x + p.z);
+    const Fp2<B> minus = Square(p.x - p.z);
+    const Fp2<B> term = a24_ * (minus - plus);
+    return {plus * (plus - term), minus * term};
+  }
+
+ private:
+  Fp2<B> a24_;
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_ISOGENY_FORMULAS_H_

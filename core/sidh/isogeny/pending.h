@@ -1,0 +1,114 @@
+// The points that a walk pushes through each isogeny: those that it carries to
+// the end, and above them the multiples of the kernel that it will return to.
+
+#ifndef ISOKEX_CORE_SIDH_ISOGENY_PENDING_H_
+#define ISOKEX_CORE_SIDH_ISOGENY_PENDING_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <new>
+#include <span>
+#include <utility>
+
+#include "core/base/workspace.h"
+#include "core/sidh/isogeny/points.h"
+#include "core/sidh/isogeny/strategy.h"
+
+namespace isokex::sidh {
+
+// The time of a formula with these products and squares, in hundredths of M.
+// A square takes 0.75 to 0.78 of a product on every back end.
+constexpr int CostOf(const int (&operations)[2]) {
+  return 100 * operations[0] + 77 * operations[1];
+}
+
+// Maps them one after another, on the walk's own back end.
+template <class B>
+class PendingPoints {
+ public:
+  explicit PendingPoints(Workspace& workspace) {
+    const std::span<Point<B>> places =
+        workspace.Take<Point<B>>(kMaxPending + 1);
+    for (size_t i = 0; i < points_.size(); ++i) points_[i] = &places[i];
+  }
+
+  // What one more point adds to each step, when `count` are pending.
+  static int MarginalCost(int map_cost, size_t /*count*/) { return map_cost; }
+
+  void Push(const Point<B>& p) { *points_[count_++] = p; }
+  Point<B> Pop() { return *points_[--count_]; }
+
+  template <template <class> class Isogeny>
+  void Map(const Point<B>& /*kernel*/, const Isogeny<B>& isogeny) {
+    // Each image is made in the first free place, since assigning would copy.
+    for (size_t i = 0; i < count_; ++i) {
+      new (points_[count_]) Point<B>(isogeny(*points_[i]));
+      std::swap(points_[i], points_[count_]);
+    }
+  }
+
+ private:
+  std::array<Point<B>*, kMaxPending + 1> points_;
+  size_t count_ = 0;
+};
+
+// For a single operation on the one-lane back end B, whose points share the
+// lanes of Wide. Moving a point between the two changes only the layout of its
+// bits: their Montgomery radices differ, but that scales X and Z alike.
+template <class B, class Wide>
+class PendingInLanes {
+ public:
+  explicit PendingInLanes(Workspace& workspace)
+      : vectors_(workspace.Take<Point<Wide>>(kMaxPending / Wide::kLanes)) {
+    std::ranges::fill(vectors_,
+                      Point<Wide>{Fp2<Wide>::Zero(), Fp2<Wide>::Zero()});
+  }
+
+  // A vector of points costs about as much as two points by themselves.
+  static int MarginalCost(int map_cost, size_t count) {
+    return count % Wide::kLanes == 0 ? 2 * map_cost : 0;
+  }
+
+  void Push(const Point<B>& p) {
+    Point<Wide>& vector = vectors_[count_ / Wide::kLanes];
+    const int lane = count_++ % Wide::kLanes;
+    vector.x.Insert(lane, Move<Wide>(p.x, 0));
+    vector.z.Insert(lane, Move<Wide>(p.z, 0));
+  }
+
+  Point<B> Pop() {
+    const Point<Wide>& vector = vectors_[--count_ / Wide::kLanes];
+    const int lane = count_ % Wide::kLanes;
+    return {Fp2<B>::Broadcast(Move<B>(vector.x, lane)),
+            Fp2<B>::Broadcast(Move<B>(vector.z, lane))};
+  }
+
+  template <template <class> class Isogeny>
+  void Map(const Point<B>& kernel, const Isogeny<B>& /*isogeny*/) {
+    if (count_ == 0) return;
+    const Isogeny<Wide> isogeny(
+        Point<Wide>{Fp2<Wide>::Broadcast(Move<Wide>(kernel.x, 0)),
+                    Fp2<Wide>::Broadcast(Move<Wide>(kernel.z, 0))});
+    for (size_t i = 0; i * Wide::kLanes < count_; ++i)
+      vectors_[i] = isogeny(vectors_[i]);
+  }
+
+ private:
+  template <class To, class From>
+  static typename Fp2<To>::Stored Move(const Fp2<From>& a, int lane) {
+    const auto move = [lane](const Fp<From>& part) {
+      const IntegerOf<B> n = From::ToInteger(part.Extract(lane));
+      return To::FromInteger(B::kAlwaysReduces ? ReduceOnce(n, B::Prime::kValue)
+                                               : n);
+    };
+    return {move(a.re), move(a.im)};
+  }
+
+  std::span<Point<Wide>> vectors_;
+  size_t count_ = 0;
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_ISOGENY_PENDING_H_

@@ -1,0 +1,61 @@
+// What SIDH, SIKE and BigMont have in common as schemes: a parameter set, and
+// from it their lanes, their costs, their self-test and their view of a walk.
+
+#ifndef ISOKEX_CORE_SIDH_ISOGENY_SCHEME_H_
+#define ISOKEX_CORE_SIDH_ISOGENY_SCHEME_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/scheme/scheme.h"
+#include "core/sidh/arithmetic.h"
+#include "core/sidh/parameter_set.h"
+#include "core/sidh/selection.h"
+#include "core/sidh/steps.h"
+
+namespace isokex::sidh {
+
+class IsogenyScheme : public Scheme, public IsogenyStudy {
+ public:
+  explicit IsogenyScheme(const ParameterSet& set,
+                         Selector select = SelectArithmetic)
+      : set_(set), select_(std::move(select)) {}
+
+  const ParameterSet& set() const { return set_; }
+
+  KnownAnswer known_answer() const final;
+  LanePlan PlanLanes(Backend backend) const final;
+  size_t StackBytes(const Resources& resources) const final;
+
+ protected:
+  // The encodings of the public keys or ciphertexts that a request involves.
+  struct Encodings {
+    uint32_t Number() const { return 2 * reads_compressed + writes_compressed; }
+
+    bool reads_compressed;
+    bool writes_compressed;
+  };
+
+  SidhSteps StepsOf(const Pass& pass) const;
+  Steps MicrosFor(Encodings encodings) const;
+
+  // For IsogenyStudy, once a scheme has found the SIDH part of its key. `ell`
+  // is that of the key's owner.
+  std::vector<WalkStep> TraceScalar(const Resources& resources, int ell,
+                                    ByteView scalar) const;
+  absl::StatusOr<CurveInfo> CurveOfKey(const Resources& resources, int ell,
+                                       ByteView key) const;
+
+ private:
+  const Arithmetic& ArithmeticFor(const Resources& resources) const;
+
+  const ParameterSet& set_;
+  const Selector select_;
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_ISOGENY_SCHEME_H_

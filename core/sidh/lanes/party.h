@@ -1,0 +1,110 @@
+// What one party of SIDH does with its secret, in every lane of a back end.
+
+#ifndef ISOKEX_CORE_SIDH_LANES_PARTY_H_
+#define ISOKEX_CORE_SIDH_LANES_PARTY_H_
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+#include "core/curve/ladder.h"
+#include "core/field/spare_lanes.h"
+#include "core/sidh/arithmetic.h"
+#include "core/sidh/compression/decompose.h"
+#include "core/sidh/compression/recombine.h"
+#include "core/sidh/isogeny/pending.h"
+#include "core/sidh/isogeny/points.h"
+#include "core/sidh/isogeny/walk.h"
+#include "core/sidh/lanes/lane_io.h"
+#include "core/sidh/lanes/tables.h"
+
+namespace isokex::sidh {
+
+// Its isogeny has degree kEll^e.
+template <class Parts, class B, int kEll, class Wide>
+class Party {
+ public:
+  Party(const Context& context, const Lanes<ScalarWords>& secrets)
+      : context_(context), count_(secrets.size()), k_(FillLanes<B>(secrets)) {}
+
+  const Context& context() const { return context_; }
+  size_t count() const { return count_; }
+
+  Lanes<TripleWords> Generate() const {
+    std::array<Point<B>, 3> carried = Projectively(Tables().carried);
+    WalkFromStart({.kernel = OwnKernel(), .carried = carried});
+    return StoreTriples(Normalize(carried), count_);
+  }
+
+  Lanes<Fp2Words> Agree(const Lanes<PlainKey>& keys) const {
+    const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &PlainKey::a));
+    return SharedJInvariants(
+        curve, ThreePointLadder(
+                   curve, Projectively(LoadTriples<B>(keys, &PlainKey::x)), k_,
+                   context_.set.Secrets(kEll).bits));
+  }
+
+  Lanes<Fp2Words> Agree(const Lanes<CompressedKey>& keys) const {
+    const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &CompressedKey::a));
+    const auto basis =
+        NamedBasis<kEll, B>({curve.a, ElligatorU<B>(context_.set)},
+                            FillLanes<B>(keys, &CompressedKey::hints));
+    return SharedJInvariants(
+        curve,
+        FoldedKernel<kEll>(curve, basis, LoadScalars<B, kEll>(keys), k_));
+  }
+
+  // Of the first lane.
+  WipedArray<TracedStep> Trace() const {
+    constexpr int kExponent = B::Prime::Exponent(kEll);
+    WipedArray<TracedStep> steps(
+        1 + (kEll == 2 ? (kExponent + 1) / 2 : kExponent),
+        {1, {{context_.set.edition.start_a}, {}}});
+    size_t taken = 0;
+    WalkFromStart({.kernel = OwnKernel(),
+                   .on_codomain = [&](int degree, const Curve<B>& curve) {
+                     steps[++taken] = {degree, StoreFp2(curve.A(), 1)[0]};
+                   }});
+    return steps;
+  }
+
+  // P + [k]Q on the starting curve.
+  Point<B> OwnKernel() const {
+    const auto& tables = Tables();
+    return tables.fixed_base.Kernel(tables.start, k_);
+  }
+
+  Curve<B> WalkFromStart(const Walk<B>& walk) const {
+    return Torsion::template RunWalk<Pending>(Tables().start, walk,
+                                              context_.workspace);
+  }
+
+ private:
+  using Torsion = typename Parts::template Torsion<B, kEll>;
+  using Pending = std::conditional_t<kHasSpareLanes<B, Wide>,
+                                     PendingInLanes<B, Wide>, PendingPoints<B>>;
+
+  static std::array<Point<B>, 3> Projectively(const XTriple<B>& x) {
+    return {Point<B>::FromAffine(x[0]), Point<B>::FromAffine(x[1]),
+            Point<B>::FromAffine(x[2])};
+  }
+
+  const auto& Tables() const {
+    return TablesOf<KeyGenerationTables<Parts, B, kEll>>(context_.set);
+  }
+
+  Lanes<Fp2Words> SharedJInvariants(const AffineCurve<Fp2<B>>& peers_curve,
+                                    const Point<B>& kernel) const {
+    const Curve<B> shared = Torsion::template RunWalk<Pending>(
+        peers_curve, {.kernel = kernel}, context_.workspace);
+    return StoreFp2(JFraction(shared).Affine(), count_);
+  }
+
+  const Context& context_;
+  size_t count_;
+  PerLane<B, ScalarWords> k_;
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_LANES_PARTY_H_

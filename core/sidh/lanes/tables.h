@@ -1,0 +1,151 @@
+// What is derived from a parameter set on first use, and then kept for good.
+
+#ifndef ISOKEX_CORE_SIDH_LANES_TABLES_H_
+#define ISOKEX_CORE_SIDH_LANES_TABLES_H_
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <mutex>
+
+#include "core/base/workspace.h"
+#include "core/field/spare_lanes.h"
+#include "core/sidh/arithmetic.h"
+#include "core/sidh/compression/logarithms.h"
+#include "core/sidh/compression/miller_function.h"
+#include "core/sidh/compression/pairing.h"
+#include "core/sidh/compression/pairing_in_lanes.h"
+#include "core/sidh/compression/scalar.h"
+#include "core/sidh/isogeny/affine.h"
+#include "core/sidh/isogeny/points.h"
+#include "core/sidh/lanes/lane_io.h"
+#include "core/sidh/parameter_set.h"
+
+namespace isokex::sidh {
+
+// One T for each parameter set of T's prime.
+template <class T>
+const T& TablesOf(const ParameterSet& set) {
+  struct Entry {
+    std::once_flag once;
+    const T* tables = nullptr;
+  };
+  static std::mutex mutex;
+  static auto& entries = *new std::map<const ParameterSet*, Entry>;
+  std::unique_lock lock(mutex);
+  Entry& entry = entries[&set];
+  // Building takes milliseconds, for which other sets need not wait.
+  lock.unlock();
+  std::call_once(entry.once, [&] { entry.tables = new T(set); });
+  return *entry.tables;
+}
+
+template <class B>
+Fp2<B> ElligatorU(const ParameterSet& set) {
+  return Constant2<B>({{set.elligator_u}, {1}});
+}
+
+// For the party whose isogeny has degree kEll^e.
+template <class Parts, class B, int kEll>
+struct KeyGenerationTables {
+  explicit KeyGenerationTables(const ParameterSet& set)
+      : start(Constant2<B>(set.edition.start_a)),
+        carried(LoadConstant<B>(set.Basis(OtherEll(kEll)))),
+        fixed_base(start, LoadConstant<B>(set.Basis(kEll)), carried,
+                   set.Secrets(kEll).bits) {}
+
+  AffineCurve<Fp2<B>> start;
+  // The other party's basis, whose images are the public key.
+  XTriple<B> carried;
+  typename Parts::template FixedBase<B> fixed_base;
+};
+
+template <class B, int kEll>
+const StoredLogarithms<B, kEll>& StoredLogarithmsOf(Workspace& workspace) {
+  static const auto* const method = new StoredLogarithms<B, kEll>(workspace);
+  return *method;
+}
+
+// The logarithms of pairing values, up to a common unit.
+template <int kEll, class Wide, class B, size_t N>
+std::array<Logs<B, kEll>, N> LogarithmsVartime(std::array<Unitary<B>, N> values,
+                                               bool on_the_fly,
+                                               Workspace& workspace) {
+  std::array<Logs<B, kEll>, N> logs;
+  if (on_the_fly) {
+    static const auto* const method = new OnTheFlyLogarithms<B, kEll>;
+    method->TakeVartime(values, logs, workspace);
+  } else if constexpr (kHasSpareLanes<B, Wide>) {
+    Unitary<Wide> all = Spread<Wide>(values);
+    Logs<Wide, kEll> lanes;
+    StoredLogarithmsOf<Wide, kEll>(workspace).TakeVartime(
+        {&all, 1}, {&lanes, 1}, workspace);
+    for (size_t i = 0; i < N; ++i) logs[i] = {lanes[i]};
+  } else {
+    StoredLogarithmsOf<B, kEll>(workspace).TakeVartime(values, logs, workspace);
+  }
+  return logs;
+}
+
+// For pairings of order kEll^e on the starting curve. They are taken with a
+// basis (S, T) over the subfield, and then changed to the set's own (P, Q).
+template <class B, int kEll>
+class PairingTables {
+ public:
+  using Log = Scalar<typename B::Prime, kEll>;
+
+  explicit PairingTables(const ParameterSet& set) {
+    Workspace workspace;
+    const Fp2<B> a = Constant2<B>(set.edition.start_a);
+    const PointPair<B> subfield =
+        LiftPair(a, LoadConstant<B>(set.subfield_bases[kEll - 2]));
+    for (const auto& function : MillerFunctions<kEll>(a, subfield, workspace)) {
+      tables_.emplace_back(function);
+    }
+
+    // A point of the other torsion changes no pairing, and moves its argument
+    // off the zeros of the Miller functions.
+    const AffinePoint<B> offset =
+        Lift(a, LoadConstant<B>(set.Basis(OtherEll(kEll))[0]));
+    const auto pair = [&](const PointPair<B>& points) {
+      return PairWithPoints(
+          functions(), {Add(a, points[0], offset), Add(a, points[1], offset)});
+    };
+    subfield_pairing_ = pair(subfield)[0];
+    const auto [a0, b0, a1, b1] =
+        pair(LiftPair(a, LoadConstant<B>(set.Basis(kEll))));
+    const auto logs = LogarithmsVartime<kEll, B>(
+        std::array{subfield_pairing_, a0, b0, a1, b1},
+        /*on_the_fly=*/true, workspace);
+    change_ =
+        ScalarMatrix<Log>{logs[1][0], logs[2][0], logs[3][0], logs[4][0]} *
+        logs[0][0].Inverse();
+  }
+
+  auto functions() const {
+    return std::array{tables_[0].function(), tables_[1].function()};
+  }
+  // The pairing of S and T.
+  const Unitary<B>& subfield_pairing() const { return subfield_pairing_; }
+  // The coordinates of P and Q over S and T.
+  const ScalarMatrix<Log>& change() const { return change_; }
+
+ private:
+  std::vector<SubfieldMillerTable<B, kEll>> tables_;
+  Unitary<B> subfield_pairing_;
+  ScalarMatrix<Log> change_;
+};
+
+// The Miller functions of PairingTables again, for a single operation with
+// lanes to spare.
+template <class B, class Wide, int kEll>
+struct PairingTablesInLanes {
+  explicit PairingTablesInLanes(const ParameterSet& set)
+      : functions(TablesOf<PairingTables<B, kEll>>(set).functions()) {}
+
+  FunctionsInLanes<B, Wide, kEll> functions;
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_LANES_TABLES_H_

@@ -1,0 +1,125 @@
+// The two ways in which an edition places its points of order ell^e. Each has
+// its own walk, its own test of a key's points, and its own pairings.
+
+#ifndef ISOKEX_CORE_SIDH_LANES_TORSION_H_
+#define ISOKEX_CORE_SIDH_LANES_TORSION_H_
+
+#include "core/base/workspace.h"
+#include "core/field/mask.h"
+#include "core/sidh/arithmetic.h"
+#include "core/sidh/compression/decompose.h"
+#include "core/sidh/compression/recombine.h"
+#include "core/sidh/isogeny/points.h"
+#include "core/sidh/isogeny/walk.h"
+
+namespace isokex::sidh {
+
+// The lanes whose P and Q have each fault.
+template <class B>
+struct PointFaults {
+  Mask<B> order, dependent, orientation;
+};
+
+template <int kEll, class B>
+Mask<B> HasOrderEll(const AffineCurve<Fp2<B>>& curve, const Point<B>& p) {
+  return ~IsZero(p.z) & IsZero(TimesPower<kEll>(curve, p, 1).z);
+}
+
+// P and Q are a basis of the kEll^e-torsion. For 2, Q lies above (0, 0), so
+// that no kernel P + [k]Q does.
+template <class B, int kEll>
+struct TorsionBasis {
+  static constexpr int kExponent = B::Prime::Exponent(kEll);
+
+  template <class Pending>
+  static Curve<B> RunWalk(const AffineCurve<Fp2<B>>& start, const Walk<B>& walk,
+                          Workspace& workspace) {
+    return WalkFrom<kEll, kExponent, Pending>(start, walk, workspace);
+  }
+
+  static PointFaults<B> ExaminePoints(const AffineCurve<Fp2<B>>& curve,
+                                      const XTriple<B>& x) {
+    const auto lowest = [&](const Fp2<B>& affine) {
+      return TimesPower<kEll>(curve, Point<B>::FromAffine(affine),
+                              kExponent - 1);
+    };
+    const Point<B> p = lowest(x[0]), q = lowest(x[1]);
+    return {
+        .order = ~(HasOrderEll<kEll>(curve, p) & HasOrderEll<kEll>(curve, q)),
+        .dependent = SameX(p, q),
+        .orientation = kEll == 2 ? ~IsZero(q.x) : Mask<B>()};
+  }
+
+  // The same for a compressed key whose points have full order. Its scalars
+  // tell it all.
+  static PointFaults<B> ExamineScalarsVartime(
+      const ElligatorPoints<B>& /*curve*/, const PerLane<B, Hints>& /*hints*/,
+      const Matrices<B, kEll>& scalars, Checks /*checks*/,
+      Workspace& /*workspace*/) {
+    return {.dependent = ~Mask<B>::From(
+                [&](int lane) { return scalars[lane].Determinant().IsUnit(); }),
+            // Of the three points of order 2, (0, 0) is the multiple of U + V.
+            .orientation = Mask<B>::From([&](int lane) {
+              return kEll == 2 &&
+                     !(scalars[lane].a1.IsUnit() && scalars[lane].b1.IsUnit());
+            })};
+  }
+
+  static Pairings<B> PairVartime(const ElligatorPoints<B>& curve,
+                                 const XTriple<B>& key, Workspace& workspace) {
+    return PairAnyKeyVartime<kEll>(curve, key, workspace);
+  }
+};
+
+// The points of order 2^e2 of 2016. Both lie above (0, 0), so they are no
+// basis: the multiple of P of order 4 has x = 1, and that of Q has x = -1.
+template <class B>
+struct PointsAboveOrigin {
+  static constexpr int kExponent = B::Prime::kE2;
+
+  // The first step's kernel is known, and needs formulas of its own.
+  template <class Pending>
+  static Curve<B> RunWalk(const AffineCurve<Fp2<B>>& start, Walk<B> walk,
+                          Workspace& workspace) {
+    const FourIsogenyAboveOrigin<B> isogeny(start);
+    for (Point<B>& p : walk.carried) p = isogeny(p);
+    walk.kernel = isogeny(walk.kernel);
+    if (walk.on_codomain) walk.on_codomain(4, isogeny.Codomain());
+    return WalkFrom<2, kExponent - 2, Pending>(isogeny.Codomain(), walk,
+                                               workspace);
+  }
+
+  static PointFaults<B> ExaminePoints(const AffineCurve<Fp2<B>>& curve,
+                                      const XTriple<B>& x) {
+    const auto of_order_four = [&](const Fp2<B>& affine) {
+      return TimesPower<2>(curve, Point<B>::FromAffine(affine), kExponent - 2);
+    };
+    const Point<B> p = of_order_four(x[0]), q = of_order_four(x[1]);
+    return {.order = ~(HasOrderEll<2>(curve, TimesPower<2>(curve, p, 1)) &
+                       HasOrderEll<2>(curve, TimesPower<2>(curve, q, 1))),
+            .dependent = SameX(p, q),
+            .orientation = ~(IsZero(p.x - p.z) & IsZero(q.x + q.z))};
+  }
+
+  // The scalars do not tell where x is 1, so this takes the points themselves.
+  static PointFaults<B> ExamineScalarsVartime(const ElligatorPoints<B>& curve,
+                                              const PerLane<B, Hints>& hints,
+                                              const Matrices<B, 2>& scalars,
+                                              Checks checks,
+                                              Workspace& workspace) {
+    if (checks == Checks::kCheap) return {};
+    const AffineCurve<Fp2<B>> affine(curve.a);
+    return ExaminePoints(
+        affine, RecombineVartime<2>(affine, NamedBasis<2>(curve, hints),
+                                    scalars, workspace));
+  }
+
+  static Pairings<B> PairVartime(const ElligatorPoints<B>& curve,
+                                 const XTriple<B>& key, Workspace& workspace) {
+    return PairKeyAboveOriginVartime(curve.a, key, workspace);
+  }
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_LANES_TORSION_H_

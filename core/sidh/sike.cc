@@ -1,0 +1,333 @@
+#include "core/sidh/sike.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/secret.h"
+#include "core/base/status_macros.h"
+#include "core/base/words.h"
+#include "core/primitives/hash.h"
+#include "core/sidh/key_codec.h"
+#include "core/sidh/secret_scalar.h"
+#include "core/sidh/steps.h"
+
+namespace isokex::sidh {
+namespace {
+
+// A private key is a fallback message s, the scalar k, the public key and, if
+// compressed, x(P + [k]Q). One that is cut after k will do too.
+struct Layout {
+  explicit Layout(const ParameterSet& set)
+      : compressed(set.edition.compresses),
+        owner(compressed ? 2 : 3),
+        sender(OtherEll(owner)),
+        message(set.message_bytes),
+        scalar(set.Secrets(owner).bytes),
+        public_key(compressed ? CompressedKeyBytes(set, owner)
+                              : PlainKeyBytes(set)),
+        kernel(compressed ? 2 * set.FpBytes() : 0) {}
+
+  size_t cut() const { return message + scalar; }
+  size_t whole() const { return cut() + public_key + kernel; }
+  ByteView Scalar(ByteView key) const { return key.subspan(message, scalar); }
+  ByteView StoredPublicKey(ByteView key) const {
+    return key.subspan(cut(), public_key);
+  }
+
+  bool compressed;
+  // The ell of the key pair's owner, and of whoever encapsulates to it.
+  int owner;
+  int sender;
+  // The sizes of the parts.
+  size_t message;
+  size_t scalar;
+  size_t public_key;
+  size_t kernel;
+};
+
+template <class Vector>
+void Append(Vector& out, ByteView bytes) {
+  out.insert(out.end(), bytes.begin(), bytes.end());
+}
+
+absl::Status DrawMessage(RandomSource& random, MutableByteView message) {
+  ISOKEX_TRY(random.Fill(message));
+  MarkSecret(message);
+  return absl::OkStatus();
+}
+
+// The sender's k, which follows from the message so that the owner can repeat
+// the encryption.
+absl::StatusOr<ScalarWords> DeriveEphemeral(const ParameterSet& set,
+                                            ByteView message,
+                                            ByteView public_key) {
+  const Layout layout(set);
+  SecretBytes hash(set.Secrets(layout.sender).bytes);
+  ISOKEX_TRY(Shake256({message, public_key}, hash));
+  const ScalarWords k = ReadSecret(hash);
+  return layout.compressed ? MulWords(LowBits(k, set.ephemeral_bits), 3)
+                           : LowBits(k, set.Exponent(2));
+}
+
+// Masks a message with a hash of the shared j-invariant, or unmasks it.
+absl::StatusOr<SecretBytes> ApplyMask(ByteView j, ByteView message) {
+  SecretBytes masked(message.size());
+  ISOKEX_TRY(Shake256({j}, masked));
+  for (size_t i = 0; i < masked.size(); ++i) masked[i] ^= message[i];
+  return masked;
+}
+
+absl::Status WriteSharedSecret(ByteView message, ByteView ciphertext,
+                               Response& response) {
+  response.shared_secret.resize(message.size());
+  return Shake256({message, ciphertext}, response.shared_secret);
+}
+
+// The sender's public key in each ciphertext, or none where that is not valid.
+// Such a ciphertext is rejected in the open, since anyone can see its fault.
+//
+// Crafted points would leak the private key through zero values and the CPU's
+// frequency, so they are validated before it touches them. With its scalars in
+// range and its hints the first, a compressed ciphertext is the only one, up to
+// sign, that expands to its plain key.
+PerCall<PlainKey> ReadSendersKeys(const Pass& pass, const ParameterSet& set,
+                                  const SidhSteps& steps) {
+  const Layout layout(set);
+  const auto valid_ones = [&]<class Parsed>(std::optional<Parsed> (*read)(
+                              const ParameterSet&, ByteView)) {
+    const auto judged = steps.Judge(layout.sender, Checks::kFullWithFirstHints,
+                                    pass.Map<Parsed>([&](const PassCall& call) {
+                                      return read(set, call.request.ciphertext);
+                                    }));
+    using Key = decltype(judged[0]->key);
+    return AcceptedKeys(pass.Map<Key>(
+        [](const PassCall&, const Judged<Key>& sent) {
+          return sent.fault ? std::nullopt : std::optional(sent.key);
+        },
+        judged));
+  };
+  return steps.Expand(layout.sender, layout.compressed
+                                         ? valid_ones(ReadCiphertextKey)
+                                         : valid_ones(ReadPlainKey));
+}
+
+// 1 if the points are the same, which also makes the curves so.
+uint64_t SamePointsBit(const TripleWords& first, const TripleWords& second) {
+  const auto bytes = [](const TripleWords& x) {
+    return ByteView(reinterpret_cast<const uint8_t*>(&x), sizeof x);
+  };
+  return EqualBit(bytes(first), bytes(second));
+}
+
+}  // namespace
+
+SuiteInfo Sike::Describe() const {
+  const Layout layout(set());
+  return {.kind = Kind::kKem,
+          .security = Security::kBroken,
+          .key_sizes = {{.private_key = layout.whole(),
+                         .public_key = layout.public_key}},
+          .shared_secret_bytes = layout.message,
+          .ciphertext_bytes =
+              layout.message + (layout.compressed ? CiphertextKeyBytes(set())
+                                                  : PlainKeyBytes(set()))};
+}
+
+Steps Sike::MicrosOfSteps(const Request& /*request*/) const {
+  return MicrosFor({set().edition.compresses, set().edition.compresses});
+}
+
+absl::Status Sike::CheckPrivateKey(const SuiteInfo& suite, Role role,
+                                   ByteView key) const {
+  const Layout layout(set());
+  if (key.size() != layout.whole() && key.size() != layout.cut()) {
+    return WrongPrivateKeyLength(
+        suite, role, key.size(),
+        absl::StrCat(", or ", layout.cut(), " without the public key"));
+  }
+  ISOKEX_TRY(CheckSecretScalar(set(), layout.owner, layout.Scalar(key)));
+  // The caller is told in any case whether the key is usable, here and below.
+  if (layout.compressed && Declassify(layout.Scalar(key)[0] & 1) != 0) {
+    return Refusal(Reason::kBadPrivateKey,
+                   absl::StrCat("private_key has an odd scalar; ", suite.name,
+                                " takes an even one"));
+  }
+  if (key.size() == layout.cut()) return absl::OkStatus();
+  const ByteView stored = layout.StoredPublicKey(key);
+  Fp2Words kernel;
+  const bool canonical =
+      layout.compressed
+          ? Declassify(ReadFp2(set(), key.last(layout.kernel), kernel)) &&
+                ReadCompressedKey(set(), layout.owner, stored).has_value()
+          : ReadPlainKey(set(), stored).has_value();
+  if (canonical) return absl::OkStatus();
+  return Refusal(Reason::kBadPrivateKey,
+                 "private_key is not canonical: a number after its scalar is "
+                 "out of range");
+}
+
+void Sike::GenerateKeyPair(const Pass& pass) const {
+  const SidhSteps steps = StepsOf(pass);
+  const Layout layout(set());
+  const PerCall<SecretBytes> cut_keys = pass.Map<SecretBytes>(
+      [&](const PassCall&) -> absl::StatusOr<SecretBytes> {
+        RandomSource& random = pass.resources().random;
+        SecretBytes key(layout.cut());
+        ISOKEX_TRY(
+            DrawMessage(random, MutableByteView(key).first(layout.message)));
+        ISOKEX_TRY(DrawSecretScalar(set().Secrets(layout.owner), random,
+                                    MutableByteView(key).last(layout.scalar)));
+        return key;
+      });
+  const PerCall<ScalarWords> secrets =
+      steps.ReadSecrets(layout.owner, pass.ViewsOf(cut_keys), layout.message);
+  const auto answer = [](const PassCall& call, const SecretBytes& cut_key,
+                         const Bytes& public_key) {
+    call.response.public_key = public_key;
+    call.response.private_key = cut_key;
+    Append(call.response.private_key, public_key);
+  };
+  if (!layout.compressed) {
+    pass.ForEach(
+        answer, cut_keys,
+        steps.MakePublicKeys(layout.owner, /*compressed=*/false, secrets));
+    return;
+  }
+  pass.ForEach(
+      [&](const PassCall& call, const SecretBytes& cut_key,
+          const OwnCompressedKey& own) {
+        answer(call, cut_key,
+               WriteCompressedKey(set(), layout.owner, own.compressed.key));
+        Append(call.response.private_key, WriteFp2(set(), own.kernel_x));
+      },
+      cut_keys,
+      steps.GenerateCompressed(layout.owner, Scale::kFirstUnitIsOne, secrets));
+}
+
+void Sike::DerivePublicKey(const Pass& pass) const {
+  const SidhSteps steps = StepsOf(pass);
+  const Layout layout(set());
+  pass.Output(
+      &Response::public_key,
+      steps.MakePublicKeys(
+          layout.owner, layout.compressed,
+          steps.ReadSecrets(layout.owner, pass.Input(&Request::private_key),
+                            layout.message)));
+}
+
+void Sike::ValidatePublicKey(const Pass& pass) const {
+  const SidhSteps steps = StepsOf(pass);
+  pass.Output(&Response::j_invariant, steps.JInvariants(steps.AcceptKeys(
+                                          Layout(set()).owner, "public_key",
+                                          pass.Input(&Request::public_key))));
+}
+
+void Sike::Encapsulate(const Pass& pass) const {
+  const SidhSteps steps = StepsOf(pass);
+  const Layout layout(set());
+  const AcceptedKeys owners_keys = steps.AcceptKeys(
+      layout.owner, "public_key", pass.Input(&Request::public_key));
+  const PerCall<SecretBytes> messages = pass.Map<SecretBytes>(
+      [&](const PassCall&) -> absl::StatusOr<SecretBytes> {
+        SecretBytes message(layout.message);
+        ISOKEX_TRY(DrawMessage(pass.resources().random, message));
+        return message;
+      });
+  const PerCall<ScalarWords> ephemerals = pass.Map<ScalarWords>(
+      [&](const PassCall& call, ByteView message) {
+        return DeriveEphemeral(set(), message, call.request.public_key);
+      },
+      messages);
+  const PerCall<Bytes> senders_keys =
+      layout.compressed
+          ? pass.Map<Bytes>(
+                [&](const PassCall&, const OwnCompressedKey& own) {
+                  return WriteCiphertextKey(set(), own.compressed.key);
+                },
+                steps.GenerateCompressed(layout.sender, Scale::kTrueUpToSign,
+                                         ephemerals))
+          : steps.MakePublicKeys(layout.sender, /*compressed=*/false,
+                                 ephemerals);
+  pass.ForEach(
+      [](const PassCall& call, ByteView message, const Bytes& senders_key,
+         ByteView j) -> absl::Status {
+        ISOKEX_ASSIGN(const SecretBytes masked, ApplyMask(j, message));
+        Bytes& ciphertext = call.response.ciphertext;
+        ciphertext = senders_key;
+        Append(ciphertext, masked);
+        MarkPublic(ciphertext);  // It is sent.
+        return WriteSharedSecret(message, ciphertext, call.response);
+      },
+      messages, senders_keys,
+      steps.Agree(layout.sender, ephemerals, owners_keys));
+}
+
+// Recovers the message, and encrypts it again. Unless that gives the same
+// ciphertext, the private key's fallback takes the message's place.
+void Sike::Decapsulate(const Pass& pass) const {
+  const SidhSteps steps = StepsOf(pass);
+  const Layout layout(set());
+  const PerCall<PlainKey> sent = ReadSendersKeys(pass, set(), steps);
+  const PerCall<ScalarWords> secrets = steps.ReadSecrets(
+      layout.owner, pass.Input(&Request::private_key), layout.message);
+  const PerCall<SecretBytes> messages = pass.Map<SecretBytes>(
+      [&](const PassCall& call, ByteView j) {
+        return ApplyMask(j, call.request.ciphertext.last(layout.message));
+      },
+      steps.Agree(layout.owner, secrets, sent));
+
+  // A private key that is cut lacks the public key, which must be made again.
+  const PerCall<Bytes> remade_keys = steps.MakePublicKeys(
+      layout.owner, layout.compressed,
+      pass.Map<ScalarWords>(
+          [&](const PassCall& call, const ScalarWords& k, const PlainKey&) {
+            const bool cut = call.request.private_key.size() == layout.cut();
+            return cut ? std::optional(k) : std::nullopt;
+          },
+          secrets, sent));
+  const PerCall<ScalarWords> ephemerals = pass.Map<ScalarWords>(
+      [&](const PassCall& call, ByteView message,
+          const std::optional<Bytes>& remade) {
+        return DeriveEphemeral(
+            set(), message,
+            remade ? *remade
+                   : layout.StoredPublicKey(call.request.private_key));
+      },
+      messages, Pass::OrNone(remade_keys));
+  // The repeated key is secret unless it matches, so it is never compressed.
+  const PerCall<uint64_t> match_bits = pass.Map<uint64_t>(
+      [](const PassCall&, const TripleWords& repeated, const PlainKey& key) {
+        return SamePointsBit(repeated, key.x);
+      },
+      steps.Generate(layout.sender, ephemerals), sent);
+
+  pass.ForEach(
+      [&](const PassCall& call, const std::optional<SecretBytes>& message,
+          const std::optional<uint64_t>& match_bit) {
+        const ByteView fallback =
+            call.request.private_key.first(layout.message);
+        SecretBytes chosen(fallback.begin(), fallback.end());
+        MarkSecret(chosen);
+        if (match_bit.has_value()) CopyIf(*match_bit, *message, chosen);
+        return WriteSharedSecret(chosen, call.request.ciphertext,
+                                 call.response);
+      },
+      Pass::OrNone(messages), Pass::OrNone(match_bits));
+}
+
+std::vector<WalkStep> Sike::Trace(const Resources& resources, Role /*role*/,
+                                  ByteView private_key) const {
+  const Layout layout(set());
+  return TraceScalar(resources, layout.owner, layout.Scalar(private_key));
+}
+
+absl::StatusOr<CurveInfo> Sike::CurveOf(const Resources& resources,
+                                        Role /*role*/,
+                                        ByteView public_key) const {
+  return CurveOfKey(resources, Layout(set()).owner, public_key);
+}
+
+}  // namespace isokex::sidh

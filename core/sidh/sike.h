@@ -1,0 +1,40 @@
+// SIKE, the key encapsulation built on SIDH, plain and compressed. Broken since
+// 2022.
+
+#ifndef ISOKEX_CORE_SIDH_SIKE_H_
+#define ISOKEX_CORE_SIDH_SIKE_H_
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/scheme/scheme.h"
+#include "core/sidh/isogeny_scheme.h"
+#include "core/suite.h"
+
+namespace isokex::sidh {
+
+class Sike final : public IsogenyScheme, public KeyEncapsulation {
+ public:
+  using IsogenyScheme::IsogenyScheme;
+
+  SuiteInfo Describe() const override;
+  Steps MicrosOfSteps(const Request& request) const override;
+  absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
+                               ByteView key) const override;
+
+  void GenerateKeyPair(const Pass& pass) const override;
+  void DerivePublicKey(const Pass& pass) const override;
+  void ValidatePublicKey(const Pass& pass) const override;
+  void Encapsulate(const Pass& pass) const override;
+  void Decapsulate(const Pass& pass) const override;
+
+  std::vector<WalkStep> Trace(const Resources& resources, Role role,
+                              ByteView private_key) const override;
+  absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
+                                    ByteView public_key) const override;
+};
+
+}  // namespace isokex::sidh
+
+#endif  // ISOKEX_CORE_SIDH_SIKE_H_

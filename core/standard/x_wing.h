@@ -1,0 +1,27 @@
+// X-Wing (draft-connolly-cfrg-xwing-kem): ML-KEM-768 together with X25519.
+
+#ifndef ISOKEX_CORE_STANDARD_X_WING_H_
+#define ISOKEX_CORE_STANDARD_X_WING_H_
+
+#include "core/scheme/pass.h"
+#include "core/scheme/scheme.h"
+#include "core/suite.h"
+
+namespace isokex {
+
+class XWing final : public Scheme, public KeyEncapsulation {
+ public:
+  SuiteInfo Describe() const override;
+  Steps MicrosOfSteps(const Request& request) const override;
+  KnownAnswer known_answer() const override;
+
+  void GenerateKeyPair(const Pass& pass) const override;
+  void DerivePublicKey(const Pass& pass) const override;
+  void ValidatePublicKey(const Pass& pass) const override;
+  void Encapsulate(const Pass& pass) const override;
+  void Decapsulate(const Pass& pass) const override;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_STANDARD_X_WING_H_
