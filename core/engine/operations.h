@@ -10,7 +10,7 @@
 #include <iterator>
 #include <string_view>
 
-#include "core/scheme/pass.h"
+#include "core/engine/implementation.h"
 #include "core/scheme/scheme.h"
 #include "core/suite.h"
 
@@ -29,20 +29,6 @@ struct OperationInputs {
   PublicKeyInput public_key = PublicKeyInput::kNone;
   bool ciphertext = false;
 };
-
-// The code behind an operation.
-struct Implementation {
-  bool (*offered_by)(const Scheme& scheme);
-  void (*run)(const Scheme& scheme, const Pass& pass);
-};
-
-// For an operation that is a method of one of the interfaces in scheme.h.
-template <class Interface, void (Interface::*kMethod)(const Pass&) const>
-inline constexpr Implementation kByMethod = {
-    [](const Scheme& scheme) { return As<Interface>(scheme) != nullptr; },
-    [](const Scheme& scheme, const Pass& pass) {
-      (As<Interface>(scheme)->*kMethod)(pass);
-    }};
 
 struct OperationSpec {
   Operation operation;
