@@ -18,8 +18,8 @@ cc_library(
     hdrs = ["key_derivation.h"],
     deps = [
         "//core:suite",
+        "//core/primitives",
         "@env//:absl",
-        "@env//:crypto",
     ],
 )
 

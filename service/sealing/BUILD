@@ -19,7 +19,7 @@ cc_library(
     deps = [
         ":keyring",
         "//core:suite",
+        "//core/primitives",
         "@env//:absl",
-        "@env//:crypto",
     ],
 )

@@ -1,19 +1,20 @@
 #include "service/sealing/sealed_key.h"
 
-#include <openssl/err.h>
-#include <openssl/evp.h>
-
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <optional>
+#include <utility>
 
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
+#include "core/primitives/aead.h"
 
 namespace isokex {
 namespace {
 
 constexpr uint8_t kFormatVersion = 1;
+constexpr Aead kCipher = Aead::kAes256GcmSiv;
 constexpr std::string_view kLabel = "isokex sealed key";
 constexpr size_t kIdOffset = 2;  // After the version and the id's length.
 constexpr size_t kExpiryBytes = 8;
@@ -52,42 +53,6 @@ Bytes AssociatedData(ByteView header, const SealingContext& context) {
   return data;
 }
 
-enum class Direction : int { kOpen = 0, kSeal = 1 };
-
-// AES-256-GCM-SIV. Sealing writes `tag`, and opening checks it.
-bool Crypt(Direction direction, const SealingKey& key, ByteView header,
-           const SealingContext& context, ByteView in, MutableByteView out,
-           MutableByteView tag) {
-  static const EVP_CIPHER* const cipher =
-      EVP_CIPHER_fetch(nullptr, "AES-256-GCM-SIV", nullptr);
-  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> owner(
-      EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
-  EVP_CIPHER_CTX* const state = owner.get();
-  const Bytes associated = AssociatedData(header, context);
-  const auto update = [state](uint8_t* to, ByteView from) {
-    int written = 0;
-    return EVP_CipherUpdate(state, to, &written, from.data(),
-                            static_cast<int>(from.size())) == 1;
-  };
-  const auto pass_tag = [&](int command) {
-    return EVP_CIPHER_CTX_ctrl(state, command, kTagBytes, tag.data()) == 1;
-  };
-  const bool sealing = direction == Direction::kSeal;
-  int written = 0;
-  const bool ok =
-      cipher != nullptr && state != nullptr &&
-      EVP_CipherInit_ex2(state, cipher, key.secret.data(),
-                         header.last(kNonceBytes).data(),
-                         static_cast<int>(direction), nullptr) == 1 &&
-      (sealing || pass_tag(EVP_CTRL_AEAD_SET_TAG)) &&
-      update(nullptr, associated) && update(out.data(), in) &&
-      EVP_CipherFinal_ex(state, out.data(), &written) == 1 &&
-      (!sealing || pass_tag(EVP_CTRL_AEAD_GET_TAG));
-  // gRPC's TLS shares this thread's error queue.
-  if (!ok) ERR_clear_error();
-  return ok;
-}
-
 }  // namespace
 
 absl::StatusOr<Bytes> SealKey(const SealingKey& sealing_key,
@@ -101,20 +66,14 @@ absl::StatusOr<Bytes> SealKey(const SealingKey& sealing_key,
           : absl::ToInt64Seconds(
                 absl::Ceil(expiry - absl::UnixEpoch(), absl::Seconds(1)));
   AppendBigEndian(sealed, expiry_seconds, kExpiryBytes);
-  const size_t header_size = HeaderBytes(sealing_key.id.size());
-  sealed.resize(header_size + private_key.size() + kTagBytes);
+  sealed.resize(HeaderBytes(sealing_key.id.size()));
+  const MutableByteView nonce = MutableByteView(sealed).last(kNonceBytes);
+  ABSL_RETURN_IF_ERROR(SystemRandom().Fill(nonce));
 
-  const MutableByteView all(sealed);
-  const MutableByteView header = all.first(header_size);
-  if (absl::Status drawn = SystemRandom().Fill(header.last(kNonceBytes));
-      !drawn.ok()) {
-    return drawn;
-  }
-  if (!Crypt(Direction::kSeal, sealing_key, header, context, private_key,
-             all.subspan(header_size, private_key.size()),
-             all.last(kTagBytes))) {
-    return absl::InternalError("OpenSSL could not run AES-256-GCM-SIV");
-  }
+  ABSL_ASSIGN_OR_RETURN(const Bytes encrypted,
+                        AeadSeal(kCipher, sealing_key.secret, nonce,
+                                 AssociatedData(sealed, context), private_key));
+  Append(sealed, encrypted);
   return sealed;
 }
 
@@ -138,7 +97,6 @@ absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
                                 " bytes) is not a sealed key of version ",
                                 kFormatVersion));
   }
-  const size_t header_size = HeaderBytes(id.size());
 
   const SealingKey* const key = keyring.Find(id);
   if (key == nullptr) {
@@ -147,19 +105,17 @@ absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
                                 id, "', which this server's keyring lacks"));
   }
 
-  const ByteView ciphertext =
-      sealed.subspan(header_size, sealed.size() - header_size - kTagBytes);
-  Bytes tag;
-  Append(tag, sealed.last(kTagBytes));
-  OpenedKey opened = {SecretBytes(ciphertext.size()), absl::InfiniteFuture(),
-                      key->id};
-  if (!Crypt(Direction::kOpen, *key, sealed.first(header_size), context,
-             ciphertext, opened.private_key, tag)) {
+  const ByteView header = sealed.first(HeaderBytes(id.size()));
+  std::optional<SecretBytes> private_key =
+      AeadOpen(kCipher, key->secret, header.last(kNonceBytes),
+               AssociatedData(header, context), sealed.subspan(header.size()));
+  if (!private_key) {
     return Refusal(Reason::kBadSealedKey,
                    "private_key.sealed was altered, or sealed for another "
                    "suite, role or caller");
   }
 
+  OpenedKey opened = {*std::move(private_key), absl::InfiniteFuture(), key->id};
   const auto expiry_seconds = static_cast<int64_t>(
       ReadBigEndian(sealed.subspan(kIdOffset + id.size(), kExpiryBytes)));
   if (expiry_seconds != 0)
