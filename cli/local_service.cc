@@ -16,7 +16,7 @@ namespace {
 
 class LocalService final : public Service {
  public:
-  explicit LocalService(Engine engine) : engine_(std::move(engine)) {}
+  explicit LocalService(Executor executor) : executor_(std::move(executor)) {}
 
   absl::Status LoadKeyring(const std::string& path) {
     ABSL_ASSIGN_OR_RETURN(auto text, ReadFile(path, kMaxDocumentBytes));
@@ -30,7 +30,7 @@ class LocalService final : public Service {
   }
 
   absl::StatusOr<v1::Result> Run(const v1::Operation& operation) override {
-    v1::Result result = handler_.Run(engine_, operation);
+    v1::Result result = handler_.Run(executor_, operation);
     ABSL_RETURN_IF_ERROR(StatusOf(result));
     return result;
   }
@@ -38,16 +38,16 @@ class LocalService final : public Service {
   absl::StatusOr<v1::BatchResponse> RunBatch(
       const v1::BatchRequest& batch) override {
     ABSL_RETURN_IF_ERROR(CheckBatchSize(batch.operations_size()));
-    return handler_.Run(engine_, batch);
+    return handler_.Run(executor_, batch);
   }
 
   absl::StatusOr<bool> IsServing() override {
-    ABSL_RETURN_IF_ERROR(engine_.SelfTest());
+    ABSL_RETURN_IF_ERROR(executor_.SelfTest());
     return true;
   }
 
  private:
-  Engine engine_;
+  Executor executor_;
   Handler handler_;
 };
 
@@ -58,8 +58,8 @@ absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments) {
                            "tls-server-name", "allow-plaintext"}) {
     if (arguments.Has(flag)) return BadInput("--", flag, " needs --server");
   }
-  ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
-  auto service = std::make_unique<LocalService>(std::move(engine));
+  ABSL_ASSIGN_OR_RETURN(auto executor, Executor::Create());
+  auto service = std::make_unique<LocalService>(std::move(executor));
   if (arguments.Has("keyring")) {
     ABSL_RETURN_IF_ERROR(
         About("--keyring", service->LoadKeyring(arguments.Get("keyring"))));

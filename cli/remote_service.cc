@@ -40,7 +40,7 @@ class RemoteService final : public Service {
 
   absl::StatusOr<v1::ListSuitesResponse> ListSuites() override {
     v1::ListSuitesResponse response;
-    ABSL_RETURN_IF_ERROR(Call(FindMethod("ListSuites")->path,
+    ABSL_RETURN_IF_ERROR(Call(FindMethod(kListSuitesRpc)->path,
                               v1::ListSuitesRequest(), response));
     return response;
   }
@@ -56,7 +56,7 @@ class RemoteService final : public Service {
   absl::StatusOr<v1::BatchResponse> RunBatch(
       const v1::BatchRequest& batch) override {
     v1::BatchResponse response;
-    ABSL_RETURN_IF_ERROR(Call(FindMethod("Batch")->path, batch, response));
+    ABSL_RETURN_IF_ERROR(Call(FindMethod(kBatchRpc)->path, batch, response));
     if (response.results_size() != batch.operations_size()) {
       return absl::InternalError("the server left out results of a Batch");
     }

@@ -19,10 +19,10 @@
 namespace isokex {
 namespace {
 
-absl::StatusOr<Engine> CreateEngine(const EngineOptions& options) {
-  absl::StatusOr<Engine> engine = Engine::Create(options);
-  if (!engine.ok()) return About("--backend", engine.status());
-  return engine;
+absl::StatusOr<Executor> CreateExecutor(const EngineOptions& options) {
+  absl::StatusOr<Executor> executor = Executor::Create(options);
+  if (!executor.ok()) return About("--backend", executor.status());
+  return executor;
 }
 
 size_t BytesForEachClass(const Options& options) {
@@ -45,15 +45,15 @@ void WarnOfBrokenSuites(const SuitePolicy& policy) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
-  ABSL_ASSIGN_OR_RETURN(Engine tested, CreateEngine(options.engine));
+  ABSL_ASSIGN_OR_RETURN(Executor tested, CreateExecutor(options.engine));
   if (const absl::Status passed = tested.SelfTest(); !passed.ok()) {
     return About("refusing to serve, since the self-test failed", passed);
   }
   if (options.workers == 0) options.workers = UsableCpus();
   std::vector<std::unique_ptr<Computer>> computers;
   for (int i = 0; i < options.workers; ++i) {
-    ABSL_ASSIGN_OR_RETURN(Engine engine, CreateEngine(options.engine));
-    computers.push_back(ComputeWith(std::move(engine)));
+    ABSL_ASSIGN_OR_RETURN(Executor executor, CreateExecutor(options.engine));
+    computers.push_back(ComputeWith(std::move(executor)));
   }
   ABSL_ASSIGN_OR_RETURN(
       std::unique_ptr<Scheduler> scheduler,

@@ -201,7 +201,8 @@ Tally Bench::OpenLoop(const Load& load, double calls_per_second,
 
 double Bench::CoreSeconds(const v1::Operation& operation, int count) {
   const PreparedOperation prepared = Handler().Prepare(operation);
-  const std::vector<Request> requests(count, prepared.request.value());
+  const std::vector<Request> requests(count,
+                                      prepared.request.value().request());
   std::vector<Response> responses(count);
   sched_setaffinity(0, sizeof(cpu_set_t), &SplitCpus().server);
   const double seconds = SecondsOf([&] { engine_.Run(requests, responses); });

@@ -111,12 +111,13 @@ void Call::Cancel() {
 
 void Call::Prepare(const v1::BatchRequest& decoded) {
   const absl::Time now = absl::Now();
+  // Tasks point into the operations, which therefore must not move.
   operations_.reserve(decoded.operations_size());
   job_.tasks.reserve(decoded.operations_size());
   for (const v1::Operation& operation : decoded.operations()) {
     PreparedOperation& prepared = operations_.emplace_back(
         services_.handler.Prepare(operation, caller_, now));
-    if (prepared.NeedsWorker()) job_.tasks.push_back({*prepared.request});
+    if (prepared.NeedsWorker()) job_.tasks.push_back({prepared.AsItem()});
   }
 }
 
@@ -152,8 +153,7 @@ void Call::FinishOperations() {
   size_t failures = 0;
   auto next_task = job_.tasks.begin();
   for (PreparedOperation& operation : operations_) {
-    Task* task = operation.NeedsWorker() ? &*next_task++ : nullptr;
-    if (task != nullptr) operation.response = std::move(task->response);
+    const Task* task = operation.NeedsWorker() ? &*next_task++ : nullptr;
     // Nobody reads the results of a dropped call, so none is derived or sealed.
     const absl::Status failure =
         job_.dropped.ok() ? WriteResult(operation, *response.add_results())

@@ -27,6 +27,7 @@ cc_library(
     name = "methods",
     srcs = [
         "assert_no_name.h",
+        "contract_checks.cc",
         "fields.cc",
         "methods.cc",
     ],
@@ -37,6 +38,7 @@ cc_library(
     ],
     deps = [
         "//core:suite",
+        "//core/engine",
         "//proto:key_exchange",
         "//proto:outline",
         "@env//:absl",
@@ -59,6 +61,7 @@ cc_library(
         ":methods",
         ":suite_policy",
         "//core:suite",
+        "//core/engine",
         "//proto:key_exchange",
         "//service/sealing:keyring",
         "//service/sealing:sealed_key",

@@ -1,8 +1,10 @@
 #include "service/handler/handler.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "absl/status/status_macros.h"
@@ -129,17 +131,18 @@ absl::Status Handler::Check(RequestFields fields, std::string_view caller,
   }
   const bool copied =
       CopyByteStrings(*prepared.method, fields, prepared.byte_strings);
-  ABSL_RETURN_IF_ERROR(CheckFields(fields));
+  ABSL_ASSIGN_OR_RETURN(CheckedFields checked, CheckedFields::Of(fields));
   ABSL_RETURN_IF_ERROR(CheckServiceFields(fields, prepared));
   ABSL_RETURN_IF_ERROR(ApplySealing(fields, caller, now, prepared));
-  if (HasSealedKey(fields)) fields.private_key = prepared.opened_key;
-  ABSL_RETURN_IF_ERROR(CheckRequest(fields));
+  if (HasSealedKey(fields)) checked.set_private_key(prepared.opened_key);
+  ABSL_ASSIGN_OR_RETURN(const CheckedRequest request,
+                        CheckedRequest::Of(checked));
   if (!copied) {
     return absl::InternalError("the request is valid, but too long to queue");
   }
-  prepared.request = static_cast<const Request&>(fields);
+  prepared.request = request;
   if (prepared.method->only_seals) {
-    const ByteView key = prepared.request->private_key;
+    const ByteView key = request.request().private_key;
     prepared.response.private_key.assign(key.begin(), key.end());
   }
   return absl::OkStatus();
@@ -187,32 +190,31 @@ absl::Status Handler::ApplySealing(const RequestFields& fields,
   return absl::OkStatus();
 }
 
-v1::BatchResponse Handler::Run(Engine& engine, const v1::BatchRequest& batch,
+v1::BatchResponse Handler::Run(Executor& executor,
+                               const v1::BatchRequest& batch,
                                std::string_view caller) const {
   std::vector<PreparedOperation> operations;
   operations.reserve(batch.operations_size());
-  std::vector<Request> requests;
+  std::map<uint32_t, std::vector<Executor::Item>> lane_groups;
   for (const v1::Operation& operation : batch.operations()) {
-    const PreparedOperation& prepared =
+    PreparedOperation& prepared =
         operations.emplace_back(Prepare(operation, caller));
-    if (prepared.NeedsWorker()) requests.push_back(*prepared.request);
+    if (!prepared.NeedsWorker()) continue;
+    lane_groups[prepared.request->lane_group()].push_back(prepared.AsItem());
   }
-  std::vector<Response> responses(requests.size());
-  engine.Run(requests, responses);
+  for (const auto& [group, items] : lane_groups) executor.RunGroup(items);
 
   v1::BatchResponse reply;
-  auto next = responses.begin();
   for (PreparedOperation& prepared : operations) {
-    if (prepared.NeedsWorker()) prepared.response = std::move(*next++);
     WriteResult(prepared, *reply.add_results()).IgnoreError();
   }
   return reply;
 }
 
-v1::Result Handler::Run(Engine& engine, const v1::Operation& operation,
+v1::Result Handler::Run(Executor& executor, const v1::Operation& operation,
                         std::string_view caller) const {
   PreparedOperation prepared = Prepare(operation, caller);
-  if (prepared.NeedsWorker()) prepared.response = engine.Run(*prepared.request);
+  if (prepared.NeedsWorker()) executor.RunGroup(std::array{prepared.AsItem()});
   v1::Result result;
   WriteResult(prepared, result).IgnoreError();
   return result;

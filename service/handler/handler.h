@@ -15,6 +15,7 @@
 #include "absl/status/status.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "core/engine/executor.h"
 #include "core/suite.h"
 #include "isokex/v1/key_exchange.pb.h"
 #include "service/handler/fields.h"
@@ -46,9 +47,9 @@ class Handler {
                             absl::Time now = absl::Now()) const;
 
   // The operations share lanes. Their number is not limited here.
-  v1::BatchResponse Run(Engine& engine, const v1::BatchRequest& batch,
+  v1::BatchResponse Run(Executor& executor, const v1::BatchRequest& batch,
                         std::string_view caller = {}) const;
-  v1::Result Run(Engine& engine, const v1::Operation& operation,
+  v1::Result Run(Executor& executor, const v1::Operation& operation,
                  std::string_view caller = {}) const;
 
  private:

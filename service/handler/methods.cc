@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "core/engine/operations.h"
 #include "isokex/v1/outline.h"
 
 namespace isokex {
@@ -10,17 +11,12 @@ namespace {
 
 namespace protobuf = google::protobuf;
 
-// The RPCs that are the service's own. Any other is an operation of the core.
-constexpr std::string_view kListSuites = "ListSuites";
-constexpr std::string_view kBatch = "Batch";
-constexpr std::string_view kSealPrivateKey = "SealPrivateKey";
+// contract_checks.cc makes sure that the searches in this file succeed.
 
 Operation OperationOf(std::string_view rpc) {
   // Sealing takes exactly the keys that have a public key.
-  if (rpc == kSealPrivateKey) return Operation::kDerivePublicKey;
-  int number = 0;
-  while (OperationName(static_cast<Operation>(number)) != rpc) ++number;
-  return static_cast<Operation>(number);
+  if (rpc == kSealPrivateKeyRpc) return Operation::kDerivePublicKey;
+  return std::ranges::find(kOperations, rpc, &OperationSpec::name)->operation;
 }
 
 Method::Payload BindPayload(const protobuf::Descriptor& holder,
@@ -35,8 +31,8 @@ Method BindMethod(const outline::Rpc& rpc) {
                    .path = absl::StrCat("/", kServiceName, "/", rpc.name),
                    .shape = Method::Shape::kSingle,
                    .summary = rpc.summary};
-  if (rpc.name == kListSuites) method.shape = Method::Shape::kListSuites;
-  if (rpc.name == kBatch) method.shape = Method::Shape::kBatch;
+  if (rpc.name == kListSuitesRpc) method.shape = Method::Shape::kListSuites;
+  if (rpc.name == kBatchRpc) method.shape = Method::Shape::kBatch;
   if (method.shape != Method::Shape::kSingle) return method;
 
   const protobuf::MethodDescriptor& declared =
@@ -49,7 +45,7 @@ Method BindMethod(const outline::Rpc& rpc) {
   method.rpc =
       static_cast<v1::Operation::RequestCase>(method.request.slot->number());
   method.operation = OperationOf(rpc.name);
-  method.only_seals = rpc.name == kSealPrivateKey;
+  method.only_seals = rpc.name == kSealPrivateKeyRpc;
   method.returns_private_key =
       FindField(method.response.fields, "private_key") != nullptr;
   method.returns_verdict =

@@ -19,6 +19,11 @@ namespace isokex {
 
 inline constexpr std::string_view kServiceName = "isokex.v1.KeyExchangeService";
 
+// The RPCs that are the service's own. Any other is an operation of the core.
+inline constexpr std::string_view kListSuitesRpc = "ListSuites";
+inline constexpr std::string_view kBatchRpc = "Batch";
+inline constexpr std::string_view kSealPrivateKeyRpc = "SealPrivateKey";
+
 struct Method {
   enum class Shape { kListSuites, kSingle, kBatch };
 

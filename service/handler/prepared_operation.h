@@ -9,6 +9,8 @@
 #include <string>
 
 #include "absl/time/time.h"
+#include "core/engine/checked_request.h"
+#include "core/engine/executor.h"
 #include "core/suite.h"
 #include "service/handler/key_derivation.h"
 #include "service/handler/methods.h"
@@ -31,12 +33,14 @@ struct PreparedOperation {
   PreparedOperation(PreparedOperation&&) = default;
 
   bool NeedsWorker() const { return request && !method->only_seals; }
+  // What a worker is given, if one is needed. Valid until this object moves.
+  Executor::Item AsItem() { return {&*request, &response}; }
 
   const Method* method;  // Null if the operation's request is unset.
   Suite suite;           // As the caller gave it, so perhaps unknown.
 
   // Set if it has passed the checks. It points into the two buffers below.
-  std::optional<Request> request;
+  std::optional<CheckedRequest> request;
   SecretBytes byte_strings;
   SecretBytes opened_key;
   // The id of the sealing key that opened_key was sealed with, or empty.

@@ -14,6 +14,7 @@ cc_library(
     ],
     deps = [
         "//core:suite",
+        "//core/engine",
         "@env//:absl",
     ],
 )

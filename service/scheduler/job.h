@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "core/suite.h"
+#include "core/engine/executor.h"
 
 namespace isokex {
 
@@ -22,20 +22,22 @@ inline constexpr size_t kCallClasses = 2;
 
 struct Job;
 
+// One operation's place in a queue.
 struct Task {
-  Request request;  // Must pass CheckRequest.
+  uint32_t lane_group() const { return item.request->lane_group(); }
+  uint32_t estimated_micros() const { return item.request->estimated_micros(); }
+
+  // The request, and the place for its response. Both belong to the call.
+  Executor::Item item;
 
   // Set when the job has finished.
-  Response response;
   bool computed = false;      // False if it was dropped.
   Clock::time_point started;  // When it left the queue.
   Clock::time_point finished;
 
   // The scheduler's own.
   Job* job = nullptr;
-  uint32_t lane_group = 0;
-  uint32_t estimated_micros = 0;
-  uint64_t turn = 0;
+  uint64_t turn = 0;  // Tasks with lower turns are computed first.
 };
 
 struct Job {

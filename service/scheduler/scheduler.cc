@@ -19,19 +19,19 @@ constexpr double kSpeedMemorySeconds = 0.5;
 // In that average, a pass takes at most this many times its expected duration.
 constexpr double kMaxOverrun = 8;
 
-class EngineComputer : public Computer {
+class ExecutorComputer : public Computer {
  public:
-  explicit EngineComputer(Engine engine) : engine_(std::move(engine)) {}
-  size_t Lanes(const Request& request) const override {
-    return engine_.Lanes(request);
+  explicit ExecutorComputer(Executor executor)
+      : executor_(std::move(executor)) {}
+  size_t Lanes(const CheckedRequest& request) const override {
+    return executor_.Lanes(request);
   }
-  RunStats Run(std::span<const Request> requests,
-               std::span<Response> responses) override {
-    return engine_.Run(requests, responses);
+  RunStats RunGroup(std::span<const Executor::Item> group) override {
+    return executor_.RunGroup(group);
   }
 
  private:
-  Engine engine_;
+  Executor executor_;
 };
 
 double Seconds(Clock::duration duration) {
@@ -47,19 +47,15 @@ absl::Status Overloaded(double wait, std::chrono::milliseconds bound) {
 }
 
 RunStats Compute(Computer& computer, std::span<Task* const> pass) {
-  std::array<Request, kMaxLanes> requests;
-  std::array<Response, kMaxLanes> responses;
-  std::ranges::transform(pass, requests.begin(), &Task::request);
+  std::array<Executor::Item, kMaxLanes> items;
+  std::ranges::transform(pass, items.begin(), &Task::item);
   const Clock::time_point started = Clock::now();
-  const RunStats stats = computer.Run(std::span(requests).first(pass.size()),
-                                      std::span(responses).first(pass.size()));
+  const RunStats stats = computer.RunGroup(std::span(items).first(pass.size()));
   const Clock::time_point finished = Clock::now();
-  for (size_t lane = 0; lane < pass.size(); ++lane) {
-    Task& task = *pass[lane];
-    task.response = std::move(responses[lane]);
-    task.computed = true;
-    task.started = started;
-    task.finished = finished;
+  for (Task* task : pass) {
+    task->computed = true;
+    task->started = started;
+    task->finished = finished;
   }
   return stats;
 }
@@ -72,8 +68,8 @@ RunStats Compute(Computer& computer, std::span<Task* const> pass) {
 
 }  // namespace
 
-std::unique_ptr<Computer> ComputeWith(Engine engine) {
-  return std::make_unique<EngineComputer>(std::move(engine));
+std::unique_ptr<Computer> ComputeWith(Executor executor) {
+  return std::make_unique<ExecutorComputer>(std::move(executor));
 }
 
 absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Start(
@@ -131,11 +127,7 @@ absl::Status Scheduler::CheckRoom(CallClass call_class) const {
 }
 
 absl::Status Scheduler::Submit(Job& job) {
-  for (Task& task : job.tasks) {
-    task.job = &job;
-    task.lane_group = LaneGroup(task.request);
-    task.estimated_micros = EstimatedMicros(task.request);
-  }
+  for (Task& task : job.tasks) task.job = &job;
   std::unique_lock lock(mutex_);
   TaskQueue& queue = QueueOf(job.call_class);
   // The job's own size does not count, so an idle server takes any Batch.
@@ -205,12 +197,13 @@ void Scheduler::TakePass(const Computer& computer, Pass& pass, Jobs& finished) {
   if (first->empty() || singles_lead_ > 0) std::swap(first, second);
 
   const Task& leader = first->NextInTurn();
-  const uint32_t group = leader.lane_group;
+  const uint32_t group = leader.lane_group();
   // Idle workers split the group evenly, which ends sooner than full lanes on
   // one of them.
   const size_t waiting = first->CountOf(group) + second->CountOf(group);
-  const size_t share = std::min({(waiting + idle_workers_ - 1) / idle_workers_,
-                                 computer.Lanes(leader.request), kMaxLanes});
+  const size_t share =
+      std::min({(waiting + idle_workers_ - 1) / idle_workers_,
+                computer.Lanes(*leader.item.request), kMaxLanes});
 
   const Clock::time_point now = Clock::now();
   for (TaskQueue* queue : {first, second}) {
@@ -225,7 +218,7 @@ void Scheduler::TakePass(const Computer& computer, Pass& pass, Jobs& finished) {
       }
       queue->Remove(*task);
       pass.push_back(task);
-      const int64_t work = contested ? task->estimated_micros : 0;
+      const int64_t work = contested ? task->estimated_micros() : 0;
       singles_lead_ +=
           task->job->call_class == CallClass::kSingle ? work : -work;
     }
@@ -244,8 +237,8 @@ void Scheduler::RecordPass(const Pass& pass, const RunStats& stats,
   double estimated_seconds = 0;
   bool all_succeeded = true;
   for (const Task* task : pass) {
-    estimated_seconds += task->estimated_micros * 1e-6;
-    all_succeeded = all_succeeded && task->response.status.ok();
+    estimated_seconds += task->estimated_micros() * 1e-6;
+    all_succeeded = all_succeeded && task->item.response->status.ok();
     if (--task->job->unfinished == 0) finished.push_back(task->job);
   }
   // A bad key can fail early, and would make the workers seem fast.

@@ -25,22 +25,22 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "core/engine/executor.h"
 #include "core/suite.h"
 #include "service/scheduler/job.h"
 #include "service/scheduler/task_queue.h"
 
 namespace isokex {
 
-// What a worker computes with: an Engine, except in tests.
+// What a worker computes with: an Executor, except in tests.
 class Computer {
  public:
   virtual ~Computer() = default;
-  virtual size_t Lanes(const Request& request) const = 0;
-  virtual RunStats Run(std::span<const Request> requests,
-                       std::span<Response> responses) = 0;
+  virtual size_t Lanes(const CheckedRequest& request) const = 0;
+  virtual RunStats RunGroup(std::span<const Executor::Item> group) = 0;
 };
 
-std::unique_ptr<Computer> ComputeWith(Engine engine);
+std::unique_ptr<Computer> ComputeWith(Executor executor);
 
 struct SchedulerStats {
   struct Queue {

@@ -14,19 +14,19 @@ void TaskQueue::Push(Job& job) {
   job.sequence = ++jobs_seen_;
   uint64_t turn = clock_;
   for (Task& task : job.tasks) {
-    if (job.call_class == CallClass::kBatch) turn += task.estimated_micros;
+    if (job.call_class == CallClass::kBatch) turn += task.estimated_micros();
     task.turn = turn;
-    groups_[task.lane_group].insert(&task);
-    estimated_micros_ += task.estimated_micros;
+    groups_[task.lane_group()].insert(&task);
+    estimated_micros_ += task.estimated_micros();
   }
   size_ += job.tasks.size();
 }
 
 bool TaskQueue::Remove(Task& task) {
-  const auto group = groups_.find(task.lane_group);
+  const auto group = groups_.find(task.lane_group());
   if (group == groups_.end() || group->second.erase(&task) == 0) return false;
   if (group->second.empty()) groups_.erase(group);
-  estimated_micros_ -= task.estimated_micros;
+  estimated_micros_ -= task.estimated_micros();
   --size_;
   return true;
 }

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "core/base/reason_table.h"
 #include "service/telemetry/process_metrics.h"
 
 namespace isokex {
@@ -160,10 +161,8 @@ struct Metrics::State {
 
 Metrics::Metrics() : state_(std::make_unique<State>()) {
   // A counter that starts at 0 lets rate() see its first event.
-  for (int number = 1; number <= static_cast<int>(Reason::kCallerNotAllowed);
-       ++number) {
-    const std::string_view name = ReasonName(static_cast<Reason>(number));
-    if (name != ReasonName(Reason::kUnspecified)) state_->refusals[{name}];
+  for (const ReasonSpec& row : kReasons) {
+    if (row.reason != Reason::kUnspecified) state_->refusals[{row.name}];
   }
 }
 

@@ -59,7 +59,8 @@ v1::BatchResponse Answer(const v1::BatchRequest& request) {
     made->SetKeyring(*Keyring::Parse(KeyringText()));
     return made;
   }();
-  return handler->Run(TheEngine(), request);
+  static auto* const executor = new Executor(*Executor::Create());
+  return handler->Run(*executor, request);
 }
 
 // One of each kind, with raw and with sealed keys.

@@ -95,18 +95,19 @@ class CallTest : public ::testing::Test {
   void StartWorkers(int count) {
     SetKeyring("a");
     std::vector<std::unique_ptr<Computer>> computers(count);
-    for (auto& computer : computers) computer = ComputeWith(*Engine::Create());
+    for (auto& computer : computers)
+      computer = ComputeWith(*Executor::Create());
     scheduler_ = *Scheduler::Start(std::move(computers), std::chrono::hours(1));
     services_.emplace(
         CallServices{handler_, *scheduler_, memory_, metrics_, log_throttles_});
     metrics_port_ = *metrics_.Serve("127.0.0.1:0", [this](Scrape& scrape) {
       scrape.Counter("dropped", "", scheduler_->stats().dropped);
     });
-    Engine engine = *Engine::Create();
-    public_key_ = handler_.Run(engine, Derive(kSuite, kNoRole, raw_))
+    Executor executor = *Executor::Create();
+    public_key_ = handler_.Run(executor, Derive(kSuite, kNoRole, raw_))
                       .derive_public_key()
                       .public_key();
-    sealed_ = handler_.Run(engine, Seal(kSuite, kNoRole, raw_), kCaller)
+    sealed_ = handler_.Run(executor, Seal(kSuite, kNoRole, raw_), kCaller)
                   .seal_private_key()
                   .private_key();
   }

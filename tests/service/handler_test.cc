@@ -48,18 +48,6 @@ TEST(KeyDerivationTest, TakesUpTo1024BytesOfEach) {
               IsRefused(Reason::kBadField, "derive.info"));
 }
 
-TEST(ContractTest, TheCoresNumbersAreTheContracts) {
-  for (const SuiteInfo& info : AllSuites()) {
-    EXPECT_EQ(v1::Suite_Name(static_cast<int>(info.suite)),
-              "SUITE_" + std::string(info.name));
-  }
-  for (int number = 1; number <= v1::Reason_MAX; ++number) {
-    if (!v1::Reason_IsValid(number)) continue;
-    EXPECT_EQ(v1::Reason_Name(number),
-              "REASON_" + std::string(ReasonName(static_cast<Reason>(number))));
-  }
-}
-
 class HandlerTest : public ::testing::Test {
  protected:
   HandlerTest() {
@@ -67,7 +55,7 @@ class HandlerTest : public ::testing::Test {
   }
 
   v1::Result Run(const v1::Operation& operation) {
-    return handler_.Run(engine_, operation);
+    return handler_.Run(executor_, operation);
   }
   absl::Status StatusAfter(absl::Duration wait,
                            const v1::PrivateKey& key) const {
@@ -81,7 +69,7 @@ class HandlerTest : public ::testing::Test {
         .private_key();
   }
 
-  Engine engine_ = Engine::Create().value();
+  Executor executor_ = Executor::Create().value();
   Handler handler_;
   const v1::PrivateKey raw_ = Raw(std::string(32, 'k'));
 };
@@ -131,35 +119,36 @@ TEST_F(HandlerTest, FaultsAreReportedInTheContractsOrder) {
   request.mutable_derive()->set_length(2000);
 
   // Each step mends the fault that was just reported.
-  EXPECT_THAT(strict.Run(engine_, operation),
+  EXPECT_THAT(strict.Run(executor_, operation),
               IsRefused(Reason::kBadField, "suite"));
   request.set_suite(v1::SUITE_SIDH_P434);
-  EXPECT_THAT(strict.Run(engine_, operation),
+  EXPECT_THAT(strict.Run(executor_, operation),
               IsRefused(Reason::kSuiteDisabled, "X_WING"));
   request.set_suite(v1::SUITE_BIGMONT_P751_2016);
-  EXPECT_THAT(strict.Run(engine_, operation),
+  EXPECT_THAT(strict.Run(executor_, operation),
               IsRefused(Reason::kUnsupportedOperation));
   request.set_suite(kSuite);
-  EXPECT_THAT(strict.Run(engine_, operation),
+  EXPECT_THAT(strict.Run(executor_, operation),
               IsRefused(Reason::kBadField, "derive.length"));
   request.clear_derive();
-  EXPECT_THAT(strict.Run(engine_, operation),
+  EXPECT_THAT(strict.Run(executor_, operation),
               IsRefused(Reason::kSealingRequired));
   EXPECT_THAT(Run(operation), IsRefused(Reason::kBadPrivateKey));
   *request.mutable_private_key() = Sealed("short");
-  EXPECT_THAT(strict.Run(engine_, operation), IsRefused(Reason::kBadSealedKey));
+  EXPECT_THAT(strict.Run(executor_, operation),
+              IsRefused(Reason::kBadSealedKey));
   *request.mutable_private_key() = Resealed(raw_, 0);
-  EXPECT_THAT(strict.Run(engine_, operation),
+  EXPECT_THAT(strict.Run(executor_, operation),
               IsRefused(Reason::kWrongLength, "ciphertext"));
   request.set_ciphertext(std::string(1120, 'c'));
-  EXPECT_THAT(strict.Run(engine_, operation), Succeeds());
+  EXPECT_THAT(strict.Run(executor_, operation), Succeeds());
 }
 
 TEST_F(HandlerTest, RequiringSealedKeysSparesCallsWithoutAPrivateKey) {
   const Handler strict({.require_sealed_keys = true});
   const std::string key =
       Run(Derive(kSuite, kNoRole, raw_)).derive_public_key().public_key();
-  EXPECT_THAT(strict.Run(engine_, Encapsulate(kSuite, key)), Succeeds());
+  EXPECT_THAT(strict.Run(executor_, Encapsulate(kSuite, key)), Succeeds());
 }
 
 TEST_F(HandlerTest, FieldsThatAreMissingOrMeaninglessAreNamed) {
@@ -181,7 +170,7 @@ TEST_F(HandlerTest, SealingNeedsAKeyringAndAValidKey) {
   for (const v1::Operation& operation :
        {GenerateSealed(kSuite), Seal(kSuite, kNoRole, raw_),
         Derive(kSuite, kNoRole, Resealed(raw_, 0))}) {
-    EXPECT_THAT(keyless.Run(engine_, operation),
+    EXPECT_THAT(keyless.Run(executor_, operation),
                 IsRefused(Reason::kSealingKeyUnavailable, "--keyring"));
   }
   EXPECT_THAT(Run(Seal(kSuite, kNoRole, Raw(""))),
@@ -205,7 +194,7 @@ TEST_F(HandlerTest, ABatchInProcessMixesWhatIsComputedWithWhatIsNot) {
   *batch.add_operations() = Seal(kSuite, kNoRole, raw_);
   *batch.add_operations() = Derive(kSuite, kNoRole, Raw(""));
   *batch.add_operations() = Derive(kSuite, kNoRole, raw_);
-  const v1::BatchResponse response = handler_.Run(engine_, batch);
+  const v1::BatchResponse response = handler_.Run(executor_, batch);
   ASSERT_EQ(response.results_size(), 3);
   EXPECT_TRUE(
       response.results(0).seal_private_key().private_key().has_sealed());
@@ -223,8 +212,9 @@ TEST_F(HandlerTest, AnOperationOutlivesItsMessage) {
       ->mutable_ciphertext()
       ->assign(1120, 'x');
   ASSERT_TRUE(prepared.NeedsWorker());
-  EXPECT_EQ(AsString(prepared.request->private_key), raw_.raw());
-  EXPECT_EQ(AsString(prepared.request->ciphertext), std::string(1120, 'c'));
+  EXPECT_EQ(AsString(prepared.request->request().private_key), raw_.raw());
+  EXPECT_EQ(AsString(prepared.request->request().ciphertext),
+            std::string(1120, 'c'));
 }
 
 TEST_F(HandlerTest, ARefusedOperationHoldsNoneOfItsBytes) {

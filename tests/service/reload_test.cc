@@ -85,9 +85,9 @@ class KeyringReloadTest : public ::testing::Test {
   }
 
   // Seals `key` anew, as a call would, and returns the sealed bytes.
-  std::string Reseal(Engine& engine, const v1::PrivateKey& key) {
+  std::string Reseal(Executor& executor, const v1::PrivateKey& key) {
     const v1::Result result =
-        handler_.Run(engine, Seal(v1::SUITE_X_WING, kNoRole, key));
+        handler_.Run(executor, Seal(v1::SUITE_X_WING, kNoRole, key));
     EXPECT_THAT(result, Succeeds());
     const std::string& sealed =
         result.seal_private_key().private_key().sealed();
@@ -105,9 +105,9 @@ class KeyringReloadTest : public ::testing::Test {
 TEST_F(KeyringReloadTest, CallsSeeEachGoodKeyringInOrderAndNoBadOne) {
   constexpr int kGenerations = 30;
   ASSERT_THAT(reloader_.WatchKeyring(WriteKeyring(0), handler_), Succeeds());
-  Engine first_engine = Engine::Create({}).value();
+  Executor first_executor = Executor::Create({}).value();
   const v1::PrivateKey stored =
-      Sealed(Reseal(first_engine, Raw(std::string(32, 'k'))));
+      Sealed(Reseal(first_executor, Raw(std::string(32, 'k'))));
 
   // For each caller, the newest generation that has sealed for it.
   std::array<std::atomic<int>, 3> seen = {};
@@ -115,9 +115,9 @@ TEST_F(KeyringReloadTest, CallsSeeEachGoodKeyringInOrderAndNoBadOne) {
   threads.push_back(KeepReloading(reloader_));
   for (std::atomic<int>& newest : seen) {
     threads.emplace_back([&](const std::stop_token& stop) {
-      Engine engine = Engine::Create({}).value();
+      Executor executor = Executor::Create({}).value();
       while (!stop.stop_requested()) {
-        const std::string sealed = Reseal(engine, stored);
+        const std::string sealed = Reseal(executor, stored);
         const std::string id(SealingKeyIdOf(AsBytes(sealed)));
         // Relaxed, so that the test itself orders nothing among its threads.
         const int last = newest.load(std::memory_order_relaxed);
@@ -146,9 +146,10 @@ TEST_F(KeyringReloadTest, ABadKeyringFailsTheStartAndLaterChangesNothing) {
   ASSERT_THAT(reloader_.WatchKeyring(WriteKeyring(1), handler_), Succeeds());
   folder_.Write("keyring", KeyringLine("bad") + "half a line");
   for (int i = 0; i < 3; ++i) reloader_.ReloadChangedFiles();
-  Engine engine = Engine::Create({}).value();
-  EXPECT_EQ(SealingKeyIdOf(AsBytes(Reseal(engine, Raw(std::string(32, 'k'))))),
-            IdOf(1));
+  Executor executor = Executor::Create({}).value();
+  EXPECT_EQ(
+      SealingKeyIdOf(AsBytes(Reseal(executor, Raw(std::string(32, 'k'))))),
+      IdOf(1));
 }
 
 TEST(TlsReloadTest, OnlyACertificateWithItsOwnKeyIsInstalled) {

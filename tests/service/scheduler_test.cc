@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <deque>
@@ -24,10 +23,22 @@ using namespace std::chrono_literals;
 using ::testing::ElementsAre;
 using ::testing::SizeIs;
 
-// A fake worker tells tasks apart by the length of their ciphertext, which key
-// generation ignores.
 using Ids = std::vector<size_t>;
-constexpr std::array<uint8_t, 4096> kIdBytes = {};
+
+// A fake worker tells tasks apart by a number that the test gives each.
+struct NumberedResponse : Response {
+  size_t id;
+};
+
+const CheckedRequest& KeyGenerationFor(Role role) {
+  const auto check = [](Role of) {
+    return CheckedRequest::Of(Request{.suite = Suite::kSidhP434, .role = of})
+        .value();
+  };
+  static const CheckedRequest alices = check(Role::kAlice);
+  static const CheckedRequest bobs = check(Role::kBob);
+  return role == Role::kAlice ? alices : bobs;
+}
 
 Ids Range(size_t first, size_t count) {
   Ids ids(count);
@@ -68,14 +79,15 @@ class FakeComputer : public Computer {
  public:
   FakeComputer(Gate& gate, size_t lanes) : gate_(gate), lanes_(lanes) {}
 
-  size_t Lanes(const Request& /*request*/) const override { return lanes_; }
-  RunStats Run(std::span<const Request> requests,
-               std::span<Response> responses) override {
+  size_t Lanes(const CheckedRequest& /*request*/) const override {
+    return lanes_;
+  }
+  RunStats RunGroup(std::span<const Executor::Item> group) override {
     Ids ids;
-    for (size_t i = 0; i < requests.size(); ++i) {
-      EXPECT_EQ(LaneGroup(requests[i]), LaneGroup(requests[0]));
-      ids.push_back(requests[i].ciphertext.size());
-      responses[i].ciphertext.resize(ids.back());
+    for (const auto& [request, response] : group) {
+      EXPECT_EQ(request->lane_group(), group[0].request->lane_group());
+      ids.push_back(static_cast<NumberedResponse*>(response)->id);
+      response->ciphertext.resize(ids.back());
     }
     gate_.Pass(ids);
     return {.lane_passes = 1, .lanes_used = ids.size()};
@@ -90,9 +102,8 @@ struct TestJob : Job {
   TestJob(CallClass of_class, const Ids& ids, Role role = Role::kAlice) {
     call_class = of_class;
     for (const size_t id : ids) {
-      tasks.push_back({{.suite = Suite::kSidhP434,
-                        .role = role,
-                        .ciphertext = std::span(kIdBytes).first(id)}});
+      responses.push_back({{}, id});
+      tasks.push_back({.item = {&KeyGenerationFor(role), &responses.back()}});
     }
     on_finished = [this] { finished.set_value(); };
   }
@@ -105,6 +116,7 @@ struct TestJob : Job {
     return done.wait_for(0s) == std::future_status::ready;
   }
 
+  std::deque<NumberedResponse> responses;
   // Not a std::latch, whose wait TSan cannot see into.
   std::promise<void> finished;
   std::future<void> done = finished.get_future();
@@ -172,9 +184,8 @@ TEST_F(SchedulerTest, SingleCallsAndBatchesShareAPass) {
   EXPECT_THAT(Finish(), ElementsAre(::testing::UnorderedElementsAre(
                             1, 10, 11, 12, 20, 21)));
   for (const TestJob& job : jobs_) {
-    for (const Task& task : job.tasks) {
-      EXPECT_EQ(task.response.ciphertext.size(),
-                task.request.ciphertext.size());
+    for (const NumberedResponse& response : job.responses) {
+      EXPECT_EQ(response.ciphertext.size(), response.id);
     }
   }
 }
@@ -224,7 +235,7 @@ TEST_F(SchedulerTest, EachClassIsRefusedByItsOwnWaitingWork) {
   while (
       scheduler_->Submit(jobs_.emplace_back(CallClass::kSingle, Ids{1})).ok())
     ++accepted;
-  EXPECT_NEAR(accepted, 1e5 / EstimatedMicros(large.tasks[0].request), 1);
+  EXPECT_NEAR(accepted, 1e5 / large.tasks[0].estimated_micros(), 1);
 
   scheduler_->Cancel(large, absl::CancelledError());
   Submit(refused);
@@ -235,7 +246,7 @@ TEST_F(SchedulerTest, TheBoundFollowsTheMeasuredSpeed) {
   gate_.Allow(1);
   Batch(Range(1, 16));
   gate_.Await(1);
-  const double estimated = 8e-6 * EstimatedMicros(jobs_[0].tasks[0].request);
+  const double estimated = 8e-6 * jobs_[0].tasks[0].estimated_micros();
   gate_.Await(2);
   Batch(Range(1, 8));
   const double before = scheduler_->stats().queues[1].wait_seconds;
@@ -255,7 +266,7 @@ TEST_F(SchedulerTest, OnePauseBarelyMovesTheBound) {
   gate_.Allow(1);
   gate_.Await(2);
   EXPECT_LT(scheduler_->stats().queues[1].wait_seconds,
-            1.5 * 100e-6 * EstimatedMicros(batch.tasks[0].request));
+            1.5 * 100e-6 * batch.tasks[0].estimated_micros());
 }
 
 TEST_F(SchedulerTest, CancellingDropsTheRestAndSparesTheLanesInHand) {

@@ -28,22 +28,26 @@ class WorkerStackTest : public testing::TestWithParam<Suite> {
  protected:
   void SetUp() override {
     std::vector<std::unique_ptr<Computer>> computers;
-    computers.push_back(ComputeWith(*Engine::Create()));
+    computers.push_back(ComputeWith(*Executor::Create()));
     scheduler_ = *Scheduler::Start(std::move(computers), std::chrono::hours(1));
   }
 
   // Returns once the worker has run `reply`.
   Response Run(const Request& request, const std::function<void()>& reply,
                Clock::time_point deadline = Clock::time_point::max()) {
+    const CheckedRequest checked = CheckedRequest::Of(request).value();
+    Response response;
     std::promise<void> replied;
-    Job job = {.deadline = deadline, .tasks = {{request}}, .on_finished = [&] {
+    Job job = {.deadline = deadline,
+               .tasks = {{.item = {&checked, &response}}},
+               .on_finished = [&] {
                  worker_ = pthread_self();
                  reply();
                  replied.set_value();
                }};
     EXPECT_TRUE(scheduler_->Submit(job).ok());
     replied.get_future().wait();
-    return job.tasks[0].response;
+    return response;
   }
 
   // Through the kernel, which the sanitizers do not watch.
