@@ -33,11 +33,13 @@ int Open(const std::string& path, FileTypes types) {
 }
 
 // The length of the line break that the text starts with, or 0.
-size_t LineBreakBytes(std::string_view text) {
-  constexpr std::string_view kBreaks[] = {"\r\n", "\n",     "\r",     "\v",
-                                          "\f",   "\u0085", "\u2028", "\u2029"};
-  for (const std::string_view line_break : kBreaks) {
-    if (text.starts_with(line_break)) return line_break.size();
+size_t LineBreakBytes(std::string_view text, bool rare_too) {
+  for (const std::string_view common : {"\r\n", "\n", "\r"}) {
+    if (text.starts_with(common)) return common.size();
+  }
+  for (const std::string_view rare :
+       {"\v", "\f", "\u0085", "\u2028", "\u2029"}) {
+    if (rare_too && text.starts_with(rare)) return rare.size();
   }
   return 0;
 }
@@ -89,12 +91,18 @@ absl::StatusOr<std::string_view> Utf8Text(std::string_view content) {
 absl::StatusOr<std::vector<std::string_view>> SplitLines(
     std::string_view content) {
   ABSL_ASSIGN_OR_RETURN(std::string_view text, Utf8Text(content));
+  // Where LF parts the lines, a form feed or the like is only a character of a
+  // comment, as it was for the keyrings of release 0.1.0.
+  const bool rare_too = !absl::StrContains(absl::StripSuffix(text, "\n"), '\n');
+  const auto break_at = [&](size_t at) {
+    return LineBreakBytes(text.substr(at), rare_too);
+  };
   std::vector<std::string_view> lines;
   while (!text.empty()) {
     size_t end = 0;
-    while (end < text.size() && LineBreakBytes(text.substr(end)) == 0) ++end;
+    while (end < text.size() && break_at(end) == 0) ++end;
     lines.push_back(text.substr(0, end));
-    text.remove_prefix(end + LineBreakBytes(text.substr(end)));
+    text.remove_prefix(end + break_at(end));
   }
   return lines;
 }

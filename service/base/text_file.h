@@ -35,9 +35,9 @@ absl::StatusOr<SecretBytes> ReadSmallFile(const std::string& path);
 // The content without its byte order mark. Refuses UTF-16 and binary data.
 absl::StatusOr<std::string_view> Utf8Text(std::string_view content);
 
-// Every line of Utf8Text(content), without its end. A line ends at LF, CRLF, CR
-// or any other line break of Unicode, so that a comment cannot hide what an
-// editor shows as the next line.
+// Every line of Utf8Text(content), without its end. A line ends at LF, CRLF or
+// CR. In a file whose lines no LF parts, so does any other line break of
+// Unicode, so that a first comment cannot hide the rest.
 absl::StatusOr<std::vector<std::string_view>> SplitLines(
     std::string_view content);
 

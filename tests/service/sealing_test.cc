@@ -47,6 +47,13 @@ TEST(KeyringTest, TakesFilesAsEditorsSaveThem) {
   EXPECT_EQ(keyring.Find("OLD"), nullptr);
 }
 
+TEST(KeyringTest, ACommentMayHoldARareLineBreak) {
+  const Keyring keyring =
+      KeyringOf("# one\ftwo\u2028three\n" + KeyringLine("a"));
+  ASSERT_EQ(keyring.keys().size(), 1);
+  EXPECT_EQ(keyring.current().id, "a");
+}
+
 TEST(KeyringTest, AFaultNamesItsLine) {
   const std::string key = absl::Base64Escape(std::string(32, 'k'));
   const std::pair<std::string, std::string> cases[] = {
