@@ -61,9 +61,9 @@ class KeyExchangeService::CallResponder final : public Rpc::Responder,
     if (call_) call_->Cancel();
   }
 
-  bool Refuse(const absl::Status& why) override {
+  bool may_be_refused() const override { return true; }
+  void Refuse(const absl::Status& why) override {
     OpenCall().RefuseUnread(why);
-    return true;
   }
 
   std::string Peer() const override { return rpc_.context().peer(); }

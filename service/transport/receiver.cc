@@ -78,7 +78,8 @@ void Receiver::Dispatch(Rpc::Event event, bool ok) {
 void Receiver::RefuseSlowRequests(Clock::time_point now) {
   std::vector<Rpc*> slow;
   for (Rpc* rpc : std::views::keys(rpcs_)) {
-    if (rpc->reading_since() < now - kSmallRequestTime) slow.push_back(rpc);
+    if (rpc->reading_since() < now - kSmallRequestTime && rpc->may_be_refused())
+      slow.push_back(rpc);
   }
   std::ranges::sort(slow, {}, &Rpc::reading_since);
   const absl::Status refusal =

@@ -121,7 +121,8 @@ void Rpc::SendReply() {
 }
 
 void Rpc::RefuseUnread(const absl::Status& why) {
-  if (responder_->Refuse(why)) reading_since_ = kNever;
+  reading_since_ = kNever;
+  responder_->Refuse(why);
 }
 
 void Rpc::CancelIfRepliedBefore(Clock::time_point limit) {

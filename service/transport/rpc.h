@@ -33,9 +33,10 @@ class Rpc {
     // The caller has gone, or the deadline has passed. Only after OnRequest.
     virtual void OnCancelled() {}
     virtual void OnWritten() {}
-    // Asks for the call to be finished with `why` in place of OnRequest.
-    // Returns false to have the request read after all.
-    virtual bool Refuse(const absl::Status& /*why*/) { return false; }
+    // Whether a shortage of memory may end the call before its request is read.
+    virtual bool may_be_refused() const { return false; }
+    // If so, this must finish the call with `why`, in place of OnRequest.
+    virtual void Refuse(const absl::Status& /*why*/) {}
   };
 
   // Where the calls of one port come from, and who answers them.
@@ -75,7 +76,8 @@ class Rpc {
   // When the request began to be awaited, or the clock's last instant if it is
   // not being awaited.
   Clock::time_point reading_since() const { return reading_since_; }
-  // Ends a call whose request is being awaited, if its Responder agrees.
+  // These two are for a call whose request is being awaited.
+  bool may_be_refused() const { return responder_->may_be_refused(); }
   void RefuseUnread(const absl::Status& why);
   void CancelIfRepliedBefore(Clock::time_point limit);
 

@@ -47,11 +47,14 @@ TEST(MemoryTest, RequestsOnTheirWayInAreRefusedWhenMemoryIsShort) {
     return server.Metrics().Sum("isokex_refusals_total", {"reason=OVERLOADED"});
   };
   ASSERT_EQ(hoarder.Health(), "SERVING");
-  auto oldest = hoarder.StartWithoutRequest(PathOf("Batch"));
-  ASSERT_EQ(hoarder.Health(), "SERVING");
+  // Older still, but they must not take the places of the calls that are
+  // spared.
   Calls checks(10);
   for (auto& check : checks)
     check = hoarder.StartWithoutRequest("/grpc.health.v1.Health/Check");
+  ASSERT_EQ(hoarder.Health(), "SERVING");
+  auto oldest = hoarder.StartWithoutRequest(PathOf("Batch"));
+  ASSERT_EQ(hoarder.Health(), "SERVING");
   Calls calls;
   while (refusals() == 0) {
     ASSERT_LT(calls.size(), 20'000);
