@@ -94,13 +94,15 @@ Request WithOnly(const OperationInputs& inputs, Request request) {
   return request;
 }
 
+// Engine::Run takes the groups in the order of this number, and so draws from a
+// seeded source in that order.
 uint32_t LaneGroupOf(const CheckedFields& fields) {
   const Request& request = fields.request();
   return static_cast<uint32_t>(request.suite) << 19 |
          static_cast<uint32_t>(request.operation) << 11 |
          static_cast<uint32_t>(request.role) << 9 |
-         static_cast<uint32_t>(request.skip_validation) << 8 |
-         fields.scheme().Variant(request);
+         fields.scheme().Variant(request) << 1 |
+         static_cast<uint32_t>(request.skip_validation);
 }
 
 uint32_t MicrosOf(const CheckedFields& fields) {
