@@ -24,6 +24,11 @@
 #include "core/sidh/lanes/arithmetic_on.h"
 #include "core/sidh/parameter_set.h"
 
+// Only marked secrets matter here. Fresh memory must not count as one, since
+// the C++ library, which is not instrumented, fills in the nodes of a std::map.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" const char* __msan_default_options() { return "poison_in_malloc=0"; }
+
 namespace isokex {
 
 // These replace the core's, which do nothing.
