@@ -6,6 +6,7 @@
 // code above that border is the same for all back ends, and is left to
 // Valgrind.
 
+#include <sanitizer/allocator_interface.h>
 #include <sanitizer/msan_interface.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,11 +24,6 @@
 #include "core/field/portable/portable.h"
 #include "core/sidh/lanes/arithmetic_on.h"
 #include "core/sidh/parameter_set.h"
-
-// Only marked secrets matter here. Fresh memory must not count as one, since
-// the C++ library, which is not instrumented, fills in the nodes of a std::map.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" const char* __msan_default_options() { return "poison_in_malloc=0"; }
 
 namespace isokex {
 
@@ -184,6 +180,13 @@ void CheckSikesSets() {
   (CheckSet<SikeParts, kSets>(), ...);
 }
 
+// Only marked secrets matter here. Fresh memory must not count as one, since
+// the C++ library, which is not instrumented, fills in the nodes of a std::map.
+void TreatFreshMemoryAsPublic() {
+  __sanitizer_install_malloc_and_free_hooks(
+      __msan_unpoison, [](const volatile void* /*freed*/) {});
+}
+
 bool CpuHas(std::string_view feature) {
   if (feature == "avx512f") return __builtin_cpu_supports("avx512f");
   return feature != "avx512ifma" || __builtin_cpu_supports("avx512ifma");
@@ -199,6 +202,7 @@ int main(int argc, char** argv) {
     std::printf("skipped: this CPU lacks %s\n", argv[1]);
     return 0;
   }
+  TreatFreshMemoryAsPublic();
   CheckSikesSets<ISOKEX_SETS>();
 #ifdef ISOKEX_2016
   CheckSet<PartsOf2016, kP751Of2016>();

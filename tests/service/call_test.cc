@@ -53,9 +53,9 @@ class TestCall final : public Call::Transport {
       : call_(services, method, *this, caller) {}
 
   // The bytes are gone as soon as Start returns, as they are with gRPC.
-  TestCall& Start(std::string request,
+  TestCall& Start(std::string_view request,
                   Clock::time_point deadline = Clock::time_point::max()) {
-    call_.Start(AsBytes(request), deadline);
+    call_.Start(AsBytes(std::string(request)), deadline);
     return *this;
   }
   void Cancel() { call_.Cancel(); }
