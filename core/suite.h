@@ -21,8 +21,9 @@
 
 namespace isokex {
 
-// Suite, Kind, Security, Role, Encoding and Reason have the numbers that they
-// have in key_exchange.proto. Any other number is safe to pass, and is refused.
+// Suite, Kind, Security, Role, Encoding, Aead and Reason have the numbers that
+// they have in key_exchange.proto. Any other number is safe to pass, and is
+// refused.
 enum class Suite : int {
   kUnspecified = 0,
   kSidhP434 = 1,
@@ -44,35 +45,28 @@ enum class Suite : int {
   kSikeP610Compressed = 17,
   kSikeP751Compressed = 18,
   kXWing = 19,
+  kSikeP503Round1 = 20,
+  kSikeP751Round1 = 21,
+  kMlKem768 = 22,
+  kMlKem1024 = 23,
+  kX25519 = 24,
+  kCtidh511 = 25,
+  kCtidh512 = 26,
+  kCtidh1024 = 27,
+  kCtidh2048 = 28,
+  kCtidh512X25519 = 29,
+  kCtidh1024X25519 = 30,
 };
-enum class Kind : int { kKeyExchange = 1, kKem = 2 };
+enum class Kind : int { kKeyExchange = 1, kKem = 2, kNonInteractive = 3 };
 enum class Security : int { kBroken = 1, kClassicalOnly = 2, kPostQuantum = 3 };
 enum class Role : int { kUnspecified = 0, kAlice = 1, kBob = 2 };
 enum class Encoding : int { kUnspecified = 0, kPlain = 1, kCompressed = 2 };
-
-struct KeySizes {
-  Role role;
-  size_t private_key;
-  size_t public_key;  // In the suite's own encoding.
-  // Both 0 for a KEM.
-  size_t plain_public_key;
-  size_t compressed_public_key;
+enum class Aead : int {
+  kUnspecified = 0,
+  kAes128Gcm = 1,
+  kAes256Gcm = 2,
+  kChacha20Poly1305 = 3,
 };
-
-struct SuiteInfo {
-  Suite suite;
-  std::string_view name;  // Such as "SIDH_P434".
-  Kind kind;
-  Security security;
-  // Alice's and Bob's for a key exchange; one without a role for a KEM.
-  std::vector<KeySizes> key_sizes;
-  size_t shared_secret_bytes;
-  size_t ciphertext_bytes;  // 0 for a key exchange.
-};
-
-std::span<const SuiteInfo> AllSuites();
-// Null for a number that names no suite.
-const SuiteInfo* FindSuite(Suite suite);
 
 enum class Operation : int {
   kGenerateKeyPair,
@@ -84,10 +78,39 @@ enum class Operation : int {
   kDecompressPublicKey,
   kEncapsulate,
   kDecapsulate,
+  kEncrypt,
+  kDecrypt,
 };
 
 // The name of the RPC, such as "GenerateKeyPair".
 std::string_view OperationName(Operation operation);
+
+struct KeySizes {
+  Role role;
+  size_t private_key;
+  size_t public_key;  // In the suite's own encoding.
+  // Both 0 for a suite without roles.
+  size_t plain_public_key;
+  size_t compressed_public_key;
+};
+
+struct SuiteInfo {
+  Suite suite;
+  std::string_view name;  // Such as "SIDH_P434".
+  Kind kind;
+  Security security;
+  // Alice's and Bob's, or a single one without a role.
+  std::vector<KeySizes> key_sizes;
+  size_t shared_secret_bytes;
+  size_t ciphertext_bytes;  // 0 for a key exchange.
+  // One sentence for people: what is known of its strength.
+  std::string_view security_note;
+  std::vector<Operation> operations;  // Those that it has.
+};
+
+std::span<const SuiteInfo> AllSuites();
+// Null for a number that names no suite.
+const SuiteInfo* FindSuite(Suite suite);
 
 // Fields mean what they do in the RPC of the same name. An operation ignores
 // those that its RPC lacks. The caller keeps the bytes alive.
@@ -100,6 +123,10 @@ struct Request {
   ByteView private_key;
   ByteView public_key;  // Also the RPCs' peer_public_key.
   ByteView ciphertext;
+  ByteView plaintext;
+  ByteView info;
+  ByteView aad;
+  Aead aead = Aead::kUnspecified;
 };
 
 // Holds what the RPC of the same name returns, or nothing but a failed status.
@@ -111,6 +138,7 @@ struct Response {
   Bytes ciphertext;
   SecretBytes shared_secret;
   Bytes j_invariant;
+  SecretBytes plaintext;
 };
 
 // The checks that take no time, in the order in which faults are reported.
@@ -164,11 +192,14 @@ struct RunStats {
   size_t singles = 0;      // Requests computed one at a time.
 };
 
-// One curve of a private key's walk. Both are Fp2 elements, written as in keys.
+// One curve of a private key's walk. Both are field elements, written as in
+// keys.
 struct WalkStep {
   int degree;  // Of the isogeny that arrived here; 1 for the starting curve.
   SecretBytes a;
   SecretBytes j_invariant;
+  // For CTIDH: the kernel lay on the twist, as for a negative exponent.
+  bool on_twist = false;
 };
 
 // The curve that an isogeny public key lies on, valid or not.

@@ -105,6 +105,7 @@ class RequestFiller {
         return FillFromOperand(message, field, party_.PublicKey());
       case kPeerKeyOperand:
         return FillFromOperand(message, field, party_.Peer().PublicKey());
+      case kMessageOperand:
       case kCiphertextOperand:
         return FillFromOperand(message, field, party_.Ciphertext());
     }

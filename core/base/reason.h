@@ -28,6 +28,7 @@ enum class Reason : int {
   kBadPrivateKey = 22,
   kBadSealedKey = 23,
   kBatchTooLarge = 24,
+  kDecryptionFailed = 25,
 
   kSuiteDisabled = 40,
   kSealingRequired = 41,
@@ -35,8 +36,10 @@ enum class Reason : int {
   kSealedKeyExpired = 43,
 
   kOverloaded = 60,
+  kAuditUnavailable = 61,
 
   kCallerNotAllowed = 70,
+  kOperationNotAllowed = 71,
 };
 
 // Whether the fault lies in a public key or ciphertext.

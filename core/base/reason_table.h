@@ -33,6 +33,7 @@ inline constexpr ReasonSpec kReasons[] = {
     {Reason::kBadPrivateKey, "BAD_PRIVATE_KEY"},
     {Reason::kBadSealedKey, "BAD_SEALED_KEY"},
     {Reason::kBatchTooLarge, "BATCH_TOO_LARGE"},
+    {Reason::kDecryptionFailed, "DECRYPTION_FAILED"},
     {Reason::kSuiteDisabled, "SUITE_DISABLED",
      absl::StatusCode::kFailedPrecondition},
     {Reason::kSealingRequired, "SEALING_REQUIRED",
@@ -42,7 +43,11 @@ inline constexpr ReasonSpec kReasons[] = {
     {Reason::kSealedKeyExpired, "SEALED_KEY_EXPIRED",
      absl::StatusCode::kFailedPrecondition},
     {Reason::kOverloaded, "OVERLOADED", absl::StatusCode::kResourceExhausted},
+    {Reason::kAuditUnavailable, "AUDIT_UNAVAILABLE",
+     absl::StatusCode::kUnavailable},
     {Reason::kCallerNotAllowed, "CALLER_NOT_ALLOWED",
+     absl::StatusCode::kPermissionDenied},
+    {Reason::kOperationNotAllowed, "OPERATION_NOT_ALLOWED",
      absl::StatusCode::kPermissionDenied},
 };
 

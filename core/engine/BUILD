@@ -1,15 +1,26 @@
+package(default_visibility = [
+    "//core:above_engine",
+    "//core:consumers",
+])
+
+# Apart from the engine, so that a change to a scheme does not compile the engine's users again.
+cc_library(
+    name = "suites",
+    hdrs = ["suites.h"],
+    deps = [
+        "//core/sidh",
+        "//core/standard",
+    ],
+)
+
 # Everything that suite.h declares, and the inner interfaces that the service uses instead of Engine.
 cc_library(
     name = "engine",
     srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = [
-        "//core:above_engine",
-        "//core:consumers",
-    ],
-    deps = [
-        "//core/scheme",
-        "//core/sidh",
-        "//core/standard",
-    ],
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["suites.h"],
+    ),
+    implementation_deps = [":suites"],
+    deps = ["//core/scheme"],
 )

@@ -21,6 +21,10 @@ struct Catalog {
           infos.emplace_back(schemes.emplace_back(row.make())->Describe());
       info.suite = row.suite;
       info.name = row.name;
+      for (const OperationSpec& operation : kOperations) {
+        if (operation.implementation.offered_by(*schemes.back()))
+          info.operations.push_back(operation.operation);
+      }
     }
   }
 

@@ -40,6 +40,9 @@ KindWords WordsFor(Kind kind) {
       return {"a key exchange", "ComputeSharedSecret and AcceptExchange"};
     case Kind::kKem:
       return {"a KEM", "Encapsulate and Decapsulate"};
+    case Kind::kNonInteractive:
+      return {"a non-interactive key exchange",
+              "ComputeSharedSecret and AcceptExchange"};
   }
   return {};
 }
@@ -91,6 +94,11 @@ Request WithOnly(const OperationInputs& inputs, Request request) {
   if (!inputs.private_key) request.private_key = {};
   if (inputs.public_key == PublicKeyInput::kNone) request.public_key = {};
   if (!inputs.ciphertext) request.ciphertext = {};
+  if (!inputs.plaintext) request.plaintext = {};
+  if (!inputs.message_context) {
+    request.info = request.aad = {};
+    request.aead = {};
+  }
   return request;
 }
 
@@ -160,6 +168,8 @@ absl::StatusOr<CheckedRequest> CheckedRequest::Of(const Request& request) {
   ISOKEX_ASSIGN(const CheckedFields fields, CheckedFields::Of(request));
   return Of(fields);
 }
+
+bool CheckedRequest::is_paced() const { return fields_.scheme().IsPaced(); }
 
 CheckedRequest::CheckedRequest(const CheckedFields& fields)
     : fields_(fields),

@@ -52,6 +52,8 @@ class CheckedRequest {
   // As LaneGroup and EstimatedMicros.
   uint32_t lane_group() const { return lane_group_; }
   uint32_t estimated_micros() const { return estimated_micros_; }
+  // Whether computing it is long, and calls a Pacer.
+  bool is_paced() const;
 
  private:
   explicit CheckedRequest(const CheckedFields& fields);

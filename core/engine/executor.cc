@@ -58,15 +58,17 @@ absl::Status Executor::SelfTest() {
   return absl::OkStatus();
 }
 
-RunStats Executor::RunGroup(std::span<const Item> group, RandomSource& random) {
+RunStats Executor::RunGroup(std::span<const Item> group, RandomSource& random,
+                            Pacer* pacer) {
   if (group.empty()) return {};
   std::vector<PassCall> calls;
   calls.reserve(group.size());
   for (const Item& item : group)
     calls.push_back({item.request->request(), *item.response});
   const CheckedFields& shared = group.front().request->fields();
-  return RunInPasses(shared.scheme(), shared.operation(), resources(random),
-                     calls);
+  Resources in_use = resources(random);
+  in_use.pacer = pacer;
+  return RunInPasses(shared.scheme(), shared.operation(), in_use, calls);
 }
 
 }  // namespace isokex

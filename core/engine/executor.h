@@ -40,9 +40,10 @@ class Executor {
   absl::Status SelfTest();
 
   // Answers requests of one lane group, in lanes where that is faster for their
-  // count.
+  // count. The pacer must not use this Executor.
   RunStats RunGroup(std::span<const Item> group,
-                    RandomSource& random = SystemRandom());
+                    RandomSource& random = SystemRandom(),
+                    Pacer* pacer = nullptr);
 
   // For calling a scheme directly, after which the caller must WipeAfter it.
   Resources resources(RandomSource& random = SystemRandom());

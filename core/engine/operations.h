@@ -28,6 +28,8 @@ struct OperationInputs {
   bool private_key = false;
   PublicKeyInput public_key = PublicKeyInput::kNone;
   bool ciphertext = false;
+  bool plaintext = false;
+  bool message_context = false;  // info, aad and aead.
 };
 
 struct OperationSpec {
@@ -91,6 +93,18 @@ inline constexpr OperationSpec kOperations[] = {
      {.private_key = true, .ciphertext = true},
      {.generate = 1, .validate = 1, .agree = 1},
      kByMethod<KeyEncapsulation, &KeyEncapsulation::Decapsulate>},
+    {Operation::kEncrypt,
+     "Encrypt",
+     {.public_key = PublicKeyInput::kOwn,
+      .plaintext = true,
+      .message_context = true},
+     {.generate = 1, .validate = 1, .agree = 1},
+     kByMethod<MessageEncryption, &MessageEncryption::Encrypt>},
+    {Operation::kDecrypt,
+     "Decrypt",
+     {.private_key = true, .ciphertext = true, .message_context = true},
+     {.generate = 1, .validate = 1, .agree = 1},
+     kByMethod<MessageEncryption, &MessageEncryption::Decrypt>},
 };
 
 // Null for a number that names no operation.

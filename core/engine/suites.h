@@ -51,6 +51,18 @@ inline constexpr SuiteSpec kSuites[] = {
     {Suite::kSikeP610Compressed, "SIKE_P610_COMPRESSED", Make<sidh::Sike, sidh::kP610Compressed>},
     {Suite::kSikeP751Compressed, "SIKE_P751_COMPRESSED", Make<sidh::Sike, sidh::kP751Compressed>},
     {Suite::kXWing,              "X_WING",               Make<XWing>},
+    {Suite::kSikeP503Round1,     "SIKE_P503_ROUND1",     Make<XWing>},
+    {Suite::kSikeP751Round1,     "SIKE_P751_ROUND1",     Make<XWing>},
+    {Suite::kMlKem768,           "ML_KEM_768",           Make<XWing>},
+    {Suite::kMlKem1024,          "ML_KEM_1024",          Make<XWing>},
+    {Suite::kX25519,             "X25519",               Make<XWing>},
+
+    {Suite::kCtidh511,           "CTIDH_511",            Make<XWing>},
+    {Suite::kCtidh512,           "CTIDH_512",            Make<XWing>},
+    {Suite::kCtidh1024,          "CTIDH_1024",           Make<XWing>},
+    {Suite::kCtidh2048,          "CTIDH_2048",           Make<XWing>},
+    {Suite::kCtidh512X25519,     "CTIDH_512_X25519",     Make<XWing>},
+    {Suite::kCtidh1024X25519,    "CTIDH_1024_X25519",    Make<XWing>},
 };
 // clang-format on
 

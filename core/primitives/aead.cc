@@ -12,15 +12,15 @@ namespace {
 
 enum class Direction : int { kOpen = 0, kSeal = 1 };
 
-const EVP_CIPHER* CipherOf(Aead aead) {
+const EVP_CIPHER* CipherOf(Cipher cipher) {
   // In the order of the enum.
   static const EVP_CIPHER* const ciphers[] = {
       EVP_CIPHER_fetch(nullptr, "AES-256-GCM-SIV", nullptr)};
-  return ciphers[static_cast<size_t>(aead)];
+  return ciphers[static_cast<size_t>(cipher)];
 }
 
 // Sealing writes `tag`, and opening checks it. `out` has the length of `in`.
-bool RunCipher(Direction direction, Aead aead, ByteView key, ByteView nonce,
+bool RunCipher(Direction direction, Cipher cipher, ByteView key, ByteView nonce,
                ByteView associated, ByteView in, MutableByteView out,
                MutableByteView tag) {
   const openssl::Owned<EVP_CIPHER_CTX> state(EVP_CIPHER_CTX_new());
@@ -35,8 +35,8 @@ bool RunCipher(Direction direction, Aead aead, ByteView key, ByteView nonce,
                                tag.data()) == 1;
   };
   const bool sealing = direction == Direction::kSeal;
-  return state && CipherOf(aead) != nullptr &&
-         EVP_CipherInit_ex2(state.get(), CipherOf(aead), key.data(),
+  return state && CipherOf(cipher) != nullptr &&
+         EVP_CipherInit_ex2(state.get(), CipherOf(cipher), key.data(),
                             nonce.data(), static_cast<int>(direction),
                             nullptr) == 1 &&
          (sealing || pass_tag(EVP_CTRL_AEAD_SET_TAG)) &&
@@ -47,24 +47,24 @@ bool RunCipher(Direction direction, Aead aead, ByteView key, ByteView nonce,
 
 }  // namespace
 
-absl::StatusOr<Bytes> AeadSeal(Aead aead, ByteView key, ByteView nonce,
+absl::StatusOr<Bytes> AeadSeal(Cipher cipher, ByteView key, ByteView nonce,
                                ByteView associated, ByteView plaintext) {
   Bytes sealed(plaintext.size() + kAeadTagBytes);
   const MutableByteView out = sealed;
   ISOKEX_TRY(openssl::Require(
-      RunCipher(Direction::kSeal, aead, key, nonce, associated, plaintext,
+      RunCipher(Direction::kSeal, cipher, key, nonce, associated, plaintext,
                 out.first(plaintext.size()), out.last(kAeadTagBytes)),
       "encrypt"));
   return sealed;
 }
 
-std::optional<SecretBytes> AeadOpen(Aead aead, ByteView key, ByteView nonce,
+std::optional<SecretBytes> AeadOpen(Cipher cipher, ByteView key, ByteView nonce,
                                     ByteView associated, ByteView sealed) {
   if (sealed.size() < kAeadTagBytes) return std::nullopt;
   SecretBytes plaintext(sealed.size() - kAeadTagBytes);
   std::array<uint8_t, kAeadTagBytes> tag;
   std::ranges::copy(sealed.last(kAeadTagBytes), tag.begin());
-  if (RunCipher(Direction::kOpen, aead, key, nonce, associated,
+  if (RunCipher(Direction::kOpen, cipher, key, nonce, associated,
                 sealed.first(plaintext.size()), plaintext, tag)) {
     return plaintext;
   }

@@ -11,18 +11,18 @@
 
 namespace isokex {
 
-enum class Aead { kAes256GcmSiv };
+enum class Cipher { kAes256GcmSiv };
 
 inline constexpr size_t kAeadNonceBytes = 12;
 inline constexpr size_t kAeadTagBytes = 16;
 
 // Returns the ciphertext, and after it the tag. The key has the cipher's
 // length.
-absl::StatusOr<Bytes> AeadSeal(Aead aead, ByteView key, ByteView nonce,
+absl::StatusOr<Bytes> AeadSeal(Cipher cipher, ByteView key, ByteView nonce,
                                ByteView associated, ByteView plaintext);
 
 // None unless AeadSeal made `sealed` from the same key, nonce and data.
-std::optional<SecretBytes> AeadOpen(Aead aead, ByteView key, ByteView nonce,
+std::optional<SecretBytes> AeadOpen(Cipher cipher, ByteView key, ByteView nonce,
                                     ByteView associated, ByteView sealed);
 
 }  // namespace isokex

@@ -21,6 +21,16 @@
 
 namespace isokex {
 
+// Lets a thread's owner use the time in the middle of a long pass, or end it.
+class Pacer {
+ public:
+  virtual ~Pacer() = default;
+  // A scheme that IsPaced calls this at least every few milliseconds, at points
+  // that no secret decides. It may compute other passes, with other Resources.
+  // Unless it returns OK, the pass ends and its calls fail with that status.
+  virtual absl::Status Pause() = 0;
+};
+
 // What a scheme computes with.
 struct Resources {
   Backend backend;  // Never kAuto.
@@ -29,6 +39,7 @@ struct Resources {
   DlogMethod dlog;
   Workspace& workspace;
   RandomSource& random;
+  Pacer* pacer = nullptr;
 };
 
 // A request, and the place for its answer. The fields that its operation lacks

@@ -50,7 +50,7 @@ class Scheme {
  public:
   virtual ~Scheme() = default;
 
-  // The kind, security and sizes. The table of suites adds the number and name.
+  // All but the number, the name and the operations, which the tables supply.
   virtual SuiteInfo Describe() const = 0;
   // Roughly, for a request by itself on the adx back end at 3 GHz.
   virtual Steps MicrosOfSteps(const Request& request) const = 0;
@@ -60,6 +60,12 @@ class Scheme {
   // the scheme's own description, for the message.
   virtual absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                        ByteView key) const;
+  // One spelling for all the keys that act alike, of a key that is usable.
+  virtual absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const {
+    return SecretBytes(key.begin(), key.end());
+  }
+  // Whether its passes are long, and so call Resources::pacer.
+  virtual bool IsPaced() const { return false; }
 
   virtual void GenerateKeyPair(const Pass& pass) const = 0;
   virtual void DerivePublicKey(const Pass& pass) const = 0;
@@ -88,6 +94,14 @@ class KeyEncapsulation {
   virtual ~KeyEncapsulation() = default;
   virtual void Encapsulate(const Pass& pass) const = 0;
   virtual void Decapsulate(const Pass& pass) const = 0;
+};
+
+// HPKE. The length of a ciphertext has not been checked.
+class MessageEncryption {
+ public:
+  virtual ~MessageEncryption() = default;
+  virtual void Encrypt(const Pass& pass) const = 0;
+  virtual void Decrypt(const Pass& pass) const = 0;
 };
 
 // For a scheme whose public keys have two encodings. Only its requests may name

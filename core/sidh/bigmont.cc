@@ -124,6 +124,9 @@ class HybridSteps {
 SuiteInfo BigMont::Describe() const {
   SuiteInfo info = DescribeSidh(set());
   info.security = Security::kClassicalOnly;
+  info.security_note =
+      "Its SIDH half is broken; only its elliptic-curve half holds, and not "
+      "against a quantum computer.";
   info.shared_secret_bytes = kSecretBytes;
   for (KeySizes& sizes : info.key_sizes) {
     for (size_t* size :

@@ -18,6 +18,10 @@
 
 namespace isokex::sidh {
 
+inline constexpr std::string_view kBrokenNote =
+    "Broken: the private key can be computed from the public key on a laptop "
+    "(Castryck and Decru, 2022).";
+
 class IsogenyScheme : public Scheme, public IsogenyStudy {
  public:
   explicit IsogenyScheme(const ParameterSet& set,

@@ -12,7 +12,8 @@ namespace isokex::sidh {
 SuiteInfo DescribeSidh(const ParameterSet& set) {
   SuiteInfo info = {.kind = Kind::kKeyExchange,
                     .security = Security::kBroken,
-                    .shared_secret_bytes = 2 * set.FpBytes()};
+                    .shared_secret_bytes = 2 * set.FpBytes(),
+                    .security_note = kBrokenNote};
   for (const Role role : {Role::kAlice, Role::kBob}) {
     const size_t plain = PlainKeyBytes(set);
     const size_t compressed = CompressedKeyBytes(set, EllOf(role));

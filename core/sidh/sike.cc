@@ -133,7 +133,8 @@ SuiteInfo Sike::Describe() const {
           .shared_secret_bytes = layout.message,
           .ciphertext_bytes =
               layout.message + (layout.compressed ? CiphertextKeyBytes(set())
-                                                  : PlainKeyBytes(set()))};
+                                                  : PlainKeyBytes(set())),
+          .security_note = kBrokenNote};
 }
 
 Steps Sike::MicrosOfSteps(const Request& /*request*/) const {

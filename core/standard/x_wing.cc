@@ -142,7 +142,10 @@ SuiteInfo XWing::Describe() const {
           .security = Security::kPostQuantum,
           .key_sizes = {{.private_key = kUnit, .public_key = kPublicKeyBytes}},
           .shared_secret_bytes = kUnit,
-          .ciphertext_bytes = kCiphertextBytes};
+          .ciphertext_bytes = kCiphertextBytes,
+          .security_note =
+              "No classical or quantum attack is known, and it holds while "
+              "either ML-KEM-768 or X25519 does."};
 }
 
 Steps XWing::MicrosOfSteps(const Request& /*request*/) const {

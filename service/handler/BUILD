@@ -24,10 +24,22 @@ cc_library(
 )
 
 cc_library(
-    name = "methods",
+    name = "contract_checks",
     srcs = [
         "assert_no_name.h",
         "contract_checks.cc",
+    ],
+    implementation_deps = ["//core/engine:suites"],
+    deps = [
+        ":methods",
+        "//proto:outline",
+    ],
+)
+
+cc_library(
+    name = "methods",
+    srcs = [
+        "assert_no_name.h",
         "fields.cc",
         "methods.cc",
     ],
@@ -57,6 +69,7 @@ cc_library(
         "result.h",
     ],
     deps = [
+        ":contract_checks",
         ":key_derivation",
         ":methods",
         ":suite_policy",

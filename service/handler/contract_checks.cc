@@ -27,7 +27,8 @@ namespace {
 #define ISOKEX_SUITE_NUMBER(enumerator, number) case Suite{number}:
 
 [[maybe_unused]] void CheckEnums(Suite suite, Kind kind, Security security,
-                                 Role role, Encoding encoding, Reason reason) {
+                                 Role role, Encoding encoding, Aead aead,
+                                 Reason reason) {
   // clang-format off
   switch (suite) {
     case Suite::kUnspecified:
@@ -51,6 +52,11 @@ namespace {
     using enum Encoding;
     ISOKEX_SAME_NUMBER(kUnspecified, 0)
     ISOKEX_EACH_ENCODING_VALUE(ISOKEX_SAME_NUMBER)
+  }
+  switch (aead) {
+    using enum Aead;
+    ISOKEX_SAME_NUMBER(kUnspecified, 0)
+    ISOKEX_EACH_AEAD_VALUE(ISOKEX_SAME_NUMBER)
   }
   switch (reason) {
     using enum Reason;
@@ -115,7 +121,11 @@ constexpr bool HasTheFieldsOf(const outline::Rpc& rpc,
          has("public_key") == (inputs.public_key == PublicKeyInput::kOwn) &&
          has("peer_public_key") ==
              (inputs.public_key == PublicKeyInput::kPeers) &&
-         has("ciphertext") == inputs.ciphertext;
+         has("ciphertext") == inputs.ciphertext &&
+         has("plaintext") == inputs.plaintext &&
+         has("info") == inputs.message_context &&
+         has("aad") == inputs.message_context &&
+         has("aead") == inputs.message_context;
 }
 
 constexpr std::string_view FirstRowWithoutRpc() {

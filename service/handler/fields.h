@@ -53,6 +53,8 @@ struct CommandInput {
     kPublicKeyOperand,
     kPeerKeyOperand,
     kCiphertextOperand,
+    // From a file that an operand names, whose bytes are taken as they are.
+    kMessageOperand,
   };
 
   Source source = Source::kNone;

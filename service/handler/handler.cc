@@ -95,6 +95,10 @@ v1::ListSuitesResponse Handler::ListSuites() const {
     listed.set_security(static_cast<v1::Security>(info->security));
     listed.set_shared_secret_bytes(info->shared_secret_bytes);
     listed.set_ciphertext_bytes(info->ciphertext_bytes);
+    listed.set_security_note(info->security_note);
+    for (const Operation operation : info->operations)
+      listed.add_operations(OperationName(operation));
+    listed.add_operations(kSealPrivateKeyRpc);
     for (const KeySizes& sizes : info->key_sizes) {
       v1::KeySizes& out = *listed.add_key_sizes();
       out.set_role(static_cast<v1::Role>(sizes.role));
