@@ -14,7 +14,7 @@ namespace isokex {
 namespace {
 
 constexpr uint8_t kFormatVersion = 1;
-constexpr Aead kCipher = Cipher::kAes256GcmSiv;
+constexpr Cipher kCipher = Cipher::kAes256GcmSiv;
 constexpr std::string_view kLabel = "isokex sealed key";
 constexpr size_t kIdOffset = 2;  // After the version and the id's length.
 constexpr size_t kExpiryBytes = 8;
