@@ -61,6 +61,8 @@ std::vector<Workload> AllWorkloads() {
                                                        : ""),
                      {operation, info.suite, role, {}, skip_validation}});
     };
+    // X25519 is all OpenSSL's, and CTIDH needs medians.
+    if (info.kind == Kind::kNonInteractive) continue;
     if (info.kind == Kind::kKem) {
       add("keygen", Operation::kGenerateKeyPair, {});
       add("encapsulate", Operation::kEncapsulate, {}, true);

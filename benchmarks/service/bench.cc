@@ -164,6 +164,10 @@ v1::Operation Bench::SecretOperation(v1::Suite suite) {
                  generate(v1::ROLE_BOB).public_key());
   }
   const v1::GenerateKeyPairResponse pair = generate(kNoRole);
+  if (FindSuite(static_cast<Suite>(suite))->kind == Kind::kNonInteractive) {
+    return Agree(suite, kNoRole, pair.private_key(),
+                 generate(kNoRole).public_key());
+  }
   return Decapsulate(
       suite, pair.private_key(),
       Required(client_.Run(Encapsulate(suite, pair.public_key())))

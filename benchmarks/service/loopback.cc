@@ -54,7 +54,7 @@ void MeasureFootprint(const Flags& flags) {
       const auto role = static_cast<v1::Role>(sizes.role);
       v1::Operation generate = Generate(suite, role);
       batch.MergeFrom(Repeat(generate, 8));
-      if (info.kind == Kind::kKem) continue;
+      if (info.kind != Kind::kKeyExchange) continue;
       batch.MergeFrom(Repeat(
           Compress(
               suite, role,

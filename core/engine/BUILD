@@ -21,6 +21,9 @@ cc_library(
         ["*.h"],
         exclude = ["suites.h"],
     ),
-    implementation_deps = [":suites"],
+    implementation_deps = [
+        ":suites",
+        "//core/primitives",
+    ],
     deps = ["//core/scheme"],
 )

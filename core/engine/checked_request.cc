@@ -78,6 +78,13 @@ absl::Status CheckEncoding(const SuiteInfo& suite, const Scheme& scheme,
                    " is unknown; use ENCODING_PLAIN or ENCODING_COMPRESSED"));
 }
 
+absl::Status CheckAead(Aead aead) {
+  if (aead >= Aead::kUnspecified && aead <= Aead::kChacha20Poly1305)
+    return absl::OkStatus();
+  return BadField(absl::StrCat("aead ", static_cast<int>(aead),
+                               " is unknown; leave it unset for AES-256-GCM"));
+}
+
 // A scheme's check may leave parts of the key on the stack.
 absl::Status CheckKeyAndWipe(const SuiteInfo& suite, const Scheme& scheme,
                              Role role, ByteView private_key) {
@@ -142,6 +149,8 @@ absl::StatusOr<CheckedFields> CheckedFields::Of(const Request& request) {
   fields.request_ = WithOnly(fields.operation_->inputs, request);
   ISOKEX_TRY(CheckRole(suite, fields.request_.role));
   ISOKEX_TRY(CheckEncoding(suite, fields.scheme(), fields.request_.encoding));
+  ISOKEX_TRY(CheckAead(fields.request_.aead));
+  ISOKEX_TRY(CheckMessageLengths(fields.request_));
   return fields;
 }
 
@@ -158,9 +167,11 @@ absl::StatusOr<CheckedRequest> CheckedRequest::Of(const CheckedFields& fields) {
         fields.suite(), peers ? OtherRole(request.role) : request.role,
         peers ? "peer_public_key" : "public_key", request.public_key.size()));
   }
-  if (inputs.ciphertext)
+  if (inputs.ciphertext) {
     ISOKEX_TRY(
-        CheckCiphertextLength(fields.suite(), request.ciphertext.size()));
+        (inputs.message_context ? CheckEncryptedLength : CheckCiphertextLength)(
+            fields.suite(), request.ciphertext.size()));
+  }
   return CheckedRequest(fields);
 }
 

@@ -6,6 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "core/base/status_macros.h"
+#include "core/primitives/aead.h"
 #include "core/scheme/scheme.h"
 
 namespace isokex {
@@ -66,6 +68,34 @@ absl::Status CheckCiphertextLength(const SuiteInfo& suite, size_t size) {
                    OtherSuitesHint(suite, [&](const SuiteInfo& other) {
                      return size != 0 && size == other.ciphertext_bytes;
                    })));
+}
+
+absl::Status CheckMessageLengths(const Request& request) {
+  const auto check = [](std::string_view field, ByteView value, size_t limit) {
+    if (value.size() <= limit) return absl::OkStatus();
+    return Refusal(Reason::kBadField,
+                   absl::StrCat(field, " has ", value.size(),
+                                " bytes; the limit is ", limit));
+  };
+  ISOKEX_TRY(check("plaintext", request.plaintext, kMaxPlaintextBytes));
+  ISOKEX_TRY(check("info", request.info, kMaxMessageContextBytes));
+  return check("aad", request.aad, kMaxMessageContextBytes);
+}
+
+size_t EncryptionOverhead(const SuiteInfo& suite) {
+  // A key exchange sends a public key where a KEM sends its ciphertext.
+  return kAeadTagBytes + (suite.kind == Kind::kKem
+                              ? suite.ciphertext_bytes
+                              : suite.key_sizes.front().public_key);
+}
+
+absl::Status CheckEncryptedLength(const SuiteInfo& suite, size_t size) {
+  const size_t least = EncryptionOverhead(suite);
+  const size_t most = least + kMaxPlaintextBytes;
+  if (size >= least && size <= most) return absl::OkStatus();
+  return Refusal(Reason::kDecryptionFailed,
+                 absl::StrCat("ciphertext has ", size, " bytes; a message of ",
+                              suite.name, " has from ", least, " to ", most));
 }
 
 }  // namespace isokex

@@ -18,6 +18,17 @@ absl::Status CheckPublicKeyLength(const SuiteInfo& suite, Role owner,
 
 absl::Status CheckCiphertextLength(const SuiteInfo& suite, size_t size);
 
+// The limits of Encrypt and Decrypt.
+inline constexpr size_t kMaxPlaintextBytes = 65536;
+inline constexpr size_t kMaxMessageContextBytes = 1024;  // Of info, and of aad.
+
+// BAD_FIELD if the request's plaintext, info or aad is over its limit.
+absl::Status CheckMessageLengths(const Request& request);
+// How much longer than its plaintext a message of this suite is.
+size_t EncryptionOverhead(const SuiteInfo& suite);
+// DECRYPTION_FAILED for a length that Encrypt never yields.
+absl::Status CheckEncryptedLength(const SuiteInfo& suite, size_t size);
+
 }  // namespace isokex
 
 #endif  // ISOKEX_CORE_ENGINE_LENGTH_CHECKS_H_

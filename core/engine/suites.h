@@ -14,6 +14,9 @@
 #include "core/sidh/primes/p751.h"
 #include "core/sidh/sidh.h"
 #include "core/sidh/sike.h"
+#include "core/sidh/sike_round1.h"
+#include "core/standard/ml_kem_scheme.h"
+#include "core/standard/x25519_exchange.h"
 #include "core/standard/x_wing.h"
 #include "core/suite.h"
 
@@ -51,11 +54,11 @@ inline constexpr SuiteSpec kSuites[] = {
     {Suite::kSikeP610Compressed, "SIKE_P610_COMPRESSED", Make<sidh::Sike, sidh::kP610Compressed>},
     {Suite::kSikeP751Compressed, "SIKE_P751_COMPRESSED", Make<sidh::Sike, sidh::kP751Compressed>},
     {Suite::kXWing,              "X_WING",               Make<XWing>},
-    {Suite::kSikeP503Round1,     "SIKE_P503_ROUND1",     Make<XWing>},
-    {Suite::kSikeP751Round1,     "SIKE_P751_ROUND1",     Make<XWing>},
-    {Suite::kMlKem768,           "ML_KEM_768",           Make<XWing>},
-    {Suite::kMlKem1024,          "ML_KEM_1024",          Make<XWing>},
-    {Suite::kX25519,             "X25519",               Make<XWing>},
+    {Suite::kSikeP503Round1,     "SIKE_P503_ROUND1",     Make<sidh::Sike, sidh::kP503Round1>},
+    {Suite::kSikeP751Round1,     "SIKE_P751_ROUND1",     Make<sidh::Sike, sidh::kP751Round1>},
+    {Suite::kMlKem768,           "ML_KEM_768",           Make<MlKemScheme, kMlKem768>},
+    {Suite::kMlKem1024,          "ML_KEM_1024",          Make<MlKemScheme, kMlKem1024>},
+    {Suite::kX25519,             "X25519",               Make<X25519Exchange>},
 
     {Suite::kCtidh511,           "CTIDH_511",            Make<XWing>},
     {Suite::kCtidh512,           "CTIDH_512",            Make<XWing>},

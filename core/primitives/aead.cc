@@ -15,7 +15,10 @@ enum class Direction : int { kOpen = 0, kSeal = 1 };
 const EVP_CIPHER* CipherOf(Cipher cipher) {
   // In the order of the enum.
   static const EVP_CIPHER* const ciphers[] = {
-      EVP_CIPHER_fetch(nullptr, "AES-256-GCM-SIV", nullptr)};
+      EVP_CIPHER_fetch(nullptr, "AES-256-GCM-SIV", nullptr),
+      EVP_CIPHER_fetch(nullptr, "AES-128-GCM", nullptr),
+      EVP_CIPHER_fetch(nullptr, "AES-256-GCM", nullptr),
+      EVP_CIPHER_fetch(nullptr, "ChaCha20-Poly1305", nullptr)};
   return ciphers[static_cast<size_t>(cipher)];
 }
 

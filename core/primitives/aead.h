@@ -11,7 +11,7 @@
 
 namespace isokex {
 
-enum class Cipher { kAes256GcmSiv };
+enum class Cipher { kAes256GcmSiv, kAes128Gcm, kAes256Gcm, kChacha20Poly1305 };
 
 inline constexpr size_t kAeadNonceBytes = 12;
 inline constexpr size_t kAeadTagBytes = 16;

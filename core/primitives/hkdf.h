@@ -12,6 +12,10 @@ namespace isokex {
 absl::Status HkdfSha256(ByteView secret, ByteView salt, ByteView info,
                         MutableByteView out);
 
+// The first step alone. `out` has 32 bytes.
+absl::Status HkdfSha256Extract(ByteView secret, ByteView salt,
+                               MutableByteView out);
+
 }  // namespace isokex
 
 #endif  // ISOKEX_CORE_PRIMITIVES_HKDF_H_

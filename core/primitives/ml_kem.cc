@@ -32,6 +32,27 @@ absl::StatusOr<std::optional<MlKemKey>> MlKemKey::FromPublicKey(
   return std::nullopt;
 }
 
+absl::StatusOr<std::optional<MlKemKey>> MlKemKey::FromExpandedKey(
+    const MlKemParameters& parameters, ByteView expanded_key) {
+  openssl::TakeErrorReason();
+  // OpenSSL checks the hash and the coefficients, and tries the pair out.
+  if (openssl::KeyHandle key{EVP_PKEY_new_raw_private_key_ex(
+          nullptr, parameters.name, nullptr, expanded_key.data(),
+          expanded_key.size())}) {
+    return MlKemKey(std::move(key));
+  }
+  ISOKEX_TRY(openssl::Require(openssl::TakeErrorReason() == PROV_R_INVALID_KEY,
+                              "read an ML-KEM key"));
+  return std::nullopt;
+}
+
+absl::Status MlKemKey::WriteExpandedKey(MutableByteView out) const {
+  size_t size = out.size();
+  return openssl::Require(
+      EVP_PKEY_get_raw_private_key(key_.get(), out.data(), &size) == 1,
+      "write an ML-KEM key");
+}
+
 absl::Status MlKemKey::WritePublicKey(MutableByteView out) const {
   return openssl::ExportPublicKey(key_, out);
 }

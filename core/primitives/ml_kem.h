@@ -18,9 +18,13 @@ struct MlKemParameters {
   const char* name;
   size_t public_key_bytes;
   size_t ciphertext_bytes;
+  // Of FIPS 203's decapsulation key: the secret vector, the public key, its
+  // hash, and the seed for rejections.
+  size_t expanded_key_bytes;
 };
 
-inline constexpr MlKemParameters kMlKem768 = {"ML-KEM-768", 1184, 1088};
+inline constexpr MlKemParameters kMlKem768 = {"ML-KEM-768", 1184, 1088, 2400};
+inline constexpr MlKemParameters kMlKem1024 = {"ML-KEM-1024", 1568, 1568, 3168};
 
 // A key pair, or a public key alone. Every view has its exact length.
 class MlKemKey {
@@ -34,8 +38,12 @@ class MlKemKey {
   // None if a coefficient is not below the modulus, 3329.
   static absl::StatusOr<std::optional<MlKemKey>> FromPublicKey(
       const MlKemParameters& parameters, ByteView public_key);
+  // None if its parts do not belong together.
+  static absl::StatusOr<std::optional<MlKemKey>> FromExpandedKey(
+      const MlKemParameters& parameters, ByteView expanded_key);
 
   absl::Status WritePublicKey(MutableByteView out) const;
+  absl::Status WriteExpandedKey(MutableByteView out) const;
   absl::Status Encapsulate(ByteView randomness, MutableByteView ciphertext,
                            MutableByteView secret) const;
   absl::Status Decapsulate(ByteView ciphertext, MutableByteView secret) const;

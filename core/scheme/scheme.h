@@ -96,6 +96,14 @@ class KeyEncapsulation {
   virtual void Decapsulate(const Pass& pass) const = 0;
 };
 
+// For a KEM whose ciphertexts can show damage without the private key.
+class CiphertextAudit {
+ public:
+  virtual ~CiphertextAudit() = default;
+  // Fails the calls whose ciphertext no honest sender makes.
+  virtual void ValidateCiphertext(const Pass& pass) const = 0;
+};
+
 // HPKE. The length of a ciphertext has not been checked.
 class MessageEncryption {
  public:

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
+#include <string>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/secret.h"
 #include "core/base/status_macros.h"
@@ -12,6 +15,7 @@
 #include "core/primitives/hash.h"
 #include "core/sidh/key_codec.h"
 #include "core/sidh/secret_scalar.h"
+#include "core/sidh/sike_round1.h"
 #include "core/sidh/steps.h"
 
 namespace isokex::sidh {
@@ -28,7 +32,9 @@ struct Layout {
         scalar(set.Secrets(owner).bytes),
         public_key(compressed ? CompressedKeyBytes(set, owner)
                               : PlainKeyBytes(set)),
-        kernel(compressed ? 2 * set.FpBytes() : 0) {}
+        kernel(compressed ? 2 * set.FpBytes() : 0),
+        shared_secret(IsRound1(set) ? RoundsOf(set)->first_secret_bytes
+                                    : message) {}
 
   size_t cut() const { return message + scalar; }
   size_t whole() const { return cut() + public_key + kernel; }
@@ -46,7 +52,17 @@ struct Layout {
   size_t scalar;
   size_t public_key;
   size_t kernel;
+  size_t shared_secret;
 };
+
+// What a hash is for. Only round 1 tells these apart, by their numbers.
+enum class Domain : uint8_t { kEphemeral = 0, kSharedSecret = 1, kMask = 2 };
+
+absl::Status Hash(const ParameterSet& set, Domain domain,
+                  std::initializer_list<ByteView> parts, MutableByteView out) {
+  return IsRound1(set) ? CShake256(static_cast<uint8_t>(domain), parts, out)
+                       : Shake256(parts, out);
+}
 
 template <class Vector>
 void Append(Vector& out, ByteView bytes) {
@@ -66,24 +82,38 @@ absl::StatusOr<ScalarWords> DeriveEphemeral(const ParameterSet& set,
                                             ByteView public_key) {
   const Layout layout(set);
   SecretBytes hash(set.Secrets(layout.sender).bytes);
-  ISOKEX_TRY(Shake256({message, public_key}, hash));
+  ISOKEX_TRY(Hash(set, Domain::kEphemeral, {message, public_key}, hash));
   const ScalarWords k = ReadSecret(hash);
   return layout.compressed ? MulWords(LowBits(k, set.ephemeral_bits), 3)
                            : LowBits(k, set.Exponent(2));
 }
 
 // Masks a message with a hash of the shared j-invariant, or unmasks it.
-absl::StatusOr<SecretBytes> ApplyMask(ByteView j, ByteView message) {
+absl::StatusOr<SecretBytes> ApplyMask(const ParameterSet& set, ByteView j,
+                                      ByteView message) {
   SecretBytes masked(message.size());
-  ISOKEX_TRY(Shake256({j}, masked));
+  ISOKEX_TRY(Hash(set, Domain::kMask, {j}, masked));
   for (size_t i = 0; i < masked.size(); ++i) masked[i] ^= message[i];
   return masked;
 }
 
-absl::Status WriteSharedSecret(ByteView message, ByteView ciphertext,
-                               Response& response) {
-  response.shared_secret.resize(message.size());
-  return Shake256({message, ciphertext}, response.shared_secret);
+absl::Status WriteSharedSecret(const ParameterSet& set, ByteView message,
+                               ByteView ciphertext, Response& response) {
+  response.shared_secret.resize(Layout(set).shared_secret);
+  return Hash(set, Domain::kSharedSecret, {message, ciphertext},
+              response.shared_secret);
+}
+
+// A call has no verdict if its ciphertext is not canonical.
+template <class Parsed>
+auto JudgeSendersKeys(const Pass& pass, const ParameterSet& set,
+                      const SidhSteps& steps,
+                      std::optional<Parsed> (*read)(const ParameterSet&,
+                                                    ByteView)) {
+  return steps.Judge(Layout(set).sender, Checks::kFullWithFirstHints,
+                     pass.Map<Parsed>([&](const PassCall& call) {
+                       return read(set, call.request.ciphertext);
+                     }));
 }
 
 // The sender's public key in each ciphertext, or none where that is not valid.
@@ -98,10 +128,7 @@ PerCall<PlainKey> ReadSendersKeys(const Pass& pass, const ParameterSet& set,
   const Layout layout(set);
   const auto valid_ones = [&]<class Parsed>(std::optional<Parsed> (*read)(
                               const ParameterSet&, ByteView)) {
-    const auto judged = steps.Judge(layout.sender, Checks::kFullWithFirstHints,
-                                    pass.Map<Parsed>([&](const PassCall& call) {
-                                      return read(set, call.request.ciphertext);
-                                    }));
+    const auto judged = JudgeSendersKeys(pass, set, steps, read);
     using Key = decltype(judged[0]->key);
     return AcceptedKeys(pass.Map<Key>(
         [](const PassCall&, const Judged<Key>& sent) {
@@ -122,6 +149,46 @@ uint64_t SamePointsBit(const TripleWords& first, const TripleWords& second) {
   return EqualBit(bytes(first), bytes(second));
 }
 
+// Fails the calls whose private key holds another public key than `derived`.
+// The usual cause is a key of the other round, so a refusal looks for that.
+void RefuseOtherPublicKeys(const Pass& pass, const ParameterSet& set,
+                           const Arithmetic& arithmetic,
+                           const PerCall<ScalarWords>& secrets,
+                           const PerCall<Bytes>& derived) {
+  const Layout layout(set);
+  const auto fits = [&](const PassCall& call, const Bytes& public_key) {
+    const ByteView key = call.request.private_key;
+    return key.size() == layout.cut() ||
+           std::ranges::equal(layout.StoredPublicKey(key), public_key);
+  };
+  const PerCall<ScalarWords> unfit = pass.Map<ScalarWords>(
+      [&](const PassCall& call, const ScalarWords& k, const Bytes& public_key) {
+        return fits(call, public_key) ? std::nullopt : std::optional(k);
+      },
+      secrets, derived);
+  PerCall<Bytes> of_other_round(unfit.size());
+  if (const BothRounds* rounds = RoundsOf(set)) {
+    of_other_round =
+        SidhSteps(pass, IsRound1(set) ? *rounds->last : *rounds->first,
+                  arithmetic)
+            .MakePublicKeys(layout.owner, /*compressed=*/false, unfit);
+  }
+  pass.ForEach(
+      [&](const PassCall& call, const ScalarWords&,
+          const std::optional<Bytes>& other) {
+        std::string message =
+            "private_key holds a public key that does not match its secret";
+        if (other && fits(call, *other)) {
+          absl::StrAppend(&message, ". It is a key of ",
+                          IsRound1(set) ? "the final round" : "round 1",
+                          ": use SIKE_", absl::AsciiStrToUpper(set.prime_name),
+                          IsRound1(set) ? "" : "_ROUND1");
+        }
+        return Refusal(Reason::kBadPrivateKey, message);
+      },
+      unfit, Pass::OrNone(of_other_round));
+}
+
 }  // namespace
 
 SuiteInfo Sike::Describe() const {
@@ -130,7 +197,7 @@ SuiteInfo Sike::Describe() const {
           .security = Security::kBroken,
           .key_sizes = {{.private_key = layout.whole(),
                          .public_key = layout.public_key}},
-          .shared_secret_bytes = layout.message,
+          .shared_secret_bytes = layout.shared_secret,
           .ciphertext_bytes =
               layout.message + (layout.compressed ? CiphertextKeyBytes(set())
                                                   : PlainKeyBytes(set())),
@@ -211,12 +278,12 @@ void Sike::GenerateKeyPair(const Pass& pass) const {
 void Sike::DerivePublicKey(const Pass& pass) const {
   const SidhSteps steps = StepsOf(pass);
   const Layout layout(set());
-  pass.Output(
-      &Response::public_key,
-      steps.MakePublicKeys(
-          layout.owner, layout.compressed,
-          steps.ReadSecrets(layout.owner, pass.Input(&Request::private_key),
-                            layout.message)));
+  const PerCall<ScalarWords> secrets = steps.ReadSecrets(
+      layout.owner, pass.Input(&Request::private_key), layout.message);
+  const PerCall<Bytes> derived =
+      steps.MakePublicKeys(layout.owner, layout.compressed, secrets);
+  RefuseOtherPublicKeys(pass, set(), steps.arithmetic(), secrets, derived);
+  pass.Output(&Response::public_key, derived);
 }
 
 void Sike::ValidatePublicKey(const Pass& pass) const {
@@ -253,14 +320,14 @@ void Sike::Encapsulate(const Pass& pass) const {
           : steps.MakePublicKeys(layout.sender, /*compressed=*/false,
                                  ephemerals);
   pass.ForEach(
-      [](const PassCall& call, ByteView message, const Bytes& senders_key,
-         ByteView j) -> absl::Status {
-        ISOKEX_ASSIGN(const SecretBytes masked, ApplyMask(j, message));
+      [&](const PassCall& call, ByteView message, const Bytes& senders_key,
+          ByteView j) -> absl::Status {
+        ISOKEX_ASSIGN(const SecretBytes masked, ApplyMask(set(), j, message));
         Bytes& ciphertext = call.response.ciphertext;
         ciphertext = senders_key;
         Append(ciphertext, masked);
         MarkPublic(ciphertext);  // It is sent.
-        return WriteSharedSecret(message, ciphertext, call.response);
+        return WriteSharedSecret(set(), message, ciphertext, call.response);
       },
       messages, senders_keys,
       steps.Agree(layout.sender, ephemerals, owners_keys));
@@ -276,7 +343,8 @@ void Sike::Decapsulate(const Pass& pass) const {
       layout.owner, pass.Input(&Request::private_key), layout.message);
   const PerCall<SecretBytes> messages = pass.Map<SecretBytes>(
       [&](const PassCall& call, ByteView j) {
-        return ApplyMask(j, call.request.ciphertext.last(layout.message));
+        return ApplyMask(set(), j,
+                         call.request.ciphertext.last(layout.message));
       },
       steps.Agree(layout.owner, secrets, sent));
 
@@ -313,10 +381,27 @@ void Sike::Decapsulate(const Pass& pass) const {
         SecretBytes chosen(fallback.begin(), fallback.end());
         MarkSecret(chosen);
         if (match_bit.has_value()) CopyIf(*match_bit, *message, chosen);
-        return WriteSharedSecret(chosen, call.request.ciphertext,
+        return WriteSharedSecret(set(), chosen, call.request.ciphertext,
                                  call.response);
       },
       Pass::OrNone(messages), Pass::OrNone(match_bits));
+}
+
+void Sike::ValidateCiphertext(const Pass& pass) const {
+  const Layout layout(set());
+  const auto refuse_faulty = [&]<class Parsed>(std::optional<Parsed> (*read)(
+                                 const ParameterSet&, ByteView)) {
+    pass.ForEach(
+        [](const PassCall&, const auto& sent) {
+          if (sent && !sent->fault) return absl::OkStatus();
+          return Refusal(sent ? *sent->fault : Reason::kNonCanonical,
+                         "ciphertext holds no valid key of its sender, so it "
+                         "opens to an unrelated secret");
+        },
+        Pass::OrNone(JudgeSendersKeys(pass, set(), StepsOf(pass), read)));
+  };
+  layout.compressed ? refuse_faulty(ReadCiphertextKey)
+                    : refuse_faulty(ReadPlainKey);
 }
 
 std::vector<WalkStep> Sike::Trace(const Resources& resources, Role /*role*/,

@@ -14,7 +14,9 @@
 
 namespace isokex::sidh {
 
-class Sike final : public IsogenyScheme, public KeyEncapsulation {
+class Sike final : public IsogenyScheme,
+                   public KeyEncapsulation,
+                   public CiphertextAudit {
  public:
   using IsogenyScheme::IsogenyScheme;
 
@@ -28,6 +30,7 @@ class Sike final : public IsogenyScheme, public KeyEncapsulation {
   void ValidatePublicKey(const Pass& pass) const override;
   void Encapsulate(const Pass& pass) const override;
   void Decapsulate(const Pass& pass) const override;
+  void ValidateCiphertext(const Pass& pass) const override;
 
   std::vector<WalkStep> Trace(const Resources& resources, Role role,
                               ByteView private_key) const override;

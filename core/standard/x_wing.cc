@@ -14,6 +14,8 @@
 #include "core/primitives/hash.h"
 #include "core/primitives/ml_kem.h"
 #include "core/primitives/x25519.h"
+#include "core/standard/hpke.h"
+#include "core/standard/x25519_exchange.h"
 
 namespace isokex {
 namespace {
@@ -23,6 +25,7 @@ constexpr size_t kUnit = 32;
 // Each has ML-KEM's part first, and X25519's last.
 constexpr size_t kPublicKeyBytes = kMlKem768.public_key_bytes + kUnit;
 constexpr size_t kCiphertextBytes = kMlKem768.ciphertext_bytes + kUnit;
+constexpr HpkeKem kAsHpkeKem = {0x647a, kCiphertextBytes};
 
 template <class View>
 View MlKemPart(View both) {
@@ -192,6 +195,27 @@ void XWing::Decapsulate(const Pass& pass) const {
     return DecapsulateOne(call.request.private_key, call.request.ciphertext,
                           call.response);
   });
+}
+
+// Any bytes are an ML-KEM ciphertext, so only the X25519 part can tell.
+void XWing::ValidateCiphertext(const Pass& pass) const {
+  pass.ForEach([](const PassCall& call) {
+    const ByteView point = call.request.ciphertext.last(kUnit);
+    ISOKEX_TRY(RequireCanonicalX25519("ciphertext", point));
+    return RefuseSmallOrderX25519("ciphertext", point);
+  });
+}
+
+void XWing::Encrypt(const Pass& pass) const {
+  pass.ForEach([](const PassCall& call) {
+    return RequireCanonicalX25519("public_key",
+                                  call.request.public_key.last(kUnit));
+  });
+  HpkeEncrypt(*this, kAsHpkeKem, pass);
+}
+
+void XWing::Decrypt(const Pass& pass) const {
+  HpkeDecrypt(*this, kAsHpkeKem, pass);
 }
 
 }  // namespace isokex

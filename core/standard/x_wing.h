@@ -9,7 +9,10 @@
 
 namespace isokex {
 
-class XWing final : public Scheme, public KeyEncapsulation {
+class XWing final : public Scheme,
+                    public KeyEncapsulation,
+                    public CiphertextAudit,
+                    public MessageEncryption {
  public:
   SuiteInfo Describe() const override;
   Steps MicrosOfSteps(const Request& request) const override;
@@ -20,6 +23,9 @@ class XWing final : public Scheme, public KeyEncapsulation {
   void ValidatePublicKey(const Pass& pass) const override;
   void Encapsulate(const Pass& pass) const override;
   void Decapsulate(const Pass& pass) const override;
+  void ValidateCiphertext(const Pass& pass) const override;
+  void Encrypt(const Pass& pass) const override;
+  void Decrypt(const Pass& pass) const override;
 };
 
 }  // namespace isokex

@@ -53,7 +53,8 @@ class InProcess(Case):
         self.assertGreaterEqual(len(suites), 19)
         for suite in suites:
             self.assertTrue(self.call(f"demo --suite {suite['suite']}")["secrets_agree"])
-            self.assertEqual("broken" in self.stderr, suite["suite"] != "X_WING")
+            self.assertEqual("warning" in self.stderr, suite["security"] != "post_quantum")
+            self.assertEqual("broken" in self.stderr, suite["suite"][:2] in ("SI", "BI"))
 
     def test_exchange(self) -> None:
         public = self.generate(ALICE, "a")

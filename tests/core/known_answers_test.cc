@@ -39,6 +39,11 @@ const std::map<std::string_view, std::string_view> kDigests = {
     {"SIKE_P610_COMPRESSED", "2d6ebb82514d86dc9571e7a709db2f15"},
     {"SIKE_P751_COMPRESSED", "510334f2d8c366eb810570b0d2c61d40"},
     {"X_WING", "45be6a582888998e99824cafe0019980"},
+    {"SIKE_P503_ROUND1", "b043c14955a6ae590d782153d21d71f1"},
+    {"SIKE_P751_ROUND1", "17f0716eebb3a682f64809a04ccaaf94"},
+    {"ML_KEM_768", "f7d0439e4a54a4e730c7f2366f26f2cd"},
+    {"ML_KEM_1024", "792f89ae6497810f5e17180f0f4deaf9"},
+    {"X25519", "ac243f8f904911533cbe5c554b146a58"},
 };
 
 // Runs requests, and keeps all that they return.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "core/base/words.h"
 #include "core/kat/nist_drbg.h"
 #include "core/primitives/hash.h"
@@ -131,6 +132,54 @@ TEST_P(SikeTest, ReproducesNistsRecords) {
     ASSERT_TRUE(Sha3({all}, hash).ok());
     if (!slow) EXPECT_EQ(ToHex(hash).substr(0, 32), digest);
   }
+}
+
+// The digests are over the first ten records of the SIKE team's files.
+TEST_P(SikeTest, ReproducesTheRecordsOfRound1) {
+  if (!GetParam().Has(Suite::kSikeP503Round1))
+    GTEST_SKIP() << "not built for these primes";
+  for (const auto& [suite, digest] :
+       {std::pair(Suite::kSikeP503Round1, "76b416e1ae56898c4f30849d628401ed"),
+        std::pair(Suite::kSikeP751Round1,
+                  "b9a52bba1ee2739d459705b53385fda6")}) {
+    const std::vector<Record> records = Regenerate(suite, 10);
+    Checklist list(GetParam());
+    std::string all;
+    for (const auto& [keys, sent] : records) {
+      absl::StrAppend(&all, AsString(keys.public_key),
+                      AsString(keys.private_key), AsString(sent.ciphertext),
+                      AsString(sent.shared_secret));
+      list.Expect(Decapsulate(suite, keys.private_key, sent.ciphertext),
+                  &Response::shared_secret, sent.shared_secret);
+    }
+    list.Run();
+    Bytes hash(32);
+    ASSERT_TRUE(Sha3({AsBytes(all)}, hash).ok());
+    EXPECT_EQ(ToHex(hash).substr(0, 32), digest);
+  }
+}
+
+TEST_P(SikeTest, DerivingNoticesAKeyOfTheOtherRound) {
+  if (!GetParam().Has(Suite::kSikeP503Round1))
+    GTEST_SKIP() << "not built for these primes";
+  const Suite first = Suite::kSikeP503Round1, last = Suite::kSikeP503;
+  const Response old_keys = Regenerate(first, 1)[0].keys;
+  const Response new_keys = Regenerate(last, 1)[0].keys;
+  SecretBytes damaged = new_keys.private_key;
+  damaged[30] ^= 1;
+  const std::vector<Response> answers = GetParam().Run(std::vector{
+      Derive(last, {}, old_keys.private_key),
+      Derive(last, {}, new_keys.private_key), Derive(last, {}, damaged),
+      Derive(first, {}, new_keys.private_key)});
+  const std::string mismatch =
+      "private_key holds a public key that does not match its secret";
+  EXPECT_EQ(Verdict(answers[0]), "BAD_PRIVATE_KEY");
+  EXPECT_EQ(answers[0].status.message(),
+            mismatch + ". It is a key of round 1: use SIKE_P503_ROUND1");
+  EXPECT_EQ(answers[1].public_key, new_keys.public_key);
+  EXPECT_EQ(answers[2].status.message(), mismatch);
+  EXPECT_EQ(answers[3].status.message(),
+            mismatch + ". It is a key of the final round: use SIKE_P503");
 }
 
 TEST_P(SikeTest, RejectsTheTamperedVectors) {

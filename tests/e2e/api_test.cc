@@ -54,19 +54,21 @@ class ApiTest : public ::testing::Test {
 
   void CheckKeyExchange(const v1::SuiteInfo& info) {
     const v1::Suite suite = info.suite();
-    ASSERT_EQ(info.key_sizes_size(), 2);
-    const auto alice = CheckedKeyPair(suite, info.key_sizes(0));
-    const auto bob = CheckedKeyPair(suite, info.key_sizes(1));
+    ASSERT_EQ(info.key_sizes_size(),
+              info.kind() == v1::KIND_NON_INTERACTIVE ? 1 : 2);
+    const v1::KeySizes& alices = *info.key_sizes().begin();
+    const v1::KeySizes& bobs = *info.key_sizes().rbegin();
+    const auto alice = CheckedKeyPair(suite, alices);
+    const auto bob = CheckedKeyPair(suite, bobs);
     const std::string secret =
-        Secret(suite, v1::ROLE_ALICE, alice.private_key(), bob.public_key());
+        Secret(suite, alices.role(), alice.private_key(), bob.public_key());
     EXPECT_EQ(secret.size(), info.shared_secret_bytes());
-    EXPECT_EQ(
-        Secret(suite, v1::ROLE_BOB, bob.private_key(), alice.public_key()),
-        secret);
+    EXPECT_EQ(Secret(suite, bobs.role(), bob.private_key(), alice.public_key()),
+              secret);
 
     const auto accepted =
-        Ok(Accept(suite, v1::ROLE_BOB, alice.public_key())).accept_exchange();
-    EXPECT_EQ(Secret(suite, v1::ROLE_ALICE, alice.private_key(),
+        Ok(Accept(suite, bobs.role(), alice.public_key())).accept_exchange();
+    EXPECT_EQ(Secret(suite, alices.role(), alice.private_key(),
                      accepted.public_key()),
               accepted.shared_secret());
   }

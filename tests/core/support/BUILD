@@ -81,6 +81,7 @@ cc_library(
     deps = INSTANCES.keys() + [
         ":test_backends",
         "//core:suite",
+        "//core/engine:suites",
     ],
 )
 

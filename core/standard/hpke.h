@@ -1,0 +1,34 @@
+// HPKE (RFC 9180) over any KEM: one message in base mode, with HKDF-SHA256.
+// OpenSSL's own HPKE has no post-quantum KEM.
+
+#ifndef ISOKEX_CORE_STANDARD_HPKE_H_
+#define ISOKEX_CORE_STANDARD_HPKE_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "core/scheme/pass.h"
+#include "core/scheme/scheme.h"
+
+namespace isokex {
+
+// What HPKE must know of a KEM.
+struct HpkeKem {
+  uint16_t id;  // In IANA's registry.
+  size_t enc_bytes;
+};
+
+// These answer the calls of MessageEncryption.
+void HpkeEncrypt(const KeyEncapsulation& scheme, const HpkeKem& kem,
+                 const Pass& pass);
+void HpkeDecrypt(const KeyEncapsulation& scheme, const HpkeKem& kem,
+                 const Pass& pass);
+
+// ExtractAndExpand, by which DHKEM turns a Diffie-Hellman value into a secret.
+absl::Status DhkemSecret(const HpkeKem& kem, ByteView dh, ByteView enc,
+                         ByteView recipient_key, MutableByteView secret);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_STANDARD_HPKE_H_

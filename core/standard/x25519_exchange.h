@@ -1,0 +1,46 @@
+// X25519 (RFC 7748) as a key exchange without roles, and as HPKE's DHKEM.
+
+#ifndef ISOKEX_CORE_STANDARD_X25519_EXCHANGE_H_
+#define ISOKEX_CORE_STANDARD_X25519_EXCHANGE_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/scheme/pass.h"
+#include "core/scheme/scheme.h"
+#include "core/suite.h"
+
+namespace isokex {
+
+// A peer's key of small order is refused even with skip_validation, since the
+// secret would be zero.
+class X25519Exchange final : public Scheme,
+                             public KeyAgreement,
+                             public MessageEncryption {
+ public:
+  SuiteInfo Describe() const override;
+  Steps MicrosOfSteps(const Request& request) const override;
+  KnownAnswer known_answer() const override;
+  // The key with RFC 7748's bits set and cleared.
+  absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const override;
+
+  void GenerateKeyPair(const Pass& pass) const override;
+  void DerivePublicKey(const Pass& pass) const override;
+  void ValidatePublicKey(const Pass& pass) const override;
+  void ComputeSharedSecret(const Pass& pass) const override;
+  void AcceptExchange(const Pass& pass) const override;
+  void Encrypt(const Pass& pass) const override;
+  void Decrypt(const Pass& pass) const override;
+};
+
+// NON_CANONICAL unless the 32 bytes are a number below 2^255 - 19. An exchange
+// takes the others too. But a KEM hashes the key as it is written, so its owner
+// could open no message to another spelling.
+absl::Status RequireCanonicalX25519(std::string_view field, ByteView point);
+// WRONG_POINT_ORDER for a point that makes every secret zero.
+absl::Status RefuseSmallOrderX25519(std::string_view field, ByteView point);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_STANDARD_X25519_EXCHANGE_H_
