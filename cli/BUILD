@@ -1,28 +1,16 @@
-cc_library(
-    name = "key_file",
-    srcs = ["key_file.cc"],
-    hdrs = ["key_file.h"],
-    visibility = ["//tests:__subpackages__"],
-    deps = [
-        "//core:suite",
-        "@env//:absl",
-    ],
-)
-
 cc_binary(
     name = "isokex",
-    srcs = glob(
-        [
-            "**/*.cc",
-            "**/*.h",
-        ],
-        exclude = ["key_file.*"],
-    ),
+    srcs = glob([
+        "**/*.cc",
+        "**/*.h",
+    ]),
     visibility = ["//visibility:public"],
     deps = [
-        ":key_file",
+        "//cli/key_files",
         "//core:suite",
+        "//core/engine",
         "//core/kat:nist_drbg",
+        "//core/primitives",
         "//proto:health",
         "//proto:key_exchange",
         "//service/base:command_line",

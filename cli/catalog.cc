@@ -8,6 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "cli/request_filler.h"
 #include "service/base/spelling.h"
 #include "service/handler/methods.h"
 
@@ -17,8 +18,12 @@ namespace {
 // clang-format off
 // The flags that belong to no field of the contract.
 constexpr Flag kOtherFlags[] = {
+    {kPublicKeyFlag, "FILE", "Holds the recipient's public key."},
+    {"info-hex", "HEX", "In place of --info."},
+    {"aad-hex", "HEX", "In place of --aad."},
+    {"kind", "KIND", "public-key or private-key; for validate also ciphertext or message."},
     {"out", "FILE", "A new file for the results, which are else printed."},
-    {"format", "hex|base64|raw", "Of what is written (hex)."},
+    {"format", "FORMAT", "Of what is written: hex, base64 or raw; for keys also pem or der."},
     {"keyring", "FILE", "Seals and opens private keys without a server."},
     {"server", "HOST:PORT", "Call this server; by default isokex computes by itself."},
     {"tls", "", "Use TLS with the system's authorities."},
@@ -46,13 +51,17 @@ std::vector<Command> NamedCommands() {
     {"accept", "AcceptExchange", "Answer a peer's public key with a key that is used once."},
     {"encapsulate", "Encapsulate", "Make a secret and its ciphertext for a public key."},
     {"decapsulate", "Decapsulate", "Recover the secret of a ciphertext."},
-    {"validate", "ValidatePublicKey", "Check public keys, and find duplicates.",
-     Validate, "FILE_OR_FOLDER...", 1, SIZE_MAX, "suite role" ISOKEX_SERVER},
+    {"encrypt", "Encrypt", "Encrypt a message of up to 64 KiB to a public key."},
+    {"decrypt", "Decrypt", "Recover an encrypted message."},
+    {"validate", "ValidatePublicKey", "Check keys or ciphertexts, and find duplicates.",
+     Validate, "FILE_OR_FOLDER...", 1, SIZE_MAX, "suite role kind keyring" ISOKEX_SERVER},
     {"compress", "CompressPublicKey", "Compress a key-exchange public key."},
     {"decompress", "DecompressPublicKey", "Expand a compressed public key."},
     {"seal", "SealPrivateKey", "Seal a private key, or move it to the current sealing key."},
     {"batch", "Batch", "Run a BatchRequest written in JSON.",
      Batch, "FILE", 1, 1, "out keyring" ISOKEX_SERVER},
+    {"convert", "", "Write a key in another format, such as PEM.",
+     Convert, "FILE", 1, 1, "suite role kind format out"},
     {"inspect", "", "Say what a file could be, and show a public key's curve.",
      Inspect, "FILE", 1, 1, "suite"},
     {"trace", "", "Print each curve of a private key's walk.",
@@ -71,7 +80,10 @@ void AddInputs(std::span<const BoundField> fields, Command& command) {
   for (const BoundField& field : fields) {
     const CommandInput& input = field.spec->input;
     if (!input.flag.empty()) {
-      absl::StrAppend(&command.flag_names, " ", input.flag);
+      absl::StrAppend(&command.flag_names, " ", input.flag, " ", input.flag, "-hex");
+    } else if (input.source == CommandInput::Source::kPublicKeyOperand &&
+               FindField(fields, "plaintext") != nullptr) {
+      absl::StrAppend(&command.flag_names, " ", kPublicKeyFlag);
     } else if (!input.placeholder.empty()) {
       absl::StrAppend(&command.operands, command.operands.empty() ? "" : " ",
                       input.placeholder);
@@ -133,6 +145,10 @@ std::vector<Flag> Command::Flags() const {
     add_if_named({field.output.flag, "FILE", field.output.help});
   }
   for (const Flag& flag : kOtherFlags) add_if_named(flag);
+  if (run == Trace) {
+    std::ranges::find(flags, "private-key", &Flag::name)->help =
+        "Holds the private key, which must be raw.";
+  }
   return flags;
 }
 

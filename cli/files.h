@@ -17,6 +17,8 @@
 namespace isokex::cli {
 
 inline constexpr size_t kMaxKeyFileBytes = size_t{64} << 10;
+// Room for the longest encrypted message as spaced hex in UTF-16.
+inline constexpr size_t kMaxEncryptedFileBytes = size_t{1} << 20;
 inline constexpr size_t kMaxDocumentBytes = size_t{16} << 20;
 
 inline constexpr mode_t kSecretMode = 0600;

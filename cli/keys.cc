@@ -1,12 +1,26 @@
 #include "cli/keys.h"
 
+#include <optional>
+
 #include "absl/status/status_macros.h"
-#include "cli/files.h"
+#include "cli/key_checks.h"
+#include "core/primitives/ml_kem.h"
 #include "service/base/errors.h"
 #include "service/handler/suite_policy.h"
 #include "service/sealing/sealed_key.h"
 
 namespace isokex::cli {
+
+namespace {
+
+// Of ML-KEM's expanded key, which is to be judged by its content.
+std::optional<size_t> OtherPrivateKeyBytes(Suite suite) {
+  if (suite == Suite::kMlKem768) return kMlKem768.expanded_key_bytes;
+  if (suite == Suite::kMlKem1024) return kMlKem1024.expanded_key_bytes;
+  return std::nullopt;
+}
+
+}  // namespace
 
 Party Party::Peer() const {
   const auto& all = suite->key_sizes;
@@ -14,25 +28,41 @@ Party Party::Peer() const {
 }
 
 ExpectedKey Party::PublicKey() const {
-  if (sizes->compressed_public_key == 0) return OfLengths({sizes->public_key});
-  return OfLengths({sizes->plain_public_key, sizes->compressed_public_key});
+  if (sizes->compressed_public_key == 0) return OfLengths({sizes->public_key}, "public_key");
+  return OfLengths({sizes->plain_public_key, sizes->compressed_public_key}, "public_key");
 }
 
 ExpectedKey Party::RawPrivateKey() const {
   // The core also takes the shorter and padded layouts of other libraries.
   return {[*this](ByteView key) {
             return key.size() == sizes->private_key ||
+                   key.size() == OtherPrivateKeyBytes(suite->suite) ||
                    CheckPrivateKey(suite->suite, sizes->role, key).ok();
           },
           absl::StrCat(sizes->private_key, " bytes")};
 }
 
+ExpectedKey Party::PrivateKey() const {
+  const ExpectedKey raw = RawPrivateKey();
+  return {[raw](ByteView key) { return raw.fits(key) || SealedKey().fits(key); },
+          raw.description + " or a sealed key"};
+}
+
 ExpectedKey Party::Ciphertext() const {
-  return OfLengths({suite->ciphertext_bytes});
+  return OfLengths({suite->ciphertext_bytes}, "ciphertext");
+}
+
+ExpectedKey SealedKey() {
+  return {[](ByteView key) { return !SealingKeyIdOf(key).empty(); },
+          "a sealed key"};
+}
+
+ExpectedKey EncryptedMessage() {
+  return {[](ByteView) { return true; }, "an encrypted message", "ciphertext"};
 }
 
 bool Party::LooksSealed(ByteView key) const {
-  return !SealingKeyIdOf(key).empty() && !RawPrivateKey().fits(key);
+  return SealedKey().fits(key) && !RawPrivateKey().fits(key);
 }
 
 std::string_view RoleName(Role role) {
@@ -40,11 +70,22 @@ std::string_view RoleName(Role role) {
   return role == Role::kAlice ? "alice" : "bob";
 }
 
-absl::StatusOr<Party> ChosenParty(const Arguments& arguments) {
-  ABSL_ASSIGN_OR_RETURN(auto name, arguments.Require("suite"));
-  ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(name));
+absl::StatusOr<Party> ChosenParty(const Arguments& arguments, const SuiteInfo* named) {
+  const SuiteInfo* info = named;
+  if (arguments.Has("suite")) {
+    ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(arguments.Get("suite")));
+    info = FindSuite(suite);
+  }
+  if (info == nullptr) {
+    return BadInput(
+        "--suite is required, since only a key in PEM, DER or age's form names "
+        "its own; see --help");
+  }
+  if (named != nullptr && named != info) {
+    return BadInput("--suite says ", info->name, ", but the file holds a key of ",
+                    named->name);
+  }
   ABSL_ASSIGN_OR_RETURN(auto role, arguments.Choice("role", {"alice", "bob"}));
-  const SuiteInfo* info = FindSuite(suite);
   for (const KeySizes& sizes : info->key_sizes) {
     if (sizes.role == static_cast<Role>(role)) return Party{info, &sizes};
   }
@@ -54,22 +95,19 @@ absl::StatusOr<Party> ChosenParty(const Arguments& arguments) {
       has_roles ? " and needs --role alice or bob" : " and takes no --role");
 }
 
-absl::StatusOr<SecretBytes> ReadKey(const std::string& path,
-                                    const ExpectedKey& expected) {
-  ABSL_ASSIGN_OR_RETURN(auto content, ReadFile(path, kMaxKeyFileBytes));
-  return DecodeKeyFile(content, expected);
+absl::StatusOr<KeyFile> ReadKeyFile(const std::string& path, size_t max_bytes) {
+  ABSL_ASSIGN_OR_RETURN(auto content, ReadFile(path, max_bytes));
+  return KeyFile::Parse(content);
 }
 
-absl::StatusOr<SecretBytes> ReadPrivateKey(const Arguments& arguments,
-                                           const Party& party) {
-  ABSL_ASSIGN_OR_RETURN(auto path, arguments.Require("private-key"));
-  const ExpectedKey raw = party.RawPrivateKey();
-  absl::StatusOr<SecretBytes> key =
-      ReadKey(path, {[&](ByteView bytes) {
-                       return raw.fits(bytes) || party.LooksSealed(bytes);
-                     },
-                     raw.description + " or a sealed key"});
-  if (!key.ok()) return About("--private-key FILE", key.status());
+absl::StatusOr<SecretBytes> PublicKeyIn(const KeyFile& file, const Party& party) {
+  return file.Key(*party.suite, KeyHalf::kPublic, party.PublicKey());
+}
+
+absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file, const Party& party) {
+  ABSL_ASSIGN_OR_RETURN(
+      auto key, file.Key(*party.suite, KeyHalf::kPrivate, party.PrivateKey()));
+  if (!party.LooksSealed(key)) ABSL_RETURN_IF_ERROR(VerifyPrivateKey(party, key));
   return key;
 }
 

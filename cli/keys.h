@@ -9,7 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "cli/arguments.h"
-#include "cli/key_file.h"
+#include "cli/files.h"
+#include "cli/key_files/key_file.h"
 #include "core/suite.h"
 
 namespace isokex::cli {
@@ -20,6 +21,7 @@ struct Party {
   Party Peer() const;
   ExpectedKey PublicKey() const;
   ExpectedKey RawPrivateKey() const;
+  ExpectedKey PrivateKey() const;  // Raw or sealed.
   ExpectedKey Ciphertext() const;
   // Whether the bytes have the layout of a sealed private key of this party.
   bool LooksSealed(ByteView key) const;
@@ -31,14 +33,21 @@ struct Party {
 // "alice", "bob" or "".
 std::string_view RoleName(Role role);
 
-// From --suite and --role.
-absl::StatusOr<Party> ChosenParty(const Arguments& arguments);
+// These two are alike in every suite.
+ExpectedKey SealedKey();
+ExpectedKey EncryptedMessage();
 
-absl::StatusOr<SecretBytes> ReadKey(const std::string& path,
-                                    const ExpectedKey& expected);
-// From --private-key, raw or sealed.
-absl::StatusOr<SecretBytes> ReadPrivateKey(const Arguments& arguments,
-                                           const Party& party);
+// From --suite and --role. Without the first, the suite is the one that a key
+// file has `named`, which may be null.
+absl::StatusOr<Party> ChosenParty(const Arguments& arguments,
+                                  const SuiteInfo* named);
+
+absl::StatusOr<KeyFile> ReadKeyFile(const std::string& path,
+                                    size_t max_bytes = kMaxKeyFileBytes);
+
+absl::StatusOr<SecretBytes> PublicKeyIn(const KeyFile& file, const Party& party);
+// A sealed key, or a raw one that has passed VerifyPrivateKey.
+absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file, const Party& party);
 
 }  // namespace isokex::cli
 

@@ -1,12 +1,15 @@
 // isokex, the command: finds the subcommand, parses its flags, runs it, and
 // turns its outcome into a message and an exit code.
 
+#include <pthread.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <iostream>
 #include <span>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "absl/status/status_macros.h"
@@ -71,10 +74,6 @@ void PrintError(const absl::Status& failure, bool as_json) {
 }
 
 Exit Main(Words words) {
-  // A core dump would hold keys.
-  const rlimit none = {0, 0};
-  setrlimit(RLIMIT_CORE, &none);
-
   const Outcome outcome = RunCommand(words);
   if (!outcome.ok()) {
     PrintError(outcome.status(), HasFlag(words, "--json"));
@@ -87,10 +86,32 @@ Exit Main(Words words) {
   return *outcome;
 }
 
+// A core dump would hold keys. The limit alone does not stop one that the
+// kernel pipes to a program.
+void ForbidCoreDumps() {
+  const rlimit none = {0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+  prctl(PR_SET_DUMPABLE, 0);
+}
+
+// The first thread's stack, and by default every other's, is as small as
+// "ulimit -s" says, which may be less than the core needs.
+Exit MainOnALargeStack(Words words) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 8 * kEngineStackBytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+  Exit code = Exit::kOk;
+  std::thread([&] { code = Main(words); }).join();
+  return code;
+}
+
 }  // namespace
 }  // namespace isokex::cli
 
 int main(int argc, char** argv) {
+  isokex::cli::ForbidCoreDumps();
   const std::vector<std::string_view> words(argv + 1, argv + argc);
-  return static_cast<int>(isokex::cli::Main(words));
+  return static_cast<int>(isokex::cli::MainOnALargeStack(words));
 }

@@ -15,6 +15,12 @@ std::string Hex(ByteView bytes) {
   return absl::BytesToHexString(AsString(bytes));
 }
 
+std::string_view PrintedForm(ByteView content) {
+  const std::string_view text = AsString(content);
+  return text.find('\n') == text.size() - 1 ? text.substr(0, text.size() - 1)
+                                            : text;
+}
+
 std::string Printable(std::string_view text) {
   std::string printable;
   uint8_t previous = 0;

@@ -16,6 +16,8 @@ using Json = nlohmann::ordered_json;
 using Table = std::vector<std::vector<std::string>>;
 
 std::string Hex(ByteView bytes);
+// A text file's content, without its last line end unless it has others.
+std::string_view PrintedForm(ByteView content);
 // Escapes control characters, so that a file's name or a server's message
 // cannot send commands to the terminal.
 std::string Printable(std::string_view text);

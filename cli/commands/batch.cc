@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iostream>
 #include <set>
+#include <utility>
 
 #include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
@@ -13,6 +14,7 @@
 #include "google/protobuf/json/json.h"
 #include "service/base/errors.h"
 #include "service/handler/methods.h"
+#include "service/handler/wire.h"
 
 namespace isokex::cli {
 
@@ -21,6 +23,13 @@ Outcome Batch(const Arguments& arguments) {
       auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
   v1::BatchRequest batch;
   ABSL_ASSIGN_OR_RETURN(const auto request, Utf8Text(AsString(text)));
+  // Parsing takes a hundred times the memory of "{},", so these are counted
+  // first. Bytes are in base64, which has no braces.
+  if (std::cmp_greater(std::ranges::count(request, '{'), kMaxMessageFields)) {
+    return Refusal(Reason::kBatchTooLarge,
+                   absl::StrCat("the file holds far more than ",
+                                kMaxBatchOperations, " operations; split it"));
+  }
   const absl::Status parsed =
       google::protobuf::json::JsonStringToMessage(request, &batch);
   if (!parsed.ok()) {
@@ -31,6 +40,12 @@ Outcome Batch(const Arguments& arguments) {
                     place_ends == std::string_view::npos
                         ? "see docs/api.md"
                         : parsed.message().substr(0, place_ends));
+  }
+  if (arguments.Has("server") && batch.ByteSizeLong() > kMaxMessageBytes) {
+    return Refusal(Reason::kBatchTooLarge,
+                   absl::StrCat("the batch has ", batch.ByteSizeLong(),
+                                " bytes, and a server takes ", kMaxMessageBytes,
+                                "; split it"));
   }
   const bool returns_private_keys =
       std::ranges::any_of(batch.operations(), [](const v1::Operation& each) {

@@ -20,6 +20,7 @@ using Outcome = absl::StatusOr<Exit>;
 Outcome Call(std::string_view rpc, const Arguments& arguments);
 
 Outcome Batch(const Arguments& arguments);
+Outcome Convert(const Arguments& arguments);
 Outcome Demo(const Arguments& arguments);
 Outcome EditKeyring(const Arguments& arguments);
 Outcome Health(const Arguments& arguments);

@@ -8,13 +8,16 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/output.h"
+#include "core/engine/catalog.h"
 #include "core/kat/nist_drbg.h"
 #include "service/base/errors.h"
+#include "service/base/spelling.h"
 #include "service/base/text_file.h"
 #include "service/handler/suite_policy.h"
 
@@ -66,11 +69,28 @@ absl::StatusOr<Suite> ChosenSuite(const Arguments& arguments,
                                   std::string_view text) {
   if (arguments.Has("suite")) return ParseSuite(arguments.Get("suite"));
   ABSL_ASSIGN_OR_RETURN(const auto lines, SplitLines(text));
-  const auto titled = ParseSuite(absl::StripAsciiWhitespace(
-      absl::StripPrefix(lines.empty() ? "" : lines.front(), "#")));
-  if (titled.ok()) return *titled;
-  return BadInput(
-      "the first line names no suite, as '# SIKEp434' does; give --suite");
+  for (const std::string_view line : lines) {
+    const std::string title = Simplified(absl::StrReplaceAll(line, {{"#", ""}, {" ", ""}, {"\t", ""}}));
+    // Libraries put the round in the name, as in "SIKEp434r3".
+    const auto titled = ParseSuite(absl::StrReplaceAll(
+        title, {{"round1", ""}, {"round2", ""}, {"round3", ""}, {"r1", ""}, {"r2", ""}, {"r3", ""}}));
+    if (titled.ok()) return *titled;
+    if (title.starts_with("count")) break;
+  }
+  return BadInput("no title names the suite, as '# SIKEp434' does; give --suite");
+}
+
+// Both rounds of SIKE have the same titles, but secrets of other lengths.
+const SuiteInfo& RoundOf(const SuiteInfo& suite, const Record& record) {
+  constexpr std::string_view kSuffix = "_ROUND1";
+  for (const SuiteInfo& round : AllSuites()) {
+    if (absl::StripSuffix(round.name, kSuffix) ==
+            absl::StripSuffix(suite.name, kSuffix) &&
+        round.shared_secret_bytes == record["ss"].size()) {
+      return round;
+    }
+  }
+  return suite;
 }
 
 bool Same(ByteView a, ByteView b) { return std::ranges::equal(a, b); }
@@ -99,7 +119,12 @@ std::string_view FirstWrongField(Engine& engine, const SuiteInfo& suite,
   const Response pair = engine.Run(
       {.operation = Operation::kGenerateKeyPair, .suite = suite.suite}, random);
   if (!Same(pair.public_key, record["pk"])) return "pk";
-  if (!Same(pair.private_key, record["sk"])) return "sk";
+  // ML-KEM's files hold the expanded key.
+  const auto expanded = FindScheme(suite.suite)->CanonicalPrivateKey(pair.private_key);
+  if (!Same(pair.private_key, record["sk"]) &&
+      !(expanded.ok() && Same(*expanded, record["sk"]))) {
+    return "sk";
+  }
   const Response sent = engine.Run({.operation = Operation::kEncapsulate,
                                     .suite = suite.suite,
                                     .public_key = record["pk"]},
@@ -129,9 +154,14 @@ Outcome Kat(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(
       auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
   ABSL_ASSIGN_OR_RETURN(auto suite, ChosenSuite(arguments, AsString(text)));
-  const SuiteInfo& info = *FindSuite(suite);
-  if (info.kind != Kind::kKem) return BadInput(info.name, " is not a KEM");
+  const SuiteInfo& named = *FindSuite(suite);
+  if (named.kind != Kind::kKem) return BadInput(named.name, " is not a KEM");
   ABSL_ASSIGN_OR_RETURN(auto records, ParseRecords(AsString(text)));
+  const SuiteInfo& info = RoundOf(named, records.front());
+  if (arguments.Has("suite") && &info != &named) {
+    return BadInput("--suite says ", named.name,
+                    ", but the file's secrets have the length of ", info.name, "'s");
+  }
   ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json failures = Json::array();
   int other_sign = 0;

@@ -87,6 +87,12 @@ std::string_view SealingKeyIdOf(ByteView sealed) {
   return IsSealingKeyId(id) ? id : "";
 }
 
+absl::Time StatedExpiryOf(ByteView sealed) {
+  const auto seconds = static_cast<int64_t>(
+      ReadBigEndian(sealed.subspan(kIdOffset + sealed[1], kExpiryBytes)));
+  return seconds == 0 ? absl::InfiniteFuture() : absl::FromUnixSeconds(seconds);
+}
+
 absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
                                         const SealingContext& context,
                                         ByteView sealed, absl::Time now) {
@@ -115,11 +121,7 @@ absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
                    "suite, role or caller");
   }
 
-  OpenedKey opened = {*std::move(private_key), absl::InfiniteFuture(), key->id};
-  const auto expiry_seconds = static_cast<int64_t>(
-      ReadBigEndian(sealed.subspan(kIdOffset + id.size(), kExpiryBytes)));
-  if (expiry_seconds != 0)
-    opened.expiry = absl::FromUnixSeconds(expiry_seconds);
+  OpenedKey opened = {*std::move(private_key), StatedExpiryOf(sealed), key->id};
   if (now >= opened.expiry) {
     return Refusal(
         Reason::kSealedKeyExpired,

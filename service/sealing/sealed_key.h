@@ -37,6 +37,9 @@ absl::StatusOr<Bytes> SealKey(const SealingKey& sealing_key,
 // Empty if the bytes do not have the shape of a sealed key.
 std::string_view SealingKeyIdOf(ByteView sealed);
 
+// What bytes of that shape claim. Only opening them shows whether it is true.
+absl::Time StatedExpiryOf(ByteView sealed);
+
 // Refuses with BAD_SEALED_KEY, SEALING_KEY_UNAVAILABLE or SEALED_KEY_EXPIRED.
 absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
                                         const SealingContext& context,

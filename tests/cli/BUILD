@@ -2,7 +2,7 @@ cc_test(
     name = "key_file_test",
     srcs = ["key_file_test.cc"],
     deps = [
-        "//cli:key_file",
+        "//cli/key_files",
         "//core:suite",
         "@env//:absl",
         "@env//:gtest_main",

@@ -8,7 +8,7 @@ FUZZERS = {
     ),
     "key_file_fuzzer": (
         60000,
-        ["//cli:key_file"],
+        ["//cli/key_files"],
     ),
     "key_fuzzer": (
         300,

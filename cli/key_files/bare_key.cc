@@ -1,4 +1,4 @@
-#include "cli/key_file.h"
+#include "cli/key_files/bare_key.h"
 
 #include <algorithm>
 #include <optional>
@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "cli/key_files/text.h"
 #include "core/suite.h"
 
 namespace isokex::cli {
@@ -23,58 +24,6 @@ struct Candidate {
   std::string_view form;  // Such as "hex".
   SecretBytes bytes;
 };
-
-bool IsText(ByteView bytes) {
-  return std::ranges::all_of(bytes, [](uint8_t c) {
-    return absl::ascii_isprint(c) || absl::ascii_isspace(c);
-  });
-}
-
-// Nothing unless the content is ASCII text in UTF-16. `low_byte` is 0 for
-// little-endian and 1 for big-endian.
-std::optional<SecretBytes> FromUtf16(std::string_view content,
-                                     size_t low_byte) {
-  absl::ConsumePrefix(&content, low_byte == 0 ? "\xFF\xFE" : "\xFE\xFF");
-  if (content.size() % 2 != 0) return std::nullopt;
-  SecretBytes text;
-  for (size_t i = 0; i < content.size(); i += 2) {
-    if (content[i + 1 - low_byte] != 0) return std::nullopt;
-    text.push_back(content[i + low_byte]);
-  }
-  if (!IsText(text)) return std::nullopt;
-  return text;
-}
-
-// The content in ASCII, or nothing if it is binary. The shortest key has 27
-// bytes, so fewer than one raw key in 10^11 is mistaken for text.
-std::optional<SecretBytes> AsText(std::string_view content) {
-  for (const size_t low_byte : {0, 1}) {
-    if (auto text = FromUtf16(content, low_byte)) return text;
-  }
-  absl::ConsumePrefix(&content, "\xEF\xBB\xBF");
-  SecretBytes text;
-  while (!content.empty()) {
-    // A no-break or zero-width space, as pasted from a web page.
-    if (absl::ConsumePrefix(&content, "\xC2\xA0") ||
-        absl::ConsumePrefix(&content, "\xE2\x80\x8B")) {
-      text.push_back(' ');
-    } else {
-      text.push_back(content.front());
-      content.remove_prefix(1);
-    }
-  }
-  if (!IsText(text)) return std::nullopt;
-  return text;
-}
-
-std::string_view Unquote(std::string_view text) {
-  text = absl::StripAsciiWhitespace(text);
-  if (text.size() >= 2 && text.front() == text.back() &&
-      absl::StrContains("\"'", text.front())) {
-    return text.substr(1, text.size() - 2);
-  }
-  return text;
-}
 
 // Empty unless the text is hex digits, separators and "0x" alone.
 SecretBytes HexDigits(std::string_view text) {
@@ -101,9 +50,6 @@ void AddIfDecodes(std::string_view form, Decoder decode, std::string_view text,
 
 absl::StatusOr<std::vector<Candidate>> TextCandidates(std::string_view text) {
   if (text.empty()) return Refusal(Reason::kWrongLength, "found an empty file");
-  if (text.starts_with("-----BEGIN")) {
-    return absl::InvalidArgumentError("found PEM, which no suite uses");
-  }
   std::vector<Candidate> candidates;
   const SecretBytes digits = HexDigits(text);
   if (!digits.empty()) {
@@ -126,31 +72,51 @@ absl::StatusOr<std::vector<Candidate>> TextCandidates(std::string_view text) {
       "found ", text.size(), " characters that are neither hex nor base64"));
 }
 
+// The text may be what the command printed, with other fields around the value.
+absl::StatusOr<std::vector<Candidate>> PrintedCandidates(
+    std::string_view text, std::string_view field) {
+  const auto value = field.empty() ? std::nullopt : PrintedField(text, field);
+  if (value && value->empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("found no single value for ", field));
+  }
+  if (value) return TextCandidates(Unquote(*value));
+  for (const char* other : {"public_key", "ciphertext", "shared_secret"}) {
+    if (PrintedField(text, other))
+      return absl::InvalidArgumentError(absl::StrCat("found a printed ", other));
+  }
+  return TextCandidates(Unquote(text));
+}
+
 // An editor or a shell may have added a line end to a raw key.
 std::vector<Candidate> BinaryCandidates(std::string_view content) {
+  const std::string_view form =
+      content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF")
+          ? "binary, or in UTF-16 with characters beyond ASCII"
+          : "binary";
   std::vector<Candidate> candidates;
   for (const std::string_view ending : {"", "\n", "\r\n"}) {
     if (!content.ends_with(ending)) continue;
     const std::string_view key = absl::StripSuffix(content, ending);
-    candidates.push_back({"binary", {key.begin(), key.end()}});
+    candidates.push_back({form, {key.begin(), key.end()}});
   }
   return candidates;
 }
 
 }  // namespace
 
-ExpectedKey OfLengths(const std::vector<size_t>& lengths) {
+ExpectedKey OfLengths(const std::vector<size_t>& lengths, std::string_view printed_as) {
   return {[lengths](ByteView key) {
             return std::ranges::count(lengths, key.size()) > 0;
           },
-          absl::StrCat(absl::StrJoin(lengths, " or "), " bytes")};
+          absl::StrCat(absl::StrJoin(lengths, " or "), " bytes"), printed_as};
 }
 
-absl::StatusOr<SecretBytes> DecodeKeyFile(ByteView content,
+absl::StatusOr<SecretBytes> DecodeBareKey(ByteView content,
                                           const ExpectedKey& expected) {
   const std::optional<SecretBytes> text = AsText(AsString(content));
   absl::StatusOr<std::vector<Candidate>> candidates =
-      text ? TextCandidates(Unquote(AsString(*text)))
+      text ? PrintedCandidates(AsString(*text), expected.printed_as)
            : BinaryCandidates(AsString(content));
   const std::string wanted = "; expected " + expected.description;
   if (!candidates.ok()) {
