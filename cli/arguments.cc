@@ -18,7 +18,8 @@ absl::StatusOr<Arguments> Arguments::Parse(
   for (const auto& [name, value] : parsed.line_.values) {
     // A message's context may well be empty.
     const bool is_context = name.starts_with("info") || name.starts_with("aad");
-    if (value.empty() && !is_context) return BadInput("--", name, " needs a value");
+    if (value.empty() && !is_context)
+      return BadInput("--", name, " needs a value");
   }
   // Standard input can be read only once.
   const auto from_input =
@@ -51,7 +52,8 @@ absl::StatusOr<uint32_t> Arguments::Number(std::string_view flag,
 absl::StatusOr<int> Arguments::Choice(
     std::string_view flag, const std::vector<std::string_view>& choices) const {
   if (!Has(flag)) return 0;
-  const auto found = std::ranges::find(choices, Simplified(Get(flag)), Simplified);
+  const auto found =
+      std::ranges::find(choices, Simplified(Get(flag)), Simplified);
   if (found == choices.end()) {
     return BadInput("--", flag, " takes ", absl::StrJoin(choices, " or "));
   }

@@ -80,7 +80,8 @@ void AddInputs(std::span<const BoundField> fields, Command& command) {
   for (const BoundField& field : fields) {
     const CommandInput& input = field.spec->input;
     if (!input.flag.empty()) {
-      absl::StrAppend(&command.flag_names, " ", input.flag, " ", input.flag, "-hex");
+      absl::StrAppend(&command.flag_names, " ", input.flag, " ", input.flag,
+                      "-hex");
     } else if (input.source == CommandInput::Source::kPublicKeyOperand &&
                FindField(fields, "plaintext") != nullptr) {
       absl::StrAppend(&command.flag_names, " ", kPublicKeyFlag);

@@ -28,8 +28,10 @@ Party Party::Peer() const {
 }
 
 ExpectedKey Party::PublicKey() const {
-  if (sizes->compressed_public_key == 0) return OfLengths({sizes->public_key}, "public_key");
-  return OfLengths({sizes->plain_public_key, sizes->compressed_public_key}, "public_key");
+  if (sizes->compressed_public_key == 0)
+    return OfLengths({sizes->public_key}, "public_key");
+  return OfLengths({sizes->plain_public_key, sizes->compressed_public_key},
+                   "public_key");
 }
 
 ExpectedKey Party::RawPrivateKey() const {
@@ -44,8 +46,9 @@ ExpectedKey Party::RawPrivateKey() const {
 
 ExpectedKey Party::PrivateKey() const {
   const ExpectedKey raw = RawPrivateKey();
-  return {[raw](ByteView key) { return raw.fits(key) || SealedKey().fits(key); },
-          raw.description + " or a sealed key"};
+  return {
+      [raw](ByteView key) { return raw.fits(key) || SealedKey().fits(key); },
+      raw.description + " or a sealed key"};
 }
 
 ExpectedKey Party::Ciphertext() const {
@@ -70,7 +73,8 @@ std::string_view RoleName(Role role) {
   return role == Role::kAlice ? "alice" : "bob";
 }
 
-absl::StatusOr<Party> ChosenParty(const Arguments& arguments, const SuiteInfo* named) {
+absl::StatusOr<Party> ChosenParty(const Arguments& arguments,
+                                  const SuiteInfo* named) {
   const SuiteInfo* info = named;
   if (arguments.Has("suite")) {
     ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(arguments.Get("suite")));
@@ -82,8 +86,8 @@ absl::StatusOr<Party> ChosenParty(const Arguments& arguments, const SuiteInfo* n
         "its own; see --help");
   }
   if (named != nullptr && named != info) {
-    return BadInput("--suite says ", info->name, ", but the file holds a key of ",
-                    named->name);
+    return BadInput("--suite says ", info->name,
+                    ", but the file holds a key of ", named->name);
   }
   ABSL_ASSIGN_OR_RETURN(auto role, arguments.Choice("role", {"alice", "bob"}));
   for (const KeySizes& sizes : info->key_sizes) {
@@ -100,14 +104,17 @@ absl::StatusOr<KeyFile> ReadKeyFile(const std::string& path, size_t max_bytes) {
   return KeyFile::Parse(content);
 }
 
-absl::StatusOr<SecretBytes> PublicKeyIn(const KeyFile& file, const Party& party) {
+absl::StatusOr<SecretBytes> PublicKeyIn(const KeyFile& file,
+                                        const Party& party) {
   return file.Key(*party.suite, KeyHalf::kPublic, party.PublicKey());
 }
 
-absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file, const Party& party) {
+absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file,
+                                         const Party& party) {
   ABSL_ASSIGN_OR_RETURN(
       auto key, file.Key(*party.suite, KeyHalf::kPrivate, party.PrivateKey()));
-  if (!party.LooksSealed(key)) ABSL_RETURN_IF_ERROR(VerifyPrivateKey(party, key));
+  if (!party.LooksSealed(key))
+    ABSL_RETURN_IF_ERROR(VerifyPrivateKey(party, key));
   return key;
 }
 

@@ -45,9 +45,11 @@ absl::StatusOr<Party> ChosenParty(const Arguments& arguments,
 absl::StatusOr<KeyFile> ReadKeyFile(const std::string& path,
                                     size_t max_bytes = kMaxKeyFileBytes);
 
-absl::StatusOr<SecretBytes> PublicKeyIn(const KeyFile& file, const Party& party);
+absl::StatusOr<SecretBytes> PublicKeyIn(const KeyFile& file,
+                                        const Party& party);
 // A sealed key, or a raw one that has passed VerifyPrivateKey.
-absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file, const Party& party);
+absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file,
+                                         const Party& party);
 
 }  // namespace isokex::cli
 

@@ -32,7 +32,9 @@ absl::StatusOr<int> ChosenValue(const google::protobuf::EnumDescriptor& type,
   std::vector<std::string> names;
   for (int i = 1; i < type.value_count(); ++i) {
     names.push_back(absl::StrReplaceAll(
-        absl::AsciiStrToLower(type.value(i)->name().substr(type.name().size() + 1)), {{"_", "-"}}));
+        absl::AsciiStrToLower(
+            type.value(i)->name().substr(type.name().size() + 1)),
+        {{"_", "-"}}));
   }
   ABSL_ASSIGN_OR_RETURN(const int index,
                         arguments.Choice(flag, {names.begin(), names.end()}));
@@ -88,8 +90,12 @@ absl::StatusOr<SecretBytes> EncryptedMessageIn(const KeyFile& file) {
 
 class RequestFiller {
  public:
-  RequestFiller(const Party& party, const Arguments& arguments, const KeyFiles& files, bool has_message)
-      : party_(party), arguments_(arguments), files_(files), has_message_(has_message) {}
+  RequestFiller(const Party& party, const Arguments& arguments,
+                const KeyFiles& files, bool has_message)
+      : party_(party),
+        arguments_(arguments),
+        files_(files),
+        has_message_(has_message) {}
 
   absl::Status Fill(Message& message, std::span<const BoundField> fields) {
     for (const BoundField& field : fields) {
@@ -141,9 +147,9 @@ class RequestFiller {
       case kPeerKeyOperand:
         return set_from_file(PublicKeyIn(files_.at(bound.spec), party_.Peer()));
       case kCiphertextOperand:
-        return set_from_file(has_message_
-                   ? EncryptedMessageIn(files_.at(bound.spec))
-                   : files_.at(bound.spec).Bare(party_.Ciphertext()));
+        return set_from_file(
+            has_message_ ? EncryptedMessageIn(files_.at(bound.spec))
+                         : files_.at(bound.spec).Bare(party_.Ciphertext()));
       case kMessageOperand:
         return set_from_file(
             ReadFile(arguments_.operands().front(), kMaxPlaintextBytes));
@@ -183,7 +189,8 @@ class RequestFiller {
   }
 
   absl::Status FillPrivateKey(Message& message, const BoundField& bound) {
-    ABSL_ASSIGN_OR_RETURN(auto bytes, PrivateKeyIn(files_.at(bound.spec), party_));
+    ABSL_ASSIGN_OR_RETURN(auto bytes,
+                          PrivateKeyIn(files_.at(bound.spec), party_));
     auto& key = DownCastMessage<v1::PrivateKey>(
         *message.GetReflection()->MutableMessage(&message, bound.descriptor));
     *(party_.LooksSealed(bytes) ? key.mutable_sealed() : key.mutable_raw()) =
@@ -211,13 +218,8 @@ absl::StatusOr<Party> FillRequest(const Method& method,
   }
   ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, named));
   // A suite that lacks the operation would otherwise be blamed on a file.
-  if (!method.only_seals) {
-    Request bare = {.suite = party.suite->suite, .role = party.sizes->role};
-    MutableRequest(method, operation);
-    bare.operation = ReadRequest(operation).operation;
-    const absl::Status offered = CheckFields(bare);
-    if (ReasonOf(offered) == Reason::kUnsupportedOperation) return offered;
-  }
+  ABSL_RETURN_IF_ERROR(
+      CheckFields({method.operation, party.suite->suite, party.sizes->role}));
   ABSL_RETURN_IF_ERROR(
       RequestFiller(party, arguments, files, HasMessage(method))
           .Fill(MutableRequest(method, operation), method.request.fields));

@@ -31,7 +31,9 @@ namespace {
 using google::protobuf::DownCastMessage;
 using google::protobuf::Message;
 
-bool IsKey(const BoundField& field) { return field.spec->path.ends_with("_key"); }
+bool IsKey(const BoundField& field) {
+  return field.spec->path.ends_with("_key");
+}
 
 // Unless a format is asked for, a decrypted message leaves as it came in.
 bool StaysAsItIs(const BoundField& field, KeyFormat format) {
@@ -129,9 +131,9 @@ absl::Status CheckOutputFlags(const Method& method, KeyFormat format,
     ABSL_RETURN_IF_ERROR(CheckSealedHasForm(format));
   for (const BoundField& field : method.response.fields) {
     const CommandOutput& output = field.spec->output;
-    const bool is_binary = IsKey(field) ? IsBinary(format)
-                                        : format == KeyFormat::kRaw &&
-                                              !StaysAsItIs(field, format);
+    const bool is_binary =
+        IsKey(field) ? IsBinary(format)
+                     : format == KeyFormat::kRaw && !StaysAsItIs(field, format);
     if (output.required || is_binary)
       ABSL_RETURN_IF_ERROR(arguments.Require(output.flag).status());
     if (arguments.Get(output.flag) == "-")

@@ -1,15 +1,16 @@
-// isokex inspect: lists the keys and ciphertexts that a file could be. A key
-// does not name its suite, so every suite and role of its length is tried.
+// isokex inspect: lists the keys and ciphertexts that a file could be. Bare
+// bytes do not name their suite, so every suite and role of its length is
+// tried.
 
 #include <iostream>
 
 #include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
-#include "cli/files.h"
+#include "cli/file_audit.h"
+#include "cli/key_checks.h"
 #include "cli/keys.h"
 #include "cli/output.h"
 #include "service/handler/suite_policy.h"
-#include "service/sealing/sealed_key.h"
 
 namespace isokex::cli {
 namespace {
@@ -27,14 +28,16 @@ Json Candidate(std::string_view type, const Party& party, ByteView bytes) {
 
 void AddValidity(const absl::Status& status, Json& candidate) {
   candidate["valid"] = status.ok();
-  if (!status.ok()) candidate["reason"] = ReasonName(ReasonOf(status));
+  if (status.ok()) return;
+  candidate["reason"] = ReasonName(ReasonOf(status));
+  candidate["detail"] = status.message();
 }
 
-void AddCandidates(Engine& engine, const Party& party, ByteView content,
+void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
                    Json& candidates) {
   const Suite suite = party.suite->suite;
   const Role role = party.sizes->role;
-  if (const auto key = DecodeKeyFile(content, party.PublicKey()); key.ok()) {
+  if (const auto key = PublicKeyIn(file, party); key.ok()) {
     Json& found = candidates.emplace_back(Candidate("public_key", party, *key));
     AddValidity(engine
                     .Run({.operation = Operation::kValidatePublicKey,
@@ -48,47 +51,57 @@ void AddCandidates(Engine& engine, const Party& party, ByteView content,
       found["j_invariant"] = Hex(curve->j_invariant);
     }
   }
-  if (const auto key = DecodeKeyFile(content, party.RawPrivateKey());
+  if (const auto key =
+          file.Key(*party.suite, KeyHalf::kPrivate, party.RawPrivateKey());
       key.ok()) {
-    AddValidity(CheckPrivateKey(suite, role, *key),
+    AddValidity(VerifyPrivateKey(party, *key),
                 candidates.emplace_back(Candidate("private_key", party, *key)));
   }
   if (party.suite->ciphertext_bytes == 0) return;
-  if (const auto text = DecodeKeyFile(content, party.Ciphertext()); text.ok()) {
-    candidates.push_back(Candidate("ciphertext", party, *text));
+  if (const auto text = file.Bare(party.Ciphertext()); text.ok()) {
+    AddValidity(VerifyCiphertext(*party.suite, *text),
+                candidates.emplace_back(Candidate("ciphertext", party, *text)));
   }
 }
 
 }  // namespace
 
 Outcome Inspect(const Arguments& arguments) {
+  ABSL_ASSIGN_OR_RETURN(const KeyFile file,
+                        ReadKeyFile(arguments.operands().front()));
   std::span<const SuiteInfo> suites = AllSuites();
-  if (arguments.Has("suite")) {
+  if (file.suite() != nullptr) {
+    ABSL_ASSIGN_OR_RETURN(const Party party,
+                          ChosenParty(arguments, file.suite()));
+    suites = {party.suite, 1};
+    // It holds a key of this suite, or this says why not.
+    ABSL_RETURN_IF_ERROR(
+        file.half() == KeyHalf::kPublic
+            ? PublicKeyIn(file, party).status()
+            : file.Key(*party.suite, KeyHalf::kPrivate, party.RawPrivateKey())
+                  .status());
+  } else if (arguments.Has("suite")) {
     ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(arguments.Get("suite")));
     suites = {FindSuite(suite), 1};
   }
-  ABSL_ASSIGN_OR_RETURN(
-      auto content, ReadFile(arguments.operands().front(), kMaxKeyFileBytes));
   ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json candidates = Json::array();
   for (const SuiteInfo& suite : suites) {
     for (const KeySizes& sizes : suite.key_sizes) {
-      AddCandidates(engine, {&suite, &sizes}, content, candidates);
+      AddCandidates(engine, {&suite, &sizes}, file, candidates);
     }
   }
-  if (candidates.empty()) {
-    // A sealed key has the same layout in every suite, so any party will do.
-    const Party any = {&suites.front(), &suites.front().key_sizes.front()};
-    ABSL_ASSIGN_OR_RETURN(
-        auto sealed,
-        DecodeKeyFile(
-            content,
-            {[&](ByteView key) { return any.LooksSealed(key); },
-             "the length of a key or ciphertext (see 'isokex suites')"}));
-    candidates.push_back({{"could_be", "sealed_private_key"},
-                          {"bytes", sealed.size()},
-                          {"sealing_key", SealingKeyIdOf(sealed)}});
+  // A sealed key may by chance be as long as another suite's bare key.
+  const auto sealed =
+      file.Bare({SealedKey().fits,
+                 "the length of a key or ciphertext (see 'isokex suites')"});
+  if (sealed.ok()) {
+    Json candidate = {{"could_be", "sealed_private_key"},
+                      {"bytes", sealed->size()}};
+    candidate.update(DescribeSealedKey(*sealed));
+    candidates.insert(candidates.begin(), candidate);
   }
+  if (candidates.empty()) return sealed.status();
 
   const auto plausible = [](const Json& each) {
     return each.value("valid", true);

@@ -70,14 +70,20 @@ absl::StatusOr<Suite> ChosenSuite(const Arguments& arguments,
   if (arguments.Has("suite")) return ParseSuite(arguments.Get("suite"));
   ABSL_ASSIGN_OR_RETURN(const auto lines, SplitLines(text));
   for (const std::string_view line : lines) {
-    const std::string title = Simplified(absl::StrReplaceAll(line, {{"#", ""}, {" ", ""}, {"\t", ""}}));
+    const std::string title = Simplified(
+        absl::StrReplaceAll(line, {{"#", ""}, {" ", ""}, {"\t", ""}}));
     // Libraries put the round in the name, as in "SIKEp434r3".
-    const auto titled = ParseSuite(absl::StrReplaceAll(
-        title, {{"round1", ""}, {"round2", ""}, {"round3", ""}, {"r1", ""}, {"r2", ""}, {"r3", ""}}));
+    const auto titled = ParseSuite(absl::StrReplaceAll(title, {{"round1", ""},
+                                                               {"round2", ""},
+                                                               {"round3", ""},
+                                                               {"r1", ""},
+                                                               {"r2", ""},
+                                                               {"r3", ""}}));
     if (titled.ok()) return *titled;
     if (title.starts_with("count")) break;
   }
-  return BadInput("no title names the suite, as '# SIKEp434' does; give --suite");
+  return BadInput(
+      "no title names the suite, as '# SIKEp434' does; give --suite");
 }
 
 // Both rounds of SIKE have the same titles, but secrets of other lengths.
@@ -120,7 +126,8 @@ std::string_view FirstWrongField(Engine& engine, const SuiteInfo& suite,
       {.operation = Operation::kGenerateKeyPair, .suite = suite.suite}, random);
   if (!Same(pair.public_key, record["pk"])) return "pk";
   // ML-KEM's files hold the expanded key.
-  const auto expanded = FindScheme(suite.suite)->CanonicalPrivateKey(pair.private_key);
+  const auto expanded =
+      FindScheme(suite.suite)->CanonicalPrivateKey(pair.private_key);
   if (!Same(pair.private_key, record["sk"]) &&
       !(expanded.ok() && Same(*expanded, record["sk"]))) {
     return "sk";
@@ -160,7 +167,8 @@ Outcome Kat(const Arguments& arguments) {
   const SuiteInfo& info = RoundOf(named, records.front());
   if (arguments.Has("suite") && &info != &named) {
     return BadInput("--suite says ", named.name,
-                    ", but the file's secrets have the length of ", info.name, "'s");
+                    ", but the file's secrets have the length of ", info.name,
+                    "'s");
   }
   ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json failures = Json::array();

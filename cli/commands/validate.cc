@@ -1,7 +1,5 @@
-// isokex validate: checks the public keys in files and folders, counts the
-// invalid ones by reason, and finds those that are the same key.
-
-#include <unistd.h>
+// isokex validate: checks the keys or ciphertexts in files and folders, counts
+// the invalid ones by reason, and finds those that are the same key.
 
 #include <algorithm>
 #include <filesystem>
@@ -11,12 +9,9 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_join.h"
 #include "cli/commands/commands.h"
-#include "cli/files.h"
-#include "cli/keys.h"
+#include "cli/file_audit.h"
 #include "cli/output.h"
-#include "cli/service.h"
 #include "service/base/errors.h"
-#include "service/handler/result.h"
 
 namespace isokex::cli {
 namespace {
@@ -24,17 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kKeysPerBatch = 128;
-
-// What was found out about one file.
-struct Verdict {
-  std::string file;
-  std::string reason;  // Empty for a valid key.
-  std::string detail;
-  // Equal for duplicates. It is the j-invariant, which all encodings of an
-  // isogeny key share, or else the key's own bytes.
-  std::string identity;
-  bool opened = true;
-};
 
 // Adds the files under a folder, to any depth. A folder that cannot be listed
 // is added as if it were a file, so that it is reported as unreadable.
@@ -73,44 +57,6 @@ absl::StatusOr<std::vector<Verdict>> ListFiles(
   return files;
 }
 
-// Fills in the verdicts on these files, with one Batch for all readable keys.
-absl::Status ValidateBatch(Service& service, const Party& party,
-                           std::span<Verdict> verdicts) {
-  v1::BatchRequest batch;
-  std::vector<Verdict*> sent;
-  for (Verdict& verdict : verdicts) {
-    const auto key = ReadKey(verdict.file, party.PublicKey());
-    if (!key.ok()) {
-      const Reason reason = ReasonOf(key.status());
-      verdict.reason = IsKeyFault(reason) ? ReasonName(reason) : "UNREADABLE";
-      verdict.detail = key.status().message();
-      verdict.opened =
-          access(verdict.file.c_str(), R_OK) == 0 || verdict.file == "-";
-      continue;
-    }
-    auto& request = *batch.add_operations()->mutable_validate_public_key();
-    request.set_suite(static_cast<v1::Suite>(party.suite->suite));
-    request.set_role(static_cast<v1::Role>(party.sizes->role));
-    request.set_public_key(AsString(*key));
-    sent.push_back(&verdict);
-  }
-  ABSL_ASSIGN_OR_RETURN(auto response, service.RunBatch(batch));
-  for (int i = 0; i < response.results_size(); ++i) {
-    ABSL_RETURN_IF_ERROR(StatusOf(response.results(i)));
-    const auto& answer = response.results(i).validate_public_key();
-    if (!answer.valid()) {
-      sent[i]->reason = ReasonName(static_cast<Reason>(answer.reason()));
-      sent[i]->detail = answer.detail();
-    } else if (answer.j_invariant().empty()) {
-      sent[i]->identity =
-          batch.operations(i).validate_public_key().public_key();
-    } else {
-      sent[i]->identity = answer.j_invariant();
-    }
-  }
-  return absl::OkStatus();
-}
-
 struct Summary {
   size_t valid = 0;
   std::map<std::string, size_t> reasons;
@@ -140,6 +86,7 @@ Json ToJson(const std::vector<Verdict>& verdicts, const Summary& summary) {
   for (const Verdict& verdict : verdicts) {
     Json& key = keys.emplace_back(
         Json{{"file", verdict.file}, {"valid", verdict.reason.empty()}});
+    key.update(verdict.notes);
     if (verdict.reason.empty()) continue;
     key["reason"] = verdict.reason;
     key["detail"] = verdict.detail;
@@ -151,19 +98,22 @@ Json ToJson(const std::vector<Verdict>& verdicts, const Summary& summary) {
           {"duplicates", summary.duplicates}};
 }
 
-void PrintText(const std::vector<Verdict>& verdicts, const Summary& summary) {
+void PrintText(const std::vector<Verdict>& verdicts, const Summary& summary,
+               std::string_view plural) {
   for (const Verdict& verdict : verdicts) {
-    if (!verdict.reason.empty()) {
-      std::cout << Printable(absl::StrCat(verdict.file, ": invalid: ",
-                                          verdict.reason, ": ", verdict.detail))
-                << '\n';
-    } else if (verdicts.size() == 1) {
-      std::cout << Printable(verdict.file) << ": valid\n";
-    }
+    const bool valid = verdict.reason.empty();
+    if (valid && verdicts.size() > 1 && verdict.notes.empty()) continue;
+    std::string line =
+        valid ? absl::StrCat(verdict.file, ": valid")
+              : absl::StrCat(verdict.file, ": invalid: ", verdict.reason, ": ",
+                             verdict.detail);
+    for (const auto& [name, value] : verdict.notes.items())
+      absl::StrAppend(&line, "; ", name, ": ", value.get<std::string>());
+    std::cout << Printable(line) << '\n';
   }
   if (verdicts.size() == 1) return;
-  std::cout << verdicts.size() << " keys: " << summary.valid << " valid, "
-            << verdicts.size() - summary.valid << " invalid\n";
+  std::cout << verdicts.size() << " " << plural << ": " << summary.valid
+            << " valid, " << verdicts.size() - summary.valid << " invalid\n";
   for (const auto& [reason, count] : summary.reasons) {
     std::cout << "  " << reason << ": " << count << '\n';
   }
@@ -176,22 +126,27 @@ void PrintText(const std::vector<Verdict>& verdicts, const Summary& summary) {
 }  // namespace
 
 Outcome Validate(const Arguments& arguments) {
-  ABSL_ASSIGN_OR_RETURN(auto party, ChosenParty(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto audit, FileAudit::Create(arguments));
   ABSL_ASSIGN_OR_RETURN(auto verdicts, ListFiles(arguments.operands()));
-  ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
   for (size_t done = 0; done < verdicts.size();) {
     const size_t count = std::min(kKeysPerBatch, verdicts.size() - done);
-    ABSL_RETURN_IF_ERROR(ValidateBatch(
-        *service, party, std::span(verdicts).subspan(done, count)));
+    ABSL_RETURN_IF_ERROR(audit.Judge(std::span(verdicts).subspan(done, count)));
     done += count;
     ShowProgress(done, verdicts.size());
   }
   const Summary summary = Summarize(verdicts);
-  WarnIfWeak(*party.suite);
+  // Only bare bytes were found, of which nothing can be said without a suite.
+  if (audit.suites().empty() &&
+      std::ranges::all_of(verdicts, [](const Verdict& verdict) {
+        return verdict.notes.empty();
+      })) {
+    return BadInput(verdicts.front().file, ": ", verdicts.front().detail);
+  }
+  for (const SuiteInfo* suite : audit.suites()) WarnIfWeak(*suite);
   if (arguments.Has("json")) {
     PrintJson(ToJson(verdicts, summary));
   } else {
-    PrintText(verdicts, summary);
+    PrintText(verdicts, summary, audit.is_of_keys() ? "keys" : "ciphertexts");
   }
   if (!std::ranges::all_of(verdicts, &Verdict::opened)) return Exit::kUsage;
   return summary.reasons.empty() ? Exit::kOk : Exit::kRefused;

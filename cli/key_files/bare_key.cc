@@ -83,7 +83,8 @@ absl::StatusOr<std::vector<Candidate>> PrintedCandidates(
   if (value) return TextCandidates(Unquote(*value));
   for (const char* other : {"public_key", "ciphertext", "shared_secret"}) {
     if (PrintedField(text, other))
-      return absl::InvalidArgumentError(absl::StrCat("found a printed ", other));
+      return absl::InvalidArgumentError(
+          absl::StrCat("found a printed ", other));
   }
   return TextCandidates(Unquote(text));
 }
@@ -105,7 +106,8 @@ std::vector<Candidate> BinaryCandidates(std::string_view content) {
 
 }  // namespace
 
-ExpectedKey OfLengths(const std::vector<size_t>& lengths, std::string_view printed_as) {
+ExpectedKey OfLengths(const std::vector<size_t>& lengths,
+                      std::string_view printed_as) {
   return {[lengths](ByteView key) {
             return std::ranges::count(lengths, key.size()) > 0;
           },

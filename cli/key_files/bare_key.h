@@ -23,7 +23,8 @@ struct ExpectedKey {
   std::string_view printed_as;
 };
 
-ExpectedKey OfLengths(const std::vector<size_t>& lengths, std::string_view printed_as = "");
+ExpectedKey OfLengths(const std::vector<size_t>& lengths,
+                      std::string_view printed_as = "");
 
 // Reads raw bytes, hex, base64 or base64url, in ASCII, UTF-8 or UTF-16. Content
 // that can be read but does not fit is WRONG_LENGTH. No error quotes it.

@@ -128,7 +128,8 @@ absl::StatusOr<const Algorithm*> FindAlgorithm(const ASN1_OBJECT* oid,
 absl::StatusOr<std::optional<ByteView>> ReadMlKemChoice(Suite suite,
                                                         ByteView inside) {
   const size_t seed_bytes = FindSuite(suite)->key_sizes.front().private_key;
-  // BouncyCastle 1.80 writes a bare seed, which none of the forms is as short as.
+  // BouncyCastle 1.80 writes a bare seed, which none of the forms is as short
+  // as.
   if (inside.size() == seed_bytes) return inside;
   if (const auto seed = Unwrap(kMlKemSeed, inside))
     return seed->size() == seed_bytes ? seed : std::nullopt;

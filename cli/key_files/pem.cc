@@ -59,7 +59,8 @@ SecretBytes TakeBlock(std::string_view& text) {
   const auto take_marker = [&] {
     const size_t closing = text.find(kDashes, kDashes.size());
     const std::string_view marker = text.substr(
-        0, closing == std::string_view::npos ? closing : closing + kDashes.size());
+        0,
+        closing == std::string_view::npos ? closing : closing + kDashes.size());
     block.insert(block.end(), marker.begin(), marker.end());
     block.push_back('\n');
     text.remove_prefix(marker.size());
@@ -104,8 +105,8 @@ absl::StatusOr<NamedKey> ReadContent(std::string_view label, ByteView content) {
 absl::StatusOr<NamedKey> ReadBlock(ByteView block) {
   if (absl::StrContains(AsString(block), "Proc-Type:4,ENCRYPTED"))
     return FoundEncryptedKey();
-  const Bio source(BIO_new_mem_buf(block.data(), static_cast<int>(block.size())),
-                   BIO_free);
+  const Bio source(
+      BIO_new_mem_buf(block.data(), static_cast<int>(block.size())), BIO_free);
   char *label = nullptr, *headers = nullptr;
   uint8_t* content = nullptr;
   long size = 0;  // NOLINT(google-runtime-int)
@@ -143,8 +144,8 @@ absl::StatusOr<std::vector<NamedKey>> ReadPemKeys(std::string_view text) {
 }
 
 bool HasPemForm(Suite suite) {
-  return HasDerForm(suite) ||
-         std::ranges::count(kKatzenpostNames, suite, &KatzenpostName::suite) > 0;
+  return HasDerForm(suite) || std::ranges::count(kKatzenpostNames, suite,
+                                                 &KatzenpostName::suite) > 0;
 }
 
 absl::StatusOr<SecretBytes> WritePem(const NamedKey& key) {
@@ -155,8 +156,9 @@ absl::StatusOr<SecretBytes> WritePem(const NamedKey& key) {
   if (HasDerForm(key.suite)) {
     ABSL_ASSIGN_OR_RETURN(content, WriteDer(key));
   } else {
-    name = std::ranges::find(kKatzenpostNames, key.suite, &KatzenpostName::suite)
-               ->name;
+    name =
+        std::ranges::find(kKatzenpostNames, key.suite, &KatzenpostName::suite)
+            ->name;
   }
   const Bio sink(BIO_new(BIO_s_secmem()), BIO_free);
   if (PEM_write_bio(sink.get(), Label(name, key.half).c_str(), "",

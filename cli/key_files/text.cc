@@ -64,8 +64,8 @@ SecretBytes AsLooseText(std::string_view content) {
   };
   SecretBytes text = FromUtf8(content);
   if (absl::StrContains(content, '\0')) {
-    text = std::ranges::max({FromUtf16(content, 0), FromUtf16(content, 1), text},
-                            {}, readable);
+    text = std::ranges::max(
+        {FromUtf16(content, 0), FromUtf16(content, 1), text}, {}, readable);
   }
   std::ranges::replace_if(text, [](uint8_t c) { return !IsTextByte(c); }, '?');
   return text;
