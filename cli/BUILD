@@ -19,6 +19,7 @@ cc_binary(
         "//service/base:text_file",
         "//service/base:version",
         "//service/handler",
+        "//service/handler:caller",
         "//service/handler:methods",
         "//service/handler:suite_policy",
         "//service/handler:wire",

@@ -25,6 +25,8 @@ constexpr Flag kOtherFlags[] = {
     {"out", "FILE", "A new file for the results, which are else printed."},
     {"format", "FORMAT", "Of what is written: hex, base64 or raw; for keys also pem or der."},
     {"keyring", "FILE", "Seals and opens private keys without a server."},
+    {"caller", "NAME", "With --keyring: the caller whose sealed keys these are."},
+    {"former-caller", "NAME", "With --keyring: also open this caller's keys."},
     {"server", "HOST:PORT", "Call this server; by default isokex computes by itself."},
     {"tls", "", "Use TLS with the system's authorities."},
     {"tls-ca", "FILE", "Use TLS with these authorities."},
@@ -36,13 +38,14 @@ constexpr Flag kOtherFlags[] = {
     {"json", "", "Print JSON, errors too."},
 };
 
+#define ISOKEX_KEYRING " keyring caller former-caller"
 #define ISOKEX_SERVER " server tls tls-ca tls-cert tls-key tls-server-name allow-plaintext timeout-seconds"
 
 // An RPC needs a row only for a shorter name, or for code of its own.
 std::vector<Command> NamedCommands() {
   return {
     {"demo", "", "Run a whole exchange, with sizes and times (x-wing by default).",
-     Demo, "", 0, 0, "suite seal keyring" ISOKEX_SERVER},
+     Demo, "", 0, 0, "suite seal" ISOKEX_KEYRING ISOKEX_SERVER},
     {"suites", "ListSuites", "List the suites, their security and their sizes in bytes.",
      Suites, "", 0, 0, ISOKEX_SERVER},
     {"generate", "GenerateKeyPair", "Make a key pair."},
@@ -59,7 +62,7 @@ std::vector<Command> NamedCommands() {
     {"decompress", "DecompressPublicKey", "Expand a compressed public key."},
     {"seal", "SealPrivateKey", "Seal a private key, or move it to the current sealing key."},
     {"batch", "Batch", "Run a BatchRequest written in JSON.",
-     Batch, "FILE", 1, 1, "out keyring" ISOKEX_SERVER},
+     Batch, "FILE", 1, 1, "out" ISOKEX_KEYRING ISOKEX_SERVER},
     {"convert", "", "Write a key in another format, such as PEM.",
      Convert, "FILE", 1, 1, "suite role kind format out"},
     {"inspect", "", "Say what a file could be, and show a public key's curve.",
@@ -102,7 +105,7 @@ void AddFlagsAndOperands(const Method& method, Command& command) {
   }
   if (method.returns_private_key ||
       FindField(method.request.fields, "private_key") != nullptr) {
-    command.flag_names += " keyring";
+    command.flag_names += ISOKEX_KEYRING;
   }
 }
 

@@ -1,10 +1,11 @@
 // The Service of a command without --server. It computes in this process,
 // through the same Handler as the server.
 
+#include <optional>
 #include <utility>
 
 #include "absl/status/status_macros.h"
-#include "cli/files.h"
+#include "cli/key_owner.h"
 #include "cli/service.h"
 #include "service/base/errors.h"
 #include "service/handler/handler.h"
@@ -16,13 +17,11 @@ namespace {
 
 class LocalService final : public Service {
  public:
-  explicit LocalService(Executor executor) : executor_(std::move(executor)) {}
-
-  absl::Status LoadKeyring(const std::string& path) {
-    ABSL_ASSIGN_OR_RETURN(auto text, ReadFile(path, kMaxDocumentBytes));
-    ABSL_ASSIGN_OR_RETURN(auto keyring, Keyring::Parse(AsString(text)));
-    handler_.SetKeyring(std::move(keyring));
-    return absl::OkStatus();
+  LocalService(Executor executor, std::optional<KeyOwner> owner)
+      : executor_(std::move(executor)) {
+    if (!owner) return;
+    handler_.SetKeyring(std::move(owner->keyring));
+    caller_ = std::move(owner->caller);
   }
 
   absl::StatusOr<v1::ListSuitesResponse> ListSuites() override {
@@ -30,7 +29,7 @@ class LocalService final : public Service {
   }
 
   absl::StatusOr<v1::Result> Run(const v1::Operation& operation) override {
-    v1::Result result = handler_.Run(executor_, operation);
+    v1::Result result = handler_.Run(executor_, operation, caller_);
     ABSL_RETURN_IF_ERROR(StatusOf(result));
     return result;
   }
@@ -38,7 +37,7 @@ class LocalService final : public Service {
   absl::StatusOr<v1::BatchResponse> RunBatch(
       const v1::BatchRequest& batch) override {
     ABSL_RETURN_IF_ERROR(CheckBatchSize(batch.operations_size()));
-    return handler_.Run(executor_, batch);
+    return handler_.Run(executor_, batch, caller_);
   }
 
   absl::StatusOr<bool> IsServing() override {
@@ -49,6 +48,7 @@ class LocalService final : public Service {
  private:
   Executor executor_;
   Handler handler_;
+  Caller caller_;
 };
 
 }  // namespace
@@ -59,12 +59,8 @@ absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments) {
     if (arguments.Has(flag)) return BadInput("--", flag, " needs --server");
   }
   ABSL_ASSIGN_OR_RETURN(auto executor, Executor::Create());
-  auto service = std::make_unique<LocalService>(std::move(executor));
-  if (arguments.Has("keyring")) {
-    ABSL_RETURN_IF_ERROR(
-        About("--keyring", service->LoadKeyring(arguments.Get("keyring"))));
-  }
-  return service;
+  ABSL_ASSIGN_OR_RETURN(auto owner, ReadKeyOwner(arguments));
+  return std::make_unique<LocalService>(std::move(executor), std::move(owner));
 }
 
 }  // namespace isokex::cli

@@ -152,6 +152,11 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
 
 absl::StatusOr<std::unique_ptr<Service>> OpenRemote(
     const Arguments& arguments) {
+  for (const char* flag : {"caller", "former-caller"}) {
+    if (arguments.Has(flag)) {
+      return BadInput("--", flag, " is not for --server, which knows a caller by its certificate");
+    }
+  }
   if (arguments.Has("keyring")) {
     return BadInput("--keyring is not for --server, which has its own");
   }

@@ -21,6 +21,11 @@ cc_grpc(
 )
 
 cc_proto(
+    name = "policy",
+    src = "isokex/v1/policy.proto",
+)
+
+cc_proto(
     name = "health",
     src = "grpc/health/v1/health.proto",
 )

@@ -96,6 +96,8 @@ int Serve(const Options& options) {
   ReturnLargeBlocksToTheSystem();
   KeepSocketsOffGrpcThreadPool();
   std::signal(SIGPIPE, SIG_IGN);
+  // A limit on the size of files is then a full disk to the audit log.
+  std::signal(SIGXFSZ, SIG_IGN);
   // Operators send it to ask for a reload, which happens by itself.
   std::signal(SIGHUP, SIG_IGN);
   const sigset_t stop_signals = BlockStopSignals();

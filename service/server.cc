@@ -25,6 +25,13 @@ absl::StatusOr<Executor> CreateExecutor(const EngineOptions& options) {
   return executor;
 }
 
+absl::StatusOr<std::unique_ptr<AuditLog>> OpenAuditLog(const std::string& path) {
+  if (path.empty()) return nullptr;
+  absl::StatusOr<std::unique_ptr<AuditLog>> log = AuditLog::Open(path);
+  if (!log.ok()) return About("--audit_log=" + path, log.status());
+  return log;
+}
+
 size_t BytesForEachClass(const Options& options) {
   return (static_cast<size_t>(options.max_queue_mib) << 20) / kCallClasses;
 }
@@ -52,16 +59,18 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
   if (options.workers == 0) options.workers = UsableCpus();
   std::vector<std::unique_ptr<Computer>> computers;
   for (int i = 0; i < options.workers; ++i) {
-    ABSL_ASSIGN_OR_RETURN(Executor executor, CreateExecutor(options.engine));
-    computers.push_back(ComputeWith(std::move(executor)));
+    ABSL_ASSIGN_OR_RETURN(computers.emplace_back(), CreateComputer(options.engine));
   }
   ABSL_ASSIGN_OR_RETURN(
       std::unique_ptr<Scheduler> scheduler,
       Scheduler::Start(std::move(computers),
                        std::chrono::milliseconds(options.max_queue_ms)));
 
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<AuditLog> audit,
+                        OpenAuditLog(options.audit_log));
+
   std::unique_ptr<Server> server(
-      new Server(options, tested.backend(), std::move(scheduler)));
+      new Server(options, tested.backend(), std::move(audit), std::move(scheduler)));
   ABSL_RETURN_IF_ERROR(server->WatchFiles());
   const absl::StatusOr<std::string> metrics_address = server->ServeMetrics();
   if (!metrics_address.ok()) {
@@ -85,15 +94,22 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
 }
 
 Server::Server(Options options, Backend backend,
-               std::unique_ptr<Scheduler> scheduler)
+std::unique_ptr<AuditLog> audit, std::unique_ptr<Scheduler> scheduler)
     : options_(std::move(options)),
       backend_(backend),
       handler_({options_.suites, options_.require_sealed_keys}),
       memory_{ByteBudget(BytesForEachClass(options_)),
               ByteBudget(BytesForEachClass(options_))},
+      audit_(std::move(audit)),
       scheduler_(std::move(scheduler)),
-      services_{handler_, *scheduler_, memory_, metrics_, log_throttles_},
-      grpc_(options_, services_) {}
+      services_{policy_, handler_, *scheduler_, memory_, metrics_, log_throttles_, audit_.get()},
+      grpc_(options_, services_) {
+  if (!options_.allowed_clients.empty()) policy_.Set(options_.allowed_clients);
+  metrics_.AddCaller("");
+  for (const auto& caller : options_.allowed_clients.callers()) {
+    metrics_.AddCaller(caller->name);
+  }
+}
 
 // A scrape reads members that are destroyed before metrics_.
 Server::~Server() { metrics_.StopServing(); }
@@ -101,6 +117,9 @@ Server::~Server() { metrics_.StopServing(); }
 absl::Status Server::WatchFiles() {
   if (!options_.keyring.empty()) {
     ABSL_RETURN_IF_ERROR(reloader_.WatchKeyring(options_.keyring, handler_));
+  }
+  if (!options_.policy.empty()) {
+    ABSL_RETURN_IF_ERROR(reloader_.WatchPolicy(options_.policy, policy_));
   }
   if (options_.tls_cert.empty()) return absl::OkStatus();
   return reloader_.WatchTls(
@@ -131,6 +150,7 @@ void Server::BeginDrain() {
 
 void Server::Shutdown() {
   grpc_.Shutdown(absl::Seconds(options_.grace_seconds));
+  if (audit_ != nullptr) audit_->Close();
 }
 
 }  // namespace isokex

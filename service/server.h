@@ -11,9 +11,11 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
+#include "service/audit/audit_log.h"
 #include "service/call/call.h"
 #include "service/config/options.h"
 #include "service/handler/handler.h"
+#include "service/policy/caller_policy.h"
 #include "service/reload/reloader.h"
 #include "service/scheduler/byte_budget.h"
 #include "service/scheduler/scheduler.h"
@@ -40,7 +42,8 @@ class Server {
 
  private:
   Server(Options options, Backend backend,
-         std::unique_ptr<Scheduler> scheduler);
+         std::unique_ptr<AuditLog> audit,
+ std::unique_ptr<Scheduler> scheduler);
 
   absl::Status WatchFiles();
   absl::StatusOr<std::string> ServeMetrics();
@@ -48,9 +51,11 @@ class Server {
   const Options options_;
   const Backend backend_;
   Metrics metrics_;
+  PolicyInForce policy_;
   Handler handler_;
   std::array<ByteBudget, kCallClasses> memory_;
   std::array<LogThrottle, kLogLevels> log_throttles_;
+  std::unique_ptr<AuditLog> audit_;  // Null without --audit_log.
   std::unique_ptr<Scheduler> scheduler_;
   CallServices services_;
   GrpcServer grpc_;

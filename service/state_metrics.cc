@@ -57,6 +57,16 @@ void ScrapeState(const Options& options, Backend backend,
   scrape.Counter("isokex_log_lines_suppressed_total",
                  "Log lines lost to the rate limit or to a stalled reader.",
                  SuppressedLogLines());
+
+  if (services.audit == nullptr) return;
+  const AuditStats audit = services.audit->stats();
+  scrape.Counter("isokex_audit_lines_total", "Lines written to the audit log.",
+                 audit.lines);
+  scrape.Counter("isokex_audit_failures_total",
+                 "Calls whose results were withheld for want of an audit line.",
+                 audit.failures);
+  scrape.Gauge("isokex_audit_log_healthy",
+               "0 while the audit log cannot be written.", audit.healthy);
 }
 
 }  // namespace isokex

@@ -47,3 +47,13 @@ cc_library(
     name = "version",
     hdrs = ["version.h"],
 )
+
+cc_library(
+    name = "pushback",
+    srcs = ["pushback.cc"],
+    hdrs = ["pushback.h"],
+    deps = [
+        "//core:suite",
+        "@env//:absl",
+    ],
+)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -9,6 +10,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "google/protobuf/arena.h"
+#include "service/base/pushback.h"
+#include "service/call/call_audit.h"
 #include "service/handler/result.h"
 
 namespace isokex {
@@ -23,40 +26,43 @@ constexpr size_t kMaxLoggedIdBytes = 128;
 absl::Status NotAllowed() {
   return Refusal(Reason::kCallerNotAllowed,
                  "the client certificate bears no DNS or URI name that is in "
-                 "this server's --allowed_clients");
-}
-
-absl::Status NoMemory(const ByteBudget& memory) {
-  return Refusal(Reason::kOverloaded,
-                 absl::StrCat("calls fill the ", memory.limit(),
-                              " bytes that they may hold; retry after a pause "
-                              "or on another replica"));
+                 "this server's --policy or --allowed_clients");
 }
 
 }  // namespace
 
 Call::Call(const CallServices& services, const Method& method,
-           Transport& transport, std::optional<std::string_view> caller)
+           Transport& transport, Origin origin)
     : services_(services),
       method_(method),
       transport_(transport),
-      allowed_(caller.has_value()),
-      caller_(caller.value_or("")) {
+      origin_(std::move(origin)) {
   job_.call_class = is_batch() ? CallClass::kBatch : CallClass::kSingle;
+  job_.share = origin_.share;
 }
 
-Call::~Call() { memory().GiveBack(reserved_bytes_); }
+Call::~Call() { memory().GiveBack(job_.share, reserved_bytes_); }
+
+std::string_view Call::caller_name() const {
+  return is_stranger() ? std::string_view() : origin_.caller->name;
+}
 
 ByteBudget& Call::memory() const {
   return services_.memory[static_cast<size_t>(job_.call_class)];
 }
 
 void Call::Start(ByteView request, Clock::time_point deadline) {
-  if (!allowed_) {
-    FinishWithoutOperations(NotAllowed());
+  if (is_stranger()) {
+    TurnAway();
     return;
   }
   job_.deadline = deadline;
+  Receive(request);
+  // Sealed keys are opened on this thread, and SealPrivateKey is answered here.
+  WipeStack(kCallStackBytes);
+}
+
+void Call::Receive(ByteView request) {
   google::protobuf::Arena arena;
   auto& decoded = *google::protobuf::Arena::Create<v1::BatchRequest>(&arena);
   const absl::Cleanup wipe = [&decoded] { WipeSecrets(decoded); };
@@ -64,7 +70,7 @@ void Call::Start(ByteView request, Clock::time_point deadline) {
       !parsed.ok()) {
     FinishWithoutOperations(parsed);
   } else if (method_.shape == Method::Shape::kListSuites) {
-    FinishWithoutOperations(Serialize(services_.handler.ListSuites()));
+    FinishWithoutOperations(Serialize(services_.handler.ListSuites(*origin_.caller)));
   } else if (const absl::Status admitted = Admit(decoded, request.size());
              !admitted.ok()) {
     RefuseOperations(decoded, admitted);
@@ -72,7 +78,19 @@ void Call::Start(ByteView request, Clock::time_point deadline) {
 }
 
 void Call::RefuseUnread(const absl::Status& why) {
-  FinishWithoutOperations(allowed_ ? why : NotAllowed());
+  if (is_stranger()) {
+    TurnAway();
+  } else {
+    FinishWithoutOperations(why);
+  }
+}
+
+void Call::TurnAway() {
+  if (services_.audit != nullptr) {
+    services_.audit->CountStranger(AsAudited(transport_.Peer()), method_.name,
+                                   origin_.certificate);
+  }
+  FinishWithoutOperations(NotAllowed());
 }
 
 absl::Status Call::Admit(const v1::BatchRequest& request,
@@ -83,16 +101,20 @@ absl::Status Call::Admit(const v1::BatchRequest& request,
     services_.metrics.RecordBatchSize(count);
     // Checked first, since preparing a Batch may open 1,024 sealed keys on a
     // thread that other calls wait for.
-    ABSL_RETURN_IF_ERROR(services_.scheduler.CheckRoom(CallClass::kBatch));
+    ABSL_RETURN_IF_ERROR(services_.scheduler.CheckRoom(CallClass::kBatch, job_.share));
     ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
   }
   Prepare(request);
-  // A single call that needs no worker is answered however full the queue is.
+  // A single call that waits for nothing is answered however full the queue is.
+  if (!is_batch() &&
+      (!job_.tasks.empty() ||
+       (services_.audit != nullptr && IsAudited(operations_.front())))) {
+    ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
+  }
   if (job_.tasks.empty()) {
     FinishOperations();
     return absl::OkStatus();
   }
-  if (!is_batch()) ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
   job_.on_finished = [this] { FinishOperations(); };
   submitted_ = Clock::now();
   return services_.scheduler.Submit(job_);
@@ -107,6 +129,7 @@ void Call::Cancel() {
       Clock::now() + kClockSlack >= job_.deadline
           ? absl::DeadlineExceededError("the deadline passed in the queue")
           : absl::CancelledError("the call was cancelled in the queue"));
+  WipeStack(kCallStackBytes);
 }
 
 void Call::Prepare(const v1::BatchRequest& decoded) {
@@ -116,13 +139,20 @@ void Call::Prepare(const v1::BatchRequest& decoded) {
   job_.tasks.reserve(decoded.operations_size());
   for (const v1::Operation& operation : decoded.operations()) {
     PreparedOperation& prepared = operations_.emplace_back(
-        services_.handler.Prepare(operation, caller_, now));
-    if (prepared.NeedsWorker()) job_.tasks.push_back({prepared.AsItem()});
+        services_.handler.Prepare(operation, *origin_.caller, now));
+    if (!prepared.NeedsWorker()) continue;
+    job_.tasks.push_back({prepared.AsItem(), prepared.request->is_paced()
+                                                 ? TaskLength::kLong
+                                                 : TaskLength::kShort});
   }
 }
 
 absl::Status Call::ReserveMemory(size_t bytes) {
-  if (!memory().TryTake(bytes)) return NoMemory(memory());
+  if (!memory().TryTake(job_.share, bytes)) {
+    return Overloaded(absl::StrCat("calls fill the ", memory().limit(),
+                                   " bytes that they may hold, and this "
+                                   "caller's share of them is used up"));
+  }
   reserved_bytes_ = bytes;
   return absl::OkStatus();
 }
@@ -148,40 +178,62 @@ void Call::RefuseOperations(const v1::BatchRequest& request,
 }
 
 void Call::FinishOperations() {
+  std::optional<AuditLines> lines;
   v1::BatchResponse response;
-  absl::Status first_failure;
-  size_t failures = 0;
-  auto next_task = job_.tasks.begin();
+  failures_.reserve(operations_.size());
   for (PreparedOperation& operation : operations_) {
-    const Task* task = operation.NeedsWorker() ? &*next_task++ : nullptr;
+    const bool audited = services_.audit != nullptr && IsAudited(operation);
+    const std::string fingerprint = audited ? FingerprintOf(operation) : "";
     // Nobody reads the results of a dropped call, so none is derived or sealed.
-    const absl::Status failure =
-        job_.dropped.ok() ? WriteResult(operation, *response.add_results())
-                          : job_.dropped;
-    if (!failure.ok() && failures++ == 0) first_failure = failure;
-    Count(operation, failure, task);
+    failures_.push_back(job_.dropped.ok()
+                            ? WriteResult(operation, *response.add_results())
+                            : job_.dropped);
+    if (!audited) continue;
+    if (!lines) lines.emplace(AsAudited(transport_.Peer()));
+    AddAuditLine(operation, fingerprint, failures_.back(), *lines);
   }
 
   // An operation's failure fails a single call, but not a Batch.
-  const absl::Status& status = is_batch() ? job_.dropped : first_failure;
-  absl::StatusOr<SecretBytes> reply;
+  const absl::Status& status = is_batch() ? job_.dropped : failures_.front();
   if (status.ok()) {
-    reply = Serialize(is_batch() ? response : ResponseOf(response.results(0)));
+    reply_ = Serialize(is_batch() ? response : ResponseOf(response.results(0)));
   } else {
-    reply = status;
+    reply_ = status;
   }
   WipeSecrets(response);
-  LogOutcome(first_failure, is_batch() ? failures : 0);
-  Reply(std::move(reply));
+  if (lines) {
+    services_.audit->Append(
+        *lines, [this](const absl::Status& audited) { Release(audited); });
+  } else {
+    Release(absl::OkStatus());
+  }
+}
+
+void Call::Release(const absl::Status& audited) {
+  if (!audited.ok()) {
+    std::ranges::fill(failures_, audited);
+    reply_ = audited;
+  }
+  absl::Status first_failure;
+  size_t failed = 0;
+  auto next_task = job_.tasks.begin();
+  for (size_t i = 0; i < operations_.size(); ++i) {
+    if (!failures_[i].ok() && failed++ == 0) first_failure = failures_[i];
+    Count(operations_[i], failures_[i],
+          operations_[i].NeedsWorker() ? &*next_task++ : nullptr);
+  }
+  LogOutcome(first_failure, is_batch() ? failed : 0);
+  Reply(std::move(reply_));
 }
 
 void Call::Reply(absl::StatusOr<SecretBytes> reply) {
   // While a slow client reads, only the reply is held and charged for.
   operations_ = std::vector<PreparedOperation>();
   job_.tasks = std::vector<Task>();
+  failures_ = std::vector<absl::Status>();
   const size_t kept =
       reply.ok() ? std::min(reserved_bytes_, kCallBytes + reply->size()) : 0;
-  memory().GiveBack(std::exchange(reserved_bytes_, kept) - kept);
+  memory().GiveBack(job_.share, std::exchange(reserved_bytes_, kept) - kept);
   transport_.Reply(std::move(reply));
 }
 
@@ -195,10 +247,11 @@ void Call::Count(const PreparedOperation& operation,
       // A verdict on an invalid key has a reason, although it is no failure.
       .reason = ReasonOf(failure.ok() ? operation.response.status : failure),
       .total = (task != nullptr ? task->finished : Clock::now()) - arrived_,
-      .client = caller_,
-      .opened_with = operation.opened_with};
+      .caller = caller_name(),
+      .opened_with = operation.opened_with()};
   if (task != nullptr) {
     record.queued = task->started - submitted_;
+    record.work = OperationRecord::Seconds(task->work_seconds);
     if (task->computed) record.computed = task->finished - task->started;
   }
   if (failure.ok() && operation.sealing) {
@@ -212,7 +265,9 @@ void Call::LogOutcome(const absl::Status& status,
   const Reason reason = ReasonOf(status);
   LogLevel level = LogLevel::kInfo;  // The caller's fault.
   if (status.ok()) level = LogLevel::kDebug;
-  if (reason == Reason::kOverloaded) level = LogLevel::kWarning;
+  if (reason == Reason::kOverloaded || reason == Reason::kAuditUnavailable) {
+    level = LogLevel::kWarning;
+  }
   if (absl::IsInternal(status)) level = LogLevel::kError;
   if (!ShouldLog(level)) return;
   const std::optional<LogField> suppressed =
@@ -240,10 +295,20 @@ void Call::LogOutcome(const absl::Status& status,
        {"detail", std::string(status.message())},
        {"duration_ms", absl::StrFormat("%.3f", elapsed.count())},
        {"peer", transport_.Peer()},
-       {"client", std::string(caller_)},
+       {"client", std::string(caller_name())},
+       {"certificate", origin_.certificate},
        {"traceparent", header("traceparent")},
        {"request_id", header("x-request-id")},
        *suppressed});
+}
+
+AuditedCall Call::AsAudited(const std::string& peer) const {
+  return {.time = absl::Now(),
+          .caller = caller_name(),
+          .peer = peer,
+          .request_id =
+              transport_.Header("x-request-id").substr(0, kMaxLoggedIdBytes),
+          .traceparent = transport_.Header("traceparent")};
 }
 
 }  // namespace isokex

@@ -1,13 +1,12 @@
 // The life of one RPC in the server, without gRPC: parse its bytes, check its
-// operations, queue them, wait for the workers, reply. Every call is counted
-// and logged here, and nowhere else.
+// operations, queue them, wait for the workers, reply. Every call is counted,
+// logged and audited here, and nowhere else.
 
 #ifndef ISOKEX_SERVICE_CALL_CALL_H_
 #define ISOKEX_SERVICE_CALL_CALL_H_
 
 #include <array>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,9 +14,13 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
+#include "service/audit/audit_lines.h"
+#include "service/audit/audit_log.h"
+#include "service/call/origin.h"
 #include "service/handler/handler.h"
 #include "service/handler/prepared_operation.h"
 #include "service/handler/wire.h"
+#include "service/policy/caller_policy.h"
 #include "service/scheduler/byte_budget.h"
 #include "service/scheduler/job.h"
 #include "service/scheduler/scheduler.h"
@@ -28,12 +31,14 @@ namespace isokex {
 
 // What all calls share.
 struct CallServices {
+  const PolicyInForce& policy;
   const Handler& handler;
   Scheduler& scheduler;
   std::array<ByteBudget, kCallClasses>& memory;
   Metrics& metrics;
   // One for each level, so that a flood at one hides nothing at another.
   std::array<LogThrottle, kLogLevels>& log_throttles;
+  AuditLog* audit = nullptr;  // Null without --audit_log.
 };
 
 class Call {
@@ -50,10 +55,8 @@ class Call {
     virtual void Reply(absl::StatusOr<SecretBytes> reply) = 0;
   };
 
-  // `caller` is the entry of --allowed_clients, empty without that flag, and
-  // nullopt for a caller who is not on the list.
   Call(const CallServices& services, const Method& method, Transport& transport,
-       std::optional<std::string_view> caller);
+       Origin origin);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   // Gives its memory back, so it should live until the reply has left.
@@ -67,8 +70,13 @@ class Call {
 
  private:
   bool is_batch() const { return method_.shape == Method::Shape::kBatch; }
+  bool is_stranger() const { return origin_.caller == nullptr; }
+  std::string_view caller_name() const;
   ByteBudget& memory() const;
 
+  // Not inlined, so that its frames lie in the part of the stack that is wiped.
+  [[gnu::noinline]] void Receive(ByteView request);
+  void TurnAway();
   // Prepares and queues the operations. Unless it returns a refusal, the call
   // has been answered or will be.
   absl::Status Admit(const v1::BatchRequest& request, size_t request_bytes);
@@ -79,23 +87,30 @@ class Call {
   void RefuseOperations(const v1::BatchRequest& request,
                         const absl::Status& why);
   void FinishOperations();
+  // The rest of FinishOperations, once the audit log has the call's lines.
+  void Release(const absl::Status& audited);
   void Reply(absl::StatusOr<SecretBytes> reply);
 
   // Adds an operation to the metrics. `task` is null unless it was queued.
   void Count(const PreparedOperation& operation, const absl::Status& failure,
              const Task* task = nullptr) const;
   void LogOutcome(const absl::Status& status, size_t failed_operations) const;
+  // It points to `peer`.
+  AuditedCall AsAudited(const std::string& peer) const;
 
   const CallServices& services_;
   const Method& method_;
   Transport& transport_;
-  const bool allowed_;
-  const std::string_view caller_;
+  const Origin origin_;
   const Clock::time_point arrived_ = Clock::now();
   Clock::time_point submitted_;
   size_t reserved_bytes_ = 0;
   std::vector<PreparedOperation> operations_;
   Job job_;  // Has a task for each operation that needs a worker.
+  // From FinishOperations to Release: each operation's failure or OK, and the
+  // reply.
+  std::vector<absl::Status> failures_;
+  absl::StatusOr<SecretBytes> reply_;
 };
 
 }  // namespace isokex

@@ -1,13 +1,6 @@
 package(default_visibility = ["//service:above_config"])
 
 cc_library(
-    name = "allowed_clients",
-    srcs = ["allowed_clients.cc"],
-    hdrs = ["allowed_clients.h"],
-    deps = ["@env//:absl"],
-)
-
-cc_library(
     name = "listen_address",
     srcs = ["listen_address.cc"],
     hdrs = ["listen_address.h"],
@@ -29,9 +22,9 @@ cc_library(
         "//service/base:command_line",
         "//service/base:errors",
         "//service/base:text_file",
-        "//service/config:allowed_clients",
         "//service/config:listen_address",
         "//service/handler:suite_policy",
+        "//service/policy:caller_policy",
         "//service/telemetry:log",
         "@env//:absl",
     ],

@@ -17,6 +17,13 @@ absl::Status CheckOptions(const Options& options) {
   if (!tls && !options.tls_client_ca.empty()) {
     return BadInput("--tls_client_ca needs --tls_cert and --tls_key");
   }
+  if (!options.policy.empty() && !options.allowed_clients.empty()) {
+    return BadInput(
+        "--policy takes the place of --allowed_clients; give only one");
+  }
+  if (!options.policy.empty() && options.tls_client_ca.empty()) {
+    return BadInput("--policy needs --tls_client_ca");
+  }
   if (!options.allowed_clients.empty() && options.tls_client_ca.empty()) {
     return BadInput("--allowed_clients needs --tls_client_ca");
   }

@@ -9,9 +9,9 @@
 
 #include "absl/status/status.h"
 #include "core/suite.h"
-#include "service/config/allowed_clients.h"
 #include "service/config/listen_address.h"
 #include "service/handler/suite_policy.h"
+#include "service/policy/caller_policy.h"
 #include "service/telemetry/log.h"
 
 namespace isokex {
@@ -34,11 +34,13 @@ struct Options {
   std::string tls_cert;
   std::string tls_key;
   std::string tls_client_ca;
-  AllowedClients allowed_clients;
+  CallerPolicy allowed_clients;
+  std::string policy;
   bool allow_plaintext = false;
 
   std::string keyring;
   bool require_sealed_keys = false;
+  std::string audit_log;
 
   int drain_seconds = 0;
   int grace_seconds = 0;

@@ -13,6 +13,18 @@ cc_library(
 )
 
 cc_library(
+    name = "caller",
+    srcs = ["caller.cc"],
+    hdrs = ["caller.h"],
+    deps = [
+        "//core:suite",
+        "//service/sealing:keyring",
+        "//service/sealing:sealed_key",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
     name = "key_derivation",
     srcs = ["key_derivation.cc"],
     hdrs = ["key_derivation.h"],
@@ -20,6 +32,18 @@ cc_library(
         "//core:suite",
         "//core/primitives",
         "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "key_fingerprint",
+    srcs = ["key_fingerprint.cc"],
+    hdrs = ["key_fingerprint.h"],
+    deps = [
+        "//core:suite",
+        "//core/engine",
+        "@env//:absl",
+        "@env//:crypto",
     ],
 )
 
@@ -69,6 +93,7 @@ cc_library(
         "result.h",
     ],
     deps = [
+        ":caller",
         ":contract_checks",
         ":key_derivation",
         ":methods",

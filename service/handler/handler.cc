@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status_macros.h"
@@ -73,6 +74,16 @@ absl::Status CheckServiceFields(const RequestFields& fields,
   return absl::OkStatus();
 }
 
+std::vector<std::string_view> AllowedRpcs(const Caller& caller,
+                                          const SuiteInfo& suite) {
+  std::vector<std::string_view> rpcs(suite.operations.size());
+  std::ranges::transform(suite.operations, rpcs.begin(), OperationName);
+  rpcs.push_back(kSealPrivateKeyRpc);
+  std::erase_if(
+      rpcs, [&](std::string_view rpc) { return !caller.May(rpc, suite.suite); });
+  return rpcs;
+}
+
 }  // namespace
 
 void Handler::SetKeyring(Keyring keyring) {
@@ -86,9 +97,11 @@ std::shared_ptr<const Keyring> Handler::keyring() const {
   return keyring_;
 }
 
-v1::ListSuitesResponse Handler::ListSuites() const {
+v1::ListSuitesResponse Handler::ListSuites(const Caller& caller) const {
   v1::ListSuitesResponse response;
   for (const SuiteInfo* info : policy_.suites.Offered()) {
+    const std::vector<std::string_view> rpcs = AllowedRpcs(caller, *info);
+    if (rpcs.empty()) continue;
     v1::SuiteInfo& listed = *response.add_suites();
     listed.set_suite(static_cast<v1::Suite>(info->suite));
     listed.set_kind(static_cast<v1::Kind>(info->kind));
@@ -96,9 +109,7 @@ v1::ListSuitesResponse Handler::ListSuites() const {
     listed.set_shared_secret_bytes(info->shared_secret_bytes);
     listed.set_ciphertext_bytes(info->ciphertext_bytes);
     listed.set_security_note(info->security_note);
-    for (const Operation operation : info->operations)
-      listed.add_operations(OperationName(operation));
-    listed.add_operations(kSealPrivateKeyRpc);
+    for (const std::string_view rpc : rpcs) listed.add_operations(rpc);
     for (const KeySizes& sizes : info->key_sizes) {
       v1::KeySizes& out = *listed.add_key_sizes();
       out.set_role(static_cast<v1::Role>(sizes.role));
@@ -112,18 +123,22 @@ v1::ListSuitesResponse Handler::ListSuites() const {
 }
 
 PreparedOperation Handler::Prepare(const v1::Operation& operation,
-                                   std::string_view caller,
+                                   const Caller& caller,
                                    absl::Time now) const {
   const RequestFields fields = ReadRequest(operation);
   PreparedOperation prepared(FindMethod(operation.request_case()),
                              fields.suite);
+  prepared.role = fields.role;
+  if (HasSealedKey(fields)) {
+    prepared.sealed_under = SealingKeyIdOf(AsBytes(fields.given_key->sealed()));
+  }
   prepared.response.status = Check(fields, caller, now, prepared);
   if (!prepared.response.status.ok()) prepared.byte_strings = SecretBytes();
   return prepared;
 }
 
 // In the order in which the contract reports faults.
-absl::Status Handler::Check(RequestFields fields, std::string_view caller,
+absl::Status Handler::Check(RequestFields fields, const Caller& caller,
                             absl::Time now, PreparedOperation& prepared) const {
   if (prepared.method == nullptr) {
     return Refusal(Reason::kBadField,
@@ -132,6 +147,7 @@ absl::Status Handler::Check(RequestFields fields, std::string_view caller,
   }
   if (const SuiteInfo* info = FindSuite(fields.suite)) {
     ABSL_RETURN_IF_ERROR(policy_.suites.Check(*info));
+    ABSL_RETURN_IF_ERROR(caller.Check(prepared.method->name, *info));
   }
   const bool copied =
       CopyByteStrings(*prepared.method, fields, prepared.byte_strings);
@@ -139,21 +155,28 @@ absl::Status Handler::Check(RequestFields fields, std::string_view caller,
   ABSL_RETURN_IF_ERROR(CheckServiceFields(fields, prepared));
   ABSL_RETURN_IF_ERROR(ApplySealing(fields, caller, now, prepared));
   if (HasSealedKey(fields)) checked.set_private_key(prepared.opened_key);
-  ABSL_ASSIGN_OR_RETURN(const CheckedRequest request,
-                        CheckedRequest::Of(checked));
+  const absl::StatusOr<CheckedRequest> request = CheckedRequest::Of(checked);
+  if (!request.ok()) {
+    // The fault may lie with the peer's key, and the audit log names this one.
+    if (copied && !HasSealedKey(fields)) {
+      prepared.opened_key.assign(fields.private_key.begin(),
+                                 fields.private_key.end());
+    }
+    return request.status();
+  }
   if (!copied) {
     return absl::InternalError("the request is valid, but too long to queue");
   }
-  prepared.request = request;
+  prepared.request = *request;
   if (prepared.method->only_seals) {
-    const ByteView key = request.request().private_key;
+    const ByteView key = prepared.given_key();
     prepared.response.private_key.assign(key.begin(), key.end());
   }
   return absl::OkStatus();
 }
 
 absl::Status Handler::ApplySealing(const RequestFields& fields,
-                                   std::string_view caller, absl::Time now,
+                                   const Caller& caller, absl::Time now,
                                    PreparedOperation& prepared) const {
   if (!fields.seal && !HasSealedKey(fields)) {
     if (!policy_.require_sealed_keys) return absl::OkStatus();
@@ -181,14 +204,13 @@ absl::Status Handler::ApplySealing(const RequestFields& fields,
   if (HasSealedKey(fields)) {
     ABSL_ASSIGN_OR_RETURN(
         OpenedKey opened,
-        OpenSealedKey(*keys, {fields.suite, fields.role, caller},
+        caller.Open(*keys, fields.suite, fields.role,
                       AsBytes(fields.given_key->sealed()), now));
     prepared.opened_key = std::move(opened.private_key);
-    prepared.opened_with = std::move(opened.sealing_key_id);
     expiry = std::min(expiry, opened.expiry);
   }
   if (fields.seal) {
-    prepared.sealing = {std::move(keys), fields.role, std::string(caller),
+    prepared.sealing = {std::move(keys), fields.role, caller.name,
                         expiry};
   }
   return absl::OkStatus();
@@ -196,7 +218,7 @@ absl::Status Handler::ApplySealing(const RequestFields& fields,
 
 v1::BatchResponse Handler::Run(Executor& executor,
                                const v1::BatchRequest& batch,
-                               std::string_view caller) const {
+                               const Caller& caller) const {
   std::vector<PreparedOperation> operations;
   operations.reserve(batch.operations_size());
   std::map<uint32_t, std::vector<Executor::Item>> lane_groups;
@@ -216,7 +238,7 @@ v1::BatchResponse Handler::Run(Executor& executor,
 }
 
 v1::Result Handler::Run(Executor& executor, const v1::Operation& operation,
-                        std::string_view caller) const {
+                        const Caller& caller) const {
   PreparedOperation prepared = Prepare(operation, caller);
   if (prepared.NeedsWorker()) executor.RunGroup(std::array{prepared.AsItem()});
   v1::Result result;

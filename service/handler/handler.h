@@ -1,5 +1,5 @@
-// Checks an operation against the contract and the server's policy, and opens
-// its sealed key.
+// Checks an operation against the contract, the server's policy and its
+// caller's, and opens its sealed key.
 //
 // A server calls Prepare, has a worker compute the operation, and then calls
 // WriteResult (result.h). Run does all three on the calling thread.
@@ -9,7 +9,6 @@
 
 #include <memory>
 #include <mutex>
-#include <string_view>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -18,6 +17,7 @@
 #include "core/engine/executor.h"
 #include "core/suite.h"
 #include "isokex/v1/key_exchange.pb.h"
+#include "service/handler/caller.h"
 #include "service/handler/fields.h"
 #include "service/handler/prepared_operation.h"
 #include "service/handler/suite_policy.h"
@@ -30,7 +30,7 @@ struct Policy {
   bool require_sealed_keys = false;
 };
 
-// Thread-safe. `caller` is the name that sealed keys are bound to.
+// Thread-safe.
 class Handler {
  public:
   explicit Handler(Policy policy = {}) : policy_(std::move(policy)) {}
@@ -38,25 +38,26 @@ class Handler {
   // Operations that are already prepared keep the keyring that they saw.
   void SetKeyring(Keyring keyring);
 
-  v1::ListSuitesResponse ListSuites() const;
+  // The suites and operations that this caller may use.
+  v1::ListSuitesResponse ListSuites(const Caller& caller = {}) const;
 
   // Makes every check that takes no time. The first fault, in the contract's
   // order, becomes the status of the operation's response.
   PreparedOperation Prepare(const v1::Operation& operation,
-                            std::string_view caller = {},
+                            const Caller& caller = {},
                             absl::Time now = absl::Now()) const;
 
   // The operations share lanes. Their number is not limited here.
   v1::BatchResponse Run(Executor& executor, const v1::BatchRequest& batch,
-                        std::string_view caller = {}) const;
+                        const Caller& caller = {}) const;
   v1::Result Run(Executor& executor, const v1::Operation& operation,
-                 std::string_view caller = {}) const;
+                 const Caller& caller = {}) const;
 
  private:
-  absl::Status Check(RequestFields fields, std::string_view caller,
+  absl::Status Check(RequestFields fields, const Caller& caller,
                      absl::Time now, PreparedOperation& prepared) const;
   absl::Status ApplySealing(const RequestFields& fields,
-                            std::string_view caller, absl::Time now,
+                            const Caller& caller, absl::Time now,
                             PreparedOperation& prepared) const;
   std::shared_ptr<const Keyring> keyring() const;
 

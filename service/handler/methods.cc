@@ -48,6 +48,10 @@ Method BindMethod(const outline::Rpc& rpc) {
   method.only_seals = rpc.name == kSealPrivateKeyRpc;
   method.returns_private_key =
       FindField(method.response.fields, "private_key") != nullptr;
+  method.involves_private_key =
+      method.returns_private_key ||
+      FindField(method.request.fields, "private_key") != nullptr ||
+      method.operation == Operation::kAcceptExchange;
   method.returns_verdict =
       FindField(method.response.fields, "valid") != nullptr;
   return method;

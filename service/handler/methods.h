@@ -46,6 +46,8 @@ struct Method {
   // True for SealPrivateKey, which the service answers without a worker.
   bool only_seals = false;
   bool returns_private_key = false;
+  // It takes or returns a private key, or makes one for its own use.
+  bool involves_private_key = false;
   // Its response says whether a key is valid, so an invalid key is no failure.
   bool returns_verdict = false;
   Payload request;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "absl/time/time.h"
 #include "core/engine/checked_request.h"
@@ -36,15 +37,27 @@ struct PreparedOperation {
   // What a worker is given, if one is needed. Valid until this object moves.
   Executor::Item AsItem() { return {&*request, &response}; }
 
+  // The raw private key that it came with, even if it has failed later checks.
+  // Empty if there is none, or it did not open.
+  ByteView given_key() const {
+    return request ? request->request().private_key : opened_key;
+  }
+
+  // The same as sealed_under, if the key opened.
+  std::string_view opened_with() const {
+    return opened_key.empty() ? std::string_view() : sealed_under;
+  }
+
   const Method* method;  // Null if the operation's request is unset.
   Suite suite;           // As the caller gave it, so perhaps unknown.
+  Role role = Role::kUnspecified;
 
   // Set if it has passed the checks. It points into the two buffers below.
   std::optional<CheckedRequest> request;
   SecretBytes byte_strings;
   SecretBytes opened_key;
-  // The id of the sealing key that opened_key was sealed with, or empty.
-  std::string opened_with;
+  // The id of the sealing key that its sealed key names, or empty.
+  std::string sealed_under;
 
   // Holds the first fault of the checks, or else what a worker has computed.
   Response response;

@@ -32,6 +32,8 @@ cc_library(
         ":tls_files",
         "//service/base:errors",
         "//service/handler",
+        "//service/policy:caller_policy",
+        "//service/policy:policy_file",
         "//service/sealing:keyring",
         "//service/telemetry:log",
         "//service/telemetry:metrics",

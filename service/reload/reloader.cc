@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/clock.h"
 #include "service/base/errors.h"
+#include "service/policy/policy_file.h"
 #include "service/sealing/keyring.h"
 #include "service/telemetry/log.h"
 
@@ -25,6 +26,19 @@ absl::Status Reloader::WatchKeyring(const std::string& path, Handler& handler) {
     return absl::OkStatus();
   };
   return Watch("keyring", FileWatcher({path}, std::move(load)));
+}
+
+absl::Status Reloader::WatchPolicy(const std::string& path,
+                                   PolicyInForce& in_force) {
+  auto load = [this, path, &in_force](const FileWatcher::Contents& contents) {
+    absl::StatusOr<CallerPolicy> policy =
+        ParsePolicyFile(AsString(contents.front()));
+    if (!policy.ok()) return About("--policy=" + path, policy.status());
+    for (const auto& caller : policy->callers()) metrics_.AddCaller(caller->name);
+    in_force.Set(*std::move(policy));
+    return absl::OkStatus();
+  };
+  return Watch("policy", FileWatcher({path}, std::move(load)));
 }
 
 absl::Status Reloader::WatchTls(const std::string& certificate_path,

@@ -4,17 +4,24 @@ package(default_visibility = ["//service:above_scheduler"])
 cc_library(
     name = "scheduler",
     srcs = [
+        "computer.cc",
+        "fair_queue.cc",
         "scheduler.cc",
         "task_queue.cc",
     ],
     hdrs = [
+        "computer.h",
+        "fair_queue.h",
         "job.h",
         "scheduler.h",
+        "speed_gauge.h",
         "task_queue.h",
     ],
     deps = [
+        ":share",
         "//core:suite",
         "//core/engine",
+        "//service/base:pushback",
         "@env//:absl",
     ],
 )
@@ -22,6 +29,12 @@ cc_library(
 cc_library(
     name = "byte_budget",
     hdrs = ["byte_budget.h"],
+    deps = [":share"],
+)
+
+cc_library(
+    name = "share",
+    hdrs = ["share.h"],
 )
 
 cc_library(

@@ -11,14 +11,24 @@
 
 #include "absl/status/status.h"
 #include "core/engine/executor.h"
+#include "service/scheduler/share.h"
 
 namespace isokex {
 
 using Clock = std::chrono::steady_clock;
 
+// The core wipes the stack that it has used. A thread wipes this much of its own
+// after the rest of a call's work: opening, deriving, sealing and replying.
+inline constexpr size_t kCallStackBytes = size_t{64} << 10;
+
 // Each has its own queue and bounds, so that neither can crowd out the other.
 enum class CallClass : uint8_t { kSingle, kBatch };
 inline constexpr size_t kCallClasses = 2;
+
+// A long task, such as a CTIDH action, pauses every few milliseconds for short
+// ones. Those do not wait for it, so each length has its own bound too.
+enum class TaskLength : uint8_t { kShort, kLong };
+inline constexpr size_t kTaskLengths = 2;
 
 struct Job;
 
@@ -29,11 +39,13 @@ struct Task {
 
   // The request, and the place for its response. Both belong to the call.
   Executor::Item item;
+  TaskLength length = TaskLength::kShort;  // The same within a lane group.
 
   // Set when the job has finished.
   bool computed = false;      // False if it was dropped.
   Clock::time_point started;  // When it left the queue.
   Clock::time_point finished;
+  double work_seconds = 0;  // Its part of the time that its pass took a worker.
 
   // The scheduler's own.
   Job* job = nullptr;
@@ -42,6 +54,7 @@ struct Task {
 
 struct Job {
   CallClass call_class = CallClass::kSingle;
+  Share share;
   Clock::time_point deadline = Clock::time_point::max();
   std::vector<Task> tasks;
   // Called once, without any lock held. It may destroy the job.
@@ -53,6 +66,7 @@ struct Job {
   // The scheduler's own.
   uint64_t sequence = 0;
   size_t unfinished = 0;
+  absl::Status cancelled;  // What Cancel was given, if it has been called.
 };
 
 }  // namespace isokex

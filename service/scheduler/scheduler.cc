@@ -2,62 +2,34 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_format.h"
+#include "service/base/pushback.h"
 
 namespace isokex {
 namespace {
 
-// For the scheduler's own frames, and for gRPC's while a reply is sent.
-constexpr size_t kWorkerStackBytes = kEngineStackBytes + (size_t{1} << 20);
-// The core wipes the stack that it has used. This much more is wiped after the
-// jobs' callbacks, which derive keys, seal them and reply.
-constexpr size_t kReplyStackBytes = size_t{64} << 10;
-// The workers' speed is an average over about this much recent computing.
-constexpr double kSpeedMemorySeconds = 0.5;
-// In that average, a pass takes at most this many times its expected duration.
-constexpr double kMaxOverrun = 8;
+using enum TaskLength;
 
-class ExecutorComputer : public Computer {
- public:
-  explicit ExecutorComputer(Executor executor)
-      : executor_(std::move(executor)) {}
-  size_t Lanes(const CheckedRequest& request) const override {
-    return executor_.Lanes(request);
-  }
-  RunStats RunGroup(std::span<const Executor::Item> group) override {
-    return executor_.RunGroup(group);
-  }
-
- private:
-  Executor executor_;
-};
+// For a long pass and a short one within it, for the scheduler's own frames,
+// and for gRPC's while a reply is sent.
+constexpr size_t kWorkerStackBytes =
+    (2 * kEngineStackBytes) + (size_t{1} << 20);
+// Among this many shares, a call may be larger than its share of a full queue.
+// Among more, that would let the queue grow with the number of connections.
+constexpr size_t kFewShares = 16;
+// The time that short passes may save up within a long one, for a burst.
+constexpr double kBurstSeconds = 0.005;
 
 double Seconds(Clock::duration duration) {
   return std::chrono::duration<double>(duration).count();
 }
 
-absl::Status Overloaded(double wait, std::chrono::milliseconds bound) {
-  return Refusal(Reason::kOverloaded,
-                 absl::StrFormat("about %.0f ms of work is waiting, and the "
-                                 "bound is %d ms; retry after a pause or on "
-                                 "another replica",
-                                 std::ceil(wait * 1e3), bound.count()));
-}
-
-RunStats Compute(Computer& computer, std::span<Task* const> pass) {
-  std::array<Executor::Item, kMaxLanes> items;
-  std::ranges::transform(pass, items.begin(), &Task::item);
-  const Clock::time_point started = Clock::now();
-  const RunStats stats = computer.RunGroup(std::span(items).first(pass.size()));
-  const Clock::time_point finished = Clock::now();
-  for (Task* task : pass) {
-    task->computed = true;
-    task->started = started;
-    task->finished = finished;
-  }
-  return stats;
+absl::Status DeadlinePassed() {
+  return absl::DeadlineExceededError("the deadline passed in the queue");
 }
 
 // Not inlined, so that its frames lie in the part of the stack that is wiped.
@@ -68,9 +40,62 @@ RunStats Compute(Computer& computer, std::span<Task* const> pass) {
 
 }  // namespace
 
-std::unique_ptr<Computer> ComputeWith(Executor executor) {
-  return std::make_unique<ExecutorComputer>(std::move(executor));
-}
+// Spends the pauses of a long pass on short ones. The two get the worker's time
+// in the ratio of their shares' weights, so that neither starves the other.
+class Scheduler::LongPassPacer final : public Pacer {
+ public:
+  LongPassPacer(Scheduler& scheduler, Computer& computer, const Tasks& pass,
+                Clock::time_point started)
+      : scheduler_(scheduler),
+        computer_(computer),
+        pass_(pass),
+        resumed_(started) {}
+
+  absl::Status Pause() override {
+    Lock lock(scheduler_.mutex_);
+    FairQueue& queue = scheduler_.queue_;
+    const Clock::time_point paused = computer_.Now();
+    scheduler_.Charge(pass_, paused - resumed_);
+    const double rate =
+        queue.short_weights() == 0
+            ? 1
+            : static_cast<double>(queue.short_weights()) /
+                  pass_.front()->job->share.weight;
+    credit_ =
+        std::min(credit_, kBurstSeconds) + (rate * Seconds(paused - resumed_));
+    resumed_ = paused;
+    while (!IsAbandoned()) {
+      // An idle worker has been woken for whatever is waiting.
+      if (credit_ <= 0 || queue.short_weights() == 0 ||
+          scheduler_.idle_workers_ > 0) {
+        return absl::OkStatus();
+      }
+      scheduler_.RunPass(computer_, queue.NextShort(), lock);
+      const Clock::time_point now = computer_.Now();
+      credit_ -= Seconds(now - std::exchange(resumed_, now));
+    }
+    stopped_ = true;
+    return absl::CancelledError();
+  }
+
+  bool stopped() const { return stopped_; }
+  // The pass has been charged for its time until then.
+  Clock::time_point resumed() const { return resumed_; }
+
+ private:
+  bool IsAbandoned() const {
+    return std::ranges::all_of(pass_, [&](const Task* task) {
+      return !task->job->cancelled.ok() || task->job->deadline <= resumed_;
+    });
+  }
+
+  Scheduler& scheduler_;
+  Computer& computer_;
+  const Tasks& pass_;
+  Clock::time_point resumed_;
+  double credit_ = 0;  // The seconds that short passes may still take.
+  bool stopped_ = false;
+};
 
 absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Start(
     std::vector<std::unique_ptr<Computer>> computers,
@@ -119,24 +144,28 @@ Scheduler::~Scheduler() {
   for (const Worker& worker : workers_) pthread_join(worker.thread, nullptr);
 }
 
-absl::Status Scheduler::CheckRoom(CallClass call_class) const {
-  const double wait =
-      stats().queues[static_cast<size_t>(call_class)].wait_seconds;
-  return wait > Seconds(max_wait_) ? Overloaded(wait, max_wait_)
-                                   : absl::OkStatus();
+absl::Status Scheduler::CheckRoom(CallClass call_class,
+                                  const Share& share) const {
+  const std::scoped_lock lock(mutex_);
+  return CheckBacklog(call_class, kShort, share, 0);
 }
 
 absl::Status Scheduler::Submit(Job& job) {
-  for (Task& task : job.tasks) task.job = &job;
-  std::unique_lock lock(mutex_);
-  TaskQueue& queue = QueueOf(job.call_class);
-  // The job's own size does not count, so an idle server takes any Batch.
-  if (const double wait = WaitSeconds(queue); wait > Seconds(max_wait_)) {
-    lock.unlock();
-    return Overloaded(wait, max_wait_);
+  std::array<uint64_t, kTaskLengths> micros = {};
+  for (Task& task : job.tasks) {
+    task.job = &job;
+    micros[static_cast<size_t>(task.length)] += task.estimated_micros();
   }
+  Lock lock(mutex_);
+  for (const TaskLength length : {kShort, kLong}) {
+    if (std::ranges::find(job.tasks, length, &Task::length) != job.tasks.end()) {
+      ABSL_RETURN_IF_ERROR(CheckBacklog(job.call_class, length, job.share,
+                                        micros[static_cast<size_t>(length)]));
+    }
+  }
+  if (queue_.empty() && idle_workers_ == workers_.size()) queue_.ForgiveDebts();
   job.unfinished = job.tasks.size();
-  queue.Push(job);
+  queue_.Push(job);
   lock.unlock();
   // One worker is enough: it wakes another if it leaves tasks waiting.
   work_arrived_.notify_one();
@@ -147,7 +176,9 @@ void Scheduler::Cancel(Job& job, absl::Status why) {
   Jobs finished;
   {
     const std::scoped_lock lock(mutex_);
-    if (job.unfinished > 0) Drop(job, std::move(why), finished);
+    if (job.unfinished == 0) return;
+    job.cancelled = absl::Status(why.code(), why.message());
+    Drop(job, std::move(why), finished);
   }
   RunCallbacks(finished);
 }
@@ -156,100 +187,107 @@ SchedulerStats Scheduler::stats() const {
   const std::scoped_lock lock(mutex_);
   SchedulerStats stats = totals_;
   for (size_t i = 0; i < kCallClasses; ++i) {
-    stats.queues[i] = {queues_[i].size(), WaitSeconds(queues_[i])};
+    const auto call_class = static_cast<CallClass>(i);
+    stats.queues[i].operations = queue_.size(call_class);
+    for (const TaskLength length : {kShort, kLong}) {
+      stats.queues[i].wait_seconds +=
+          WaitSeconds(length, queue_.backlog(call_class, length).total());
+    }
   }
   return stats;
 }
 
 void Scheduler::Work(Computer& computer) {
-  Pass pass;
-  Jobs finished;
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   while (true) {
-    work_arrived_.wait(lock, [&] { return stopping_ || HasWaitingTasks(); });
-    if (!HasWaitingTasks()) return;
-    pass.clear();
-    finished.clear();
-    TakePass(computer, pass, finished);
+    work_arrived_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+    if (queue_.empty()) return;
     --idle_workers_;
-    if (HasWaitingTasks()) work_arrived_.notify_one();
-    lock.unlock();
-
-    if (!pass.empty()) {
-      const RunStats stats = Compute(computer, pass);
-      lock.lock();
-      RecordPass(pass, stats, finished);
-      lock.unlock();
-    }
-    RunCallbacks(finished);
-    if (!pass.empty()) WipeStack(kReplyStackBytes);
-    lock.lock();
+    RunPass(computer, queue_.NextInTurn(), lock);
     ++idle_workers_;
   }
 }
 
-void Scheduler::TakePass(const Computer& computer, Pass& pass, Jobs& finished) {
-  TaskQueue* first = &QueueOf(CallClass::kSingle);
-  TaskQueue* second = &QueueOf(CallClass::kBatch);
-  // A class earns no credit for the time in which it had nothing waiting.
-  const bool contested = !first->empty() && !second->empty();
-  if (!contested) singles_lead_ = 0;
-  if (first->empty() || singles_lead_ > 0) std::swap(first, second);
+void Scheduler::RunPass(Computer& computer, Task& leader, Lock& lock) {
+  Jobs finished;
+  const Tasks pass = TakePass(computer, leader, finished);
+  if (!queue_.empty()) work_arrived_.notify_one();
+  lock.unlock();
+  // Those that were late must not wait for a pass that they have no part in.
+  RunCallbacks(std::exchange(finished, {}));
 
-  const Task& leader = first->NextInTurn();
-  const uint32_t group = leader.lane_group();
-  // Idle workers split the group evenly, which ends sooner than full lanes on
-  // one of them.
-  const size_t waiting = first->CountOf(group) + second->CountOf(group);
-  const size_t share =
-      std::min({(waiting + idle_workers_ - 1) / idle_workers_,
-                computer.Lanes(*leader.item.request), kMaxLanes});
-
-  const Clock::time_point now = Clock::now();
-  for (TaskQueue* queue : {first, second}) {
-    while (pass.size() < share) {
-      Task* const task = queue->FirstOf(group);
-      if (task == nullptr) break;
-      if (task->job->deadline <= now) {
-        Drop(*task->job,
-             absl::DeadlineExceededError("the deadline passed in the queue"),
-             finished);
-        continue;
-      }
-      queue->Remove(*task);
-      pass.push_back(task);
-      const int64_t work = contested ? task->estimated_micros() : 0;
-      singles_lead_ +=
-          task->job->call_class == CallClass::kSingle ? work : -work;
+  if (!pass.empty()) {
+    std::array<Executor::Item, kMaxLanes> items;
+    std::ranges::transform(pass, items.begin(), &Task::item);
+    const Clock::time_point started = computer.Now();
+    LongPassPacer pacer(*this, computer, pass, started);
+    const RunStats stats =
+        computer.RunGroup(std::span(items).first(pass.size()),
+                          pass.front()->length == kLong ? &pacer : nullptr);
+    const Clock::time_point ended = computer.Now();
+    for (Task* task : pass) {
+      task->computed = !pacer.stopped();
+      task->started = started;
+      task->finished = ended;
     }
+    lock.lock();
+    Charge(pass, ended - pacer.resumed());
+    RecordPass(pass, stats, finished);
+    lock.unlock();
+    RunCallbacks(finished);
   }
+  WipeStack(kCallStackBytes);
+  lock.lock();
 }
 
-void Scheduler::RecordPass(const Pass& pass, const RunStats& stats,
-                           Jobs& finished) {
-  const double seconds =
-      Seconds(pass.front()->finished - pass.front()->started);
-  totals_.busy_seconds += seconds;
-  totals_.computed.lane_passes += stats.lane_passes;
-  totals_.computed.lanes_used += stats.lanes_used;
-  totals_.computed.singles += stats.singles;
+Scheduler::Tasks Scheduler::TakePass(const Computer& computer, Task& leader,
+                                     Jobs& finished) {
+  // This worker and the idle ones split the group evenly, which ends sooner
+  // than full lanes on one of them.
+  const size_t waiting = queue_.CountOf(leader.lane_group());
+  const size_t lanes =
+      std::min({(waiting + idle_workers_) / (idle_workers_ + 1),
+                computer.Lanes(*leader.item.request), kMaxLanes});
 
+  Tasks pass;
+  const Clock::time_point now = computer.Now();
+  for (Task* task = &leader; task != nullptr;
+       task = pass.size() < lanes ? queue_.NextBeside(leader) : nullptr) {
+    if (task->job->deadline <= now) {
+      Drop(*task->job, DeadlinePassed(), finished);
+    } else {
+      queue_.Take(*task);
+      pass.push_back(task);
+    }
+  }
+  return pass;
+}
+
+void Scheduler::RecordPass(const Tasks& pass, const RunStats& stats,
+                           Jobs& finished) {
+  if (pass.front()->computed) {
+    totals_.computed.lane_passes += stats.lane_passes;
+    totals_.computed.lanes_used += stats.lanes_used;
+    totals_.computed.singles += stats.singles;
+  }
+  double seconds = 0;
   double estimated_seconds = 0;
   bool all_succeeded = true;
   for (const Task* task : pass) {
+    Job& job = *task->job;
+    seconds += task->work_seconds;
     estimated_seconds += task->estimated_micros() * 1e-6;
     all_succeeded = all_succeeded && task->item.response->status.ok();
-    if (--task->job->unfinished == 0) finished.push_back(task->job);
+    if (!task->computed) {
+      ++totals_.dropped;
+      job.dropped.Update(job.cancelled.ok() ? DeadlinePassed() : job.cancelled);
+    }
+    if (--job.unfinished == 0) finished.push_back(&job);
   }
   // A bad key can fail early, and would make the workers seem fast.
   if (all_succeeded) {
-    // A pause of the whole process must not make the workers seem slow.
-    const double counted =
-        std::min(seconds, kMaxOverrun * Slowness() * estimated_seconds);
-    const double kept = std::exp(-counted / kSpeedMemorySeconds);
-    recent_seconds_ = (recent_seconds_ * kept) + counted;
-    recent_estimated_seconds_ =
-        (recent_estimated_seconds_ * kept) + estimated_seconds;
+    speeds_[static_cast<size_t>(pass.front()->length)].Record(
+        seconds, estimated_seconds);
   }
 }
 
@@ -257,7 +295,7 @@ void Scheduler::Drop(Job& job, absl::Status why, Jobs& finished) {
   const Clock::time_point now = Clock::now();
   size_t dropped = 0;
   for (Task& task : job.tasks) {
-    if (!QueueOf(job.call_class).Remove(task)) continue;
+    if (!queue_.Remove(task)) continue;
     task.started = task.finished = now;
     ++dropped;
   }
@@ -268,20 +306,39 @@ void Scheduler::Drop(Job& job, absl::Status why, Jobs& finished) {
   if (job.unfinished == 0) finished.push_back(&job);
 }
 
-TaskQueue& Scheduler::QueueOf(CallClass call_class) {
-  return queues_[static_cast<size_t>(call_class)];
+void Scheduler::Charge(const Tasks& pass, Clock::duration time) {
+  totals_.busy_seconds += Seconds(time);
+  const double each = Seconds(time) / static_cast<double>(pass.size());
+  for (Task* task : pass) {
+    task->work_seconds += each;
+    queue_.Charge(task->job->share, each);
+  }
 }
 
-bool Scheduler::HasWaitingTasks() const {
-  return !std::ranges::all_of(queues_, &TaskQueue::empty);
+// The new job's own size does not count, so an idle server takes any Batch.
+absl::Status Scheduler::CheckBacklog(CallClass call_class, TaskLength length,
+                                     const Share& share,
+                                     uint64_t new_micros) const {
+  const ShareLedger& backlog = queue_.backlog(call_class, length);
+  const double bound = Seconds(max_wait_);
+  const double wait = WaitSeconds(length, backlog.total());
+  if (wait <= bound) return absl::OkStatus();
+
+  const double fraction = backlog.FractionFor(share);
+  const double own = WaitSeconds(
+      length,
+      backlog.HeldBy(share) + (backlog.holders() < kFewShares ? 0 : new_micros));
+  if (own <= fraction * bound) return absl::OkStatus();
+  return Overloaded(
+      absl::StrFormat("about %.0f ms of work is waiting, the bound is %d ms, "
+                      "and this caller's share of it is used up",
+                      std::ceil(wait * 1e3), max_wait_.count()),
+      std::chrono::duration<double>(std::min(wait, own / fraction) - bound));
 }
 
-double Scheduler::Slowness() const {
-  return recent_seconds_ / recent_estimated_seconds_;
-}
-
-double Scheduler::WaitSeconds(const TaskQueue& queue) const {
-  return static_cast<double>(queue.estimated_micros()) * 1e-6 * Slowness() /
+double Scheduler::WaitSeconds(TaskLength length, uint64_t micros) const {
+  return static_cast<double>(micros) * 1e-6 *
+         speeds_[static_cast<size_t>(length)].slowness() /
          static_cast<double>(workers_.size());
 }
 

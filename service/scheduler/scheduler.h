@@ -5,7 +5,7 @@
 // vector; a request's lane group says which are alike. So a worker takes the
 // task whose turn it is, and with it others of that group that are already
 // waiting, from any call. It never waits for more. Computing them is one pass.
-// While single calls and Batches both wait, each class gets half of the work.
+// A long pass pauses for short ones, and ends early once nobody waits for it.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_SCHEDULER_H_
 #define ISOKEX_SERVICE_SCHEDULER_SCHEDULER_H_
@@ -20,27 +20,18 @@
 #include <deque>
 #include <memory>
 #include <mutex>
-#include <span>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "core/engine/executor.h"
 #include "core/suite.h"
+#include "service/scheduler/computer.h"
+#include "service/scheduler/fair_queue.h"
 #include "service/scheduler/job.h"
-#include "service/scheduler/task_queue.h"
+#include "service/scheduler/share.h"
+#include "service/scheduler/speed_gauge.h"
 
 namespace isokex {
-
-// What a worker computes with: an Executor, except in tests.
-class Computer {
- public:
-  virtual ~Computer() = default;
-  virtual size_t Lanes(const CheckedRequest& request) const = 0;
-  virtual RunStats RunGroup(std::span<const Executor::Item> group) = 0;
-};
-
-std::unique_ptr<Computer> ComputeWith(Executor executor);
 
 struct SchedulerStats {
   struct Queue {
@@ -58,7 +49,8 @@ struct SchedulerStats {
 class Scheduler {
  public:
   // Starts one worker for each computer. A job is refused while the work that
-  // its class already has waiting would take longer than `max_wait`.
+  // its class already has waiting would take longer than `max_wait`, unless
+  // its share has less than its part of that.
   static absl::StatusOr<std::unique_ptr<Scheduler>> Start(
       std::vector<std::unique_ptr<Computer>> computers,
       std::chrono::milliseconds max_wait);
@@ -66,15 +58,15 @@ class Scheduler {
   // Finishes the jobs that it has accepted.
   ~Scheduler();
 
-  // OVERLOADED if Submit would say so now.
-  absl::Status CheckRoom(CallClass call_class) const;
+  // OVERLOADED if Submit would now say so for any job of short tasks.
+  absl::Status CheckRoom(CallClass call_class, const Share& share) const;
 
   // OVERLOADED, or else the job's on_finished will be called. The job must
   // have a task, and must stay where it is until then.
   absl::Status Submit(Job& job);
 
-  // Drops the job's waiting tasks with `why`. Those being computed finish.
-  // Harmless for a job that was refused or has finished.
+  // Drops the job's waiting tasks with `why`. Those being computed finish,
+  // except in a long pass that no other job waits for. Harmless for a job that was refused or has finished.
   void Cancel(Job& job, absl::Status why);
 
   SchedulerStats stats() const;
@@ -85,23 +77,29 @@ class Scheduler {
     std::unique_ptr<Computer> computer;
     pthread_t thread;
   };
-  using Pass = std::vector<Task*>;
+  class LongPassPacer;
+  using Tasks = std::vector<Task*>;
   using Jobs = std::vector<Job*>;
+  using Lock = std::unique_lock<std::mutex>;
 
   explicit Scheduler(std::chrono::milliseconds max_wait)
       : max_wait_(max_wait) {}
   absl::Status AddWorker(std::unique_ptr<Computer> computer);
   void Work(Computer& computer);
 
-  // These need mutex_. They add to `finished` the jobs that they finish.
-  void TakePass(const Computer& computer, Pass& pass, Jobs& finished);
-  void RecordPass(const Pass& pass, const RunStats& stats, Jobs& finished);
+  // All that follow need mutex_. This one lets go of it while it computes and
+  // while it calls the jobs back.
+  void RunPass(Computer& computer, Task& leader, Lock& lock);
+  // These add to `finished` the jobs that they finish.
+  Tasks TakePass(const Computer& computer, Task& leader, Jobs& finished);
+  void RecordPass(const Tasks& pass, const RunStats& stats, Jobs& finished);
   void Drop(Job& job, absl::Status why, Jobs& finished);
-  TaskQueue& QueueOf(CallClass call_class);
-  bool HasWaitingTasks() const;
-  // Measured time divided by the core's estimate, for recent passes.
-  double Slowness() const;
-  double WaitSeconds(const TaskQueue& queue) const;
+  // Divides a worker's time among the tasks of a pass.
+  void Charge(const Tasks& pass, Clock::duration time);
+  absl::Status CheckBacklog(CallClass call_class, TaskLength length,
+                            const Share& share, uint64_t new_micros) const;
+  // How long all workers would take for these estimated microseconds.
+  double WaitSeconds(TaskLength length, uint64_t micros) const;
 
   const std::chrono::milliseconds max_wait_;
 
@@ -110,13 +108,8 @@ class Scheduler {
   std::deque<Worker> workers_;
   size_t idle_workers_ = 0;
   bool stopping_ = false;
-  std::array<TaskQueue, kCallClasses> queues_;
-  // The estimated microseconds by which single calls are ahead of Batches.
-  int64_t singles_lead_ = 0;
-  // Recent passes as measured and as estimated. Their ratio fits the core's
-  // estimates to this CPU, its back end and how full the lanes are.
-  double recent_seconds_ = 0.05;
-  double recent_estimated_seconds_ = 0.05;
+  FairQueue queue_;
+  std::array<SpeedGauge, kTaskLengths> speeds_;
   SchedulerStats totals_;
 };
 

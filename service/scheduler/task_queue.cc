@@ -10,24 +10,20 @@ bool TaskQueue::ByTurn::operator()(const Task* a, const Task* b) const {
          std::tie(b->turn, b->job->sequence, b);
 }
 
-void TaskQueue::Push(Job& job) {
-  job.sequence = ++jobs_seen_;
+void TaskQueue::Push(Job& job, TaskLength length) {
   uint64_t turn = clock_;
   for (Task& task : job.tasks) {
+    if (task.length != length) continue;
     if (job.call_class == CallClass::kBatch) turn += task.estimated_micros();
     task.turn = turn;
     groups_[task.lane_group()].insert(&task);
-    estimated_micros_ += task.estimated_micros();
   }
-  size_ += job.tasks.size();
 }
 
 bool TaskQueue::Remove(Task& task) {
   const auto group = groups_.find(task.lane_group());
   if (group == groups_.end() || group->second.erase(&task) == 0) return false;
   if (group->second.empty()) groups_.erase(group);
-  estimated_micros_ -= task.estimated_micros();
-  --size_;
   return true;
 }
 
@@ -41,11 +37,6 @@ Task& TaskQueue::NextInTurn() {
 Task* TaskQueue::FirstOf(uint32_t lane_group) const {
   const auto group = groups_.find(lane_group);
   return group == groups_.end() ? nullptr : *group->second.begin();
-}
-
-size_t TaskQueue::CountOf(uint32_t lane_group) const {
-  const auto group = groups_.find(lane_group);
-  return group == groups_.end() ? 0 : group->second.size();
 }
 
 }  // namespace isokex

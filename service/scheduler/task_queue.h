@@ -1,11 +1,10 @@
-// The waiting tasks of one class of calls, in the order of their turns and
+// One share's waiting tasks of one class and length, in the order of their turns and
 // indexed by lane group, so that a worker finds those that it can compute
 // together.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
 #define ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <set>
@@ -17,10 +16,12 @@ namespace isokex {
 // Not thread-safe.
 class TaskQueue {
  public:
+  // Adds the job's tasks of this length.
+  //
   // Single calls take their turns as they came. Batches share the workers
   // evenly, so a small one does not wait for the end of a large one: this is
   // self-clocked fair queueing (Golestani, 1994) over estimated work.
-  void Push(Job& job);
+  void Push(Job& job, TaskLength length);
   // False if the task was not waiting.
   bool Remove(Task& task);
 
@@ -29,10 +30,7 @@ class TaskQueue {
   // The earliest task of a lane group, or null.
   Task* FirstOf(uint32_t lane_group) const;
 
-  size_t CountOf(uint32_t lane_group) const;
-  size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
-  uint64_t estimated_micros() const { return estimated_micros_; }
+  bool empty() const { return groups_.empty(); }
 
  private:
   struct ByTurn {
@@ -41,9 +39,6 @@ class TaskQueue {
 
   std::map<uint32_t, std::set<Task*, ByTurn>> groups_;  // None is empty.
   uint64_t clock_ = 0;
-  uint64_t jobs_seen_ = 0;
-  size_t size_ = 0;
-  uint64_t estimated_micros_ = 0;
 };
 
 }  // namespace isokex

@@ -19,7 +19,7 @@ namespace isokex {
 struct SealingContext {
   Suite suite;
   Role role;
-  // The caller's entry of --allowed_clients; empty without that flag.
+  // The caller's name; empty on a server that has no policy of callers.
   std::string_view caller;
 };
 

@@ -31,21 +31,6 @@ spdlog::level::level_enum ToSpdlog(LogLevel level) {
   return kLevels[static_cast<size_t>(level)];
 }
 
-// A JSON string of printable ASCII, so that no caller can end the line, forge a
-// field or steer a terminal.
-std::string Quote(std::string_view text) {
-  std::string quoted = "\"";
-  for (const unsigned char c : text.substr(0, kMaxLogValueBytes)) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    if (absl::ascii_isprint(c)) {
-      quoted += static_cast<char>(c);
-    } else {
-      absl::StrAppendFormat(&quoted, "\\u%04x", c);
-    }
-  }
-  return quoted + (text.size() > kMaxLogValueBytes ? "...\"" : "\"");
-}
-
 // Receives what gRPC logs through Abseil. It is throttled, because any peer can
 // cause a line by failing a handshake.
 class LibrarySink : public absl::LogSink {
@@ -86,6 +71,19 @@ std::string_view LogLevelName(LogLevel level) {
   return kNames[static_cast<size_t>(level)];
 }
 
+std::string QuoteAsJson(std::string_view text) {
+  std::string quoted = "\"";
+  for (const unsigned char c : text.substr(0, kMaxLogValueBytes)) {
+    if (c == '"' || c == '\\') quoted += '\\';
+    if (absl::ascii_isprint(c)) {
+      quoted += static_cast<char>(c);
+    } else {
+      absl::StrAppendFormat(&quoted, "\\u%04x", c);
+    }
+  }
+  return quoted + (text.size() > kMaxLogValueBytes ? "...\"" : "\"");
+}
+
 void StartLogging(LogFormat format, LogLevel level) {
   logging = new Logging{format, level};
   logging->writer =
@@ -124,12 +122,12 @@ void Log(LogLevel level, std::string_view message,
          const std::vector<LogField>& fields) {
   if (!ShouldLog(level)) return;
   const bool json = logging->format == LogFormat::kJson;
-  std::string line = json ? absl::StrCat("\"message\":", Quote(message))
+  std::string line = json ? absl::StrCat("\"message\":", QuoteAsJson(message))
                           : std::string(message);
   for (const LogField& field : fields) {
     if (field.value.empty()) continue;
     absl::StrAppend(&line, json ? ",\"" : " ", field.name, json ? "\":" : "=",
-                    Quote(field.value));
+                    QuoteAsJson(field.value));
   }
   const std::scoped_lock lock(logging->mutex);
   if (logging->logger != nullptr) {

@@ -29,6 +29,10 @@ struct LogField {
 };
 inline constexpr size_t kMaxLogValueBytes = 512;
 
+// A JSON string of printable ASCII, cut to kMaxLogValueBytes, so that no caller
+// can end the line, forge a field or steer a terminal.
+std::string QuoteAsJson(std::string_view text);
+
 // Call once, before any thread logs. gRPC's own messages come here too.
 void StartLogging(LogFormat format, LogLevel level);
 // Writes what is still queued. Later lines are lost.

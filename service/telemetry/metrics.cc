@@ -12,6 +12,7 @@
 #include <exception>
 #include <map>
 #include <mutex>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -107,10 +108,17 @@ struct Metrics::State {
         *registry);
   }
 
+  // A copy for the caches to point to, since a reload frees the policy's own.
+  std::string_view Kept(std::string_view caller) {
+    const auto found = callers.find(caller);
+    return found != callers.end() ? *found : *callers.emplace(caller).first;
+  }
+
   std::shared_ptr<prometheus::Registry> registry =
       std::make_shared<prometheus::Registry>();
 
-  std::mutex mutex;  // Guards the caches and sealing_key_series.
+  std::mutex mutex;  // Guards callers, the caches and sealing_key_series.
+  std::set<std::string, std::less<>> callers;
   SeriesCache<Histogram, 3> total{
       Histograms("isokex_operation_duration_seconds",
                  "From a call's arrival to an operation's result."),
@@ -133,8 +141,16 @@ struct Metrics::State {
       {"suite", "reason"}};
   SeriesCache<Counter, 2> client_operations{
       Counters("isokex_client_operations_total",
-               "Operations by entry of --allowed_clients."),
+               "Operations of each caller that has a name."),
       {"client", "suite"}};
+  SeriesCache<Counter, 1> caller_work{
+      Counters("isokex_caller_work_seconds_total",
+               "Time that workers spent computing for each caller."),
+      {"caller"}};
+  SeriesCache<Counter, 2> caller_refusals{
+      Counters("isokex_caller_refusals_total",
+               "Each caller's operations that failed with a reason."),
+      {"caller", "reason"}};
   Histogram& batch_size =
       Histograms("isokex_batch_size", "Operations in a Batch.")
           .Add({}, Histogram::BucketBoundaries{1, 4, 8, 16, 64, 256, 1024});
@@ -190,6 +206,7 @@ void Metrics::Record(const OperationRecord& record) {
   State& state = *state_;
   const std::string_view suite = SuiteLabel(record.suite);
   const std::scoped_lock lock(state.mutex);
+  const std::string_view caller = state.Kept(record.caller);
   state.total[{record.operation, suite, CodeLabel(record.code)}].Observe(
       record.total.count());
   if (record.queued) {
@@ -198,16 +215,18 @@ void Metrics::Record(const OperationRecord& record) {
   if (record.computed) {
     state.computed[{record.operation, suite}].Observe(record.computed->count());
   }
+  if (record.work.count() > 0) {
+    state.caller_work[{caller}].Increment(record.work.count());
+  }
   if (record.reason != Reason::kUnspecified &&
       record.code != absl::StatusCode::kOk) {
     state.refusals[{ReasonName(record.reason)}].Increment();
+    state.caller_refusals[{caller, ReasonName(record.reason)}].Increment();
   }
   if (IsKeyFault(record.reason)) {
     state.invalid_keys[{suite, ReasonName(record.reason)}].Increment();
   }
-  if (!record.client.empty()) {
-    state.client_operations[{record.client, suite}].Increment();
-  }
+  if (!caller.empty()) state.client_operations[{caller, suite}].Increment();
   const auto& keys = state.sealing_key_series;
   if (const auto key = keys.find(record.opened_with); key != keys.end()) {
     key->second.opens->Increment();
@@ -219,6 +238,16 @@ void Metrics::Record(const OperationRecord& record) {
 
 void Metrics::RecordBatchSize(size_t operations) {
   state_->batch_size.Observe(static_cast<double>(operations));
+}
+
+void Metrics::AddCaller(std::string_view name) {
+  const std::scoped_lock lock(state_->mutex);
+  const std::string_view caller = state_->Kept(name);
+  state_->caller_work[{caller}];
+  for (const Reason reason :
+       {Reason::kOverloaded, Reason::kOperationNotAllowed}) {
+    state_->caller_refusals[{caller, ReasonName(reason)}];
+  }
 }
 
 void Metrics::SetSourceUsable(const std::string& source, bool usable) {

@@ -25,7 +25,7 @@ namespace isokex {
 struct OperationRecord {
   using Seconds = std::chrono::duration<double>;
 
-  std::string_view operation;  // Must outlive the Metrics, as must `client`.
+  std::string_view operation;  // Must outlive the Metrics.
   Suite suite = Suite::kUnspecified;
   absl::StatusCode code = absl::StatusCode::kOk;
   // Why it failed, or why ValidatePublicKey answered "invalid".
@@ -33,7 +33,8 @@ struct OperationRecord {
   Seconds total{};
   std::optional<Seconds> queued;
   std::optional<Seconds> computed;
-  std::string_view client;
+  Seconds work{};           // Its part of a worker's time.
+  std::string_view caller;  // Empty for one without a name.
   // Ids of sealing keys.
   std::string_view opened_with;
   std::string_view sealed_with;
@@ -54,7 +55,10 @@ class Metrics {
   void Record(const OperationRecord& record);
   void RecordBatchSize(size_t operations);
 
-  // `source` is "tls" or "keyring".
+  // Starts a caller's counters at 0, so that rate() sees their first events.
+  void AddCaller(std::string_view name);
+
+  // `source` is "tls", "keyring" or "policy".
   void SetSourceUsable(const std::string& source, bool usable);
   void RecordReload(const std::string& source, bool succeeded);
   // `certificate` is "server" or "client_ca".

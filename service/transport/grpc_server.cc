@@ -21,12 +21,15 @@
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "isokex/v1/key_exchange.grpc.pb.h"
 #include "service/base/errors.h"
+#include "service/transport/connection_shares.h"
 #include "service/transport/health_service.h"
+#include "service/transport/identity.h"
 #include "service/transport/key_exchange_service.h"
 #include "service/transport/limits.h"
 #include "service/transport/memory_guard.h"
 #include "service/transport/probe_port.h"
 #include "service/transport/receiver.h"
+#include "service/transport/room_check.h"
 
 namespace isokex {
 namespace {
@@ -46,7 +49,6 @@ struct Listener {
       grpc::ServerBuilder& builder) {
     ABSL_RETURN_IF_ERROR(where.CheckFree());
     builder.RegisterAsyncGenericService(&calls.service);
-    int port = 0;
     builder.AddListeningPort(where.ToString(), credentials, &port);
     server = builder.BuildAndStart();
     if (server == nullptr) {
@@ -58,12 +60,14 @@ struct Listener {
 
   Rpc::Source calls;
   std::unique_ptr<grpc::Server> server;
+  int port = 0;
   std::string address;
 };
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
     const Options& options,
-    const std::shared_ptr<tls::InMemoryCertificateProvider>& certificates) {
+    const std::shared_ptr<tls::InMemoryCertificateProvider>& certificates,
+    const PolicyInForce& policy, ConnectionShares* connections) {
   if (options.tls_cert.empty()) return grpc::InsecureServerCredentials();
   ABSL_ASSIGN_OR_RETURN(tls::TlsServerCredentialsOptions settings,
                         tls::TlsServerCredentialsOptions::Create(certificates));
@@ -72,6 +76,9 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
     settings.set_root_certificate_provider(certificates);
     settings.set_cert_request_type(
         GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  }
+  if (connections != nullptr) {
+    settings.set_certificate_verifier(CheckForRoom(policy, *connections));
   }
   return tls::TlsServerCredentials(settings);
 }
@@ -87,7 +94,7 @@ void KeepSocketsOffGrpcThreadPool() {
 struct GrpcServer::State {
   absl::Status StartMain() {
     ABSL_ASSIGN_OR_RETURN(const auto credentials,
-                          MakeCredentials(options, certificates));
+                          MakeCredentials(options, certificates, services.policy, connections.get()));
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     SetLimits(options, builder);
@@ -103,9 +110,16 @@ struct GrpcServer::State {
     }
     main.calls.route = [this](Rpc& rpc) {
       auto responder = key_exchange.Route(rpc);
-      return responder != nullptr ? std::move(responder) : health.Route(rpc);
+      if (responder != nullptr) return responder;
+      if (connections != nullptr) {
+        connections->Note(rpc.context().peer(),
+                          Identify(rpc.c_call(), services.policy).share);
+      }
+      return health.Route(rpc);
     };
-    return main.Start(options.listen.value(), credentials, builder);
+    ABSL_RETURN_IF_ERROR(main.Start(options.listen.value(), credentials, builder));
+    if (connections != nullptr) connections->SetPort(main.port);
+    return absl::OkStatus();
   }
 
   absl::Status StartProbe(const ListenAddress& address) {
@@ -118,7 +132,12 @@ struct GrpcServer::State {
   }
 
   const Options& options;
-  KeyExchangeService key_exchange;
+  const CallServices& services;
+  std::unique_ptr<ConnectionShares> connections =
+      SpareConnections(options) > 0
+          ? std::make_unique<ConnectionShares>(options.max_connections)
+          : nullptr;
+  KeyExchangeService key_exchange{services, connections.get()};
   HealthService health;
   v1::KeyExchangeService::AsyncService listed_key_exchange;
   grpc::health::v1::Health::AsyncService listed_health;
@@ -136,7 +155,7 @@ struct GrpcServer::State {
 };
 
 GrpcServer::GrpcServer(const Options& options, const CallServices& services)
-    : state_(new State{options, {services, options.allowed_clients}}) {}
+    : state_(new State{options, services}) {}
 
 GrpcServer::~GrpcServer() {
   if (!state_->receivers.empty()) Shutdown(absl::ZeroDuration());

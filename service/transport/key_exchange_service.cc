@@ -1,38 +1,20 @@
 #include "service/transport/key_exchange_service.h"
 
-#include <grpc/grpc_security_constants.h>
-
 #include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "service/handler/wire.h"
+#include "service/transport/identity.h"
 
 namespace isokex {
 namespace {
 
 std::string_view View(const grpc::string_ref& text) {
   return {text.data(), text.size()};
-}
-
-std::optional<std::string_view> IdentifyCaller(
-    const grpc::ServerContext& context, const AllowedClients& allowed) {
-  if (allowed.empty()) return "";
-  const std::shared_ptr<const grpc::AuthContext> peer = context.auth_context();
-  if (peer == nullptr) return std::nullopt;
-  const auto values = [&](const char* property) {
-    std::vector<std::string_view> names;
-    for (const grpc::string_ref& name : peer->FindPropertyValues(property)) {
-      names.push_back(View(name));
-    }
-    return names;
-  };
-  return allowed.Match(values(GRPC_PEER_DNS_PROPERTY_NAME),
-                       values(GRPC_PEER_URI_PROPERTY_NAME));
 }
 
 Clock::time_point DeadlineOf(const grpc::ServerContext& context) {
@@ -81,8 +63,11 @@ class KeyExchangeService::CallResponder final : public Rpc::Responder,
  private:
   Call& OpenCall() {
     ++service_.open_calls_;
-    return call_.emplace(service_.services_, method_, *this,
-                         IdentifyCaller(rpc_.context(), service_.allowed_));
+    Origin origin = Identify(rpc_.c_call(), service_.services_.policy);
+    if (service_.connections_ != nullptr) {
+      service_.connections_->Note(Peer(), origin.share);
+    }
+    return call_.emplace(service_.services_, method_, *this, std::move(origin));
   }
 
   KeyExchangeService& service_;

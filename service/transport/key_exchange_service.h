@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "service/call/call.h"
-#include "service/config/allowed_clients.h"
+#include "service/transport/connection_shares.h"
 #include "service/transport/rpc.h"
 
 namespace isokex {
@@ -16,9 +16,9 @@ namespace isokex {
 // Thread-safe. Both arguments must outlive it.
 class KeyExchangeService {
  public:
-  KeyExchangeService(const CallServices& services,
-                     const AllowedClients& allowed)
-      : services_(services), allowed_(allowed) {}
+  // `connections` is null unless callers share them.
+  KeyExchangeService(const CallServices& services, ConnectionShares* connections)
+      : services_(services), connections_(connections) {}
 
   // Returns null if the call is to no method of the contract.
   std::unique_ptr<Rpc::Responder> Route(Rpc& rpc);
@@ -30,7 +30,7 @@ class KeyExchangeService {
   class CallResponder;
 
   const CallServices& services_;
-  const AllowedClients& allowed_;
+  ConnectionShares* const connections_;
   std::atomic<int> open_calls_ = 0;
 };
 

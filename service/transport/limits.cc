@@ -28,6 +28,7 @@ constexpr int kWorkersPerReceiver = 4;
 constexpr int kHandshakeTimeoutMs = 10'000;
 // Long enough for a connection that is too old to finish the largest Batch.
 constexpr int kConnectionAgeGraceMs = 300'000;
+constexpr int kSpareConnections = 32;
 constexpr int kProbeConnections = 64;
 constexpr int kProbeStreams = 16;
 constexpr int kProbeMessageBytes = 4096;
@@ -53,7 +54,7 @@ void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
   SetCommonLimits(builder);
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,
-                             options.max_connections);
+                             options.max_connections + SpareConnections(options));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              options.max_streams);
   // One read can hold more calls than gRPC lets wait by default, and it would
@@ -88,6 +89,12 @@ void SetProbeLimits(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kProbeStreams);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS,
                              kHandshakeTimeoutMs);
+}
+
+int SpareConnections(const Options& options) {
+  return options.tls_client_ca.empty() || options.listen.value().is_unix()
+             ? 0
+             : kSpareConnections;
 }
 
 int ReceiverCount(const Options& options) {

@@ -22,6 +22,9 @@ inline constexpr int kMaxHeaderBytes = 16 << 10;
 void SetLimits(const Options& options, grpc::ServerBuilder& builder);
 void SetProbeLimits(grpc::ServerBuilder& builder);
 
+// How many connections gRPC accepts beyond --max_connections, so that a
+// newcomer can show whose it is. 0 unless callers share the connections.
+int SpareConnections(const Options& options);
 int ReceiverCount(const Options& options);
 MemoryGuard::Marks MemoryMarks(const Options& options);
 // gRPC's quota. Beyond it, gRPC ends streams and connections of its choice.

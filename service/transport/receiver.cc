@@ -8,6 +8,8 @@
 #include <ranges>
 #include <utility>
 
+#include "service/base/pushback.h"
+
 namespace isokex {
 namespace {
 
@@ -83,9 +85,7 @@ void Receiver::RefuseSlowRequests(Clock::time_point now) {
   }
   std::ranges::sort(slow, {}, &Rpc::reading_since);
   const absl::Status refusal =
-      Refusal(Reason::kOverloaded,
-              "requests on their way in fill the server's memory; retry after "
-              "a pause or on another replica");
+      Overloaded("requests on their way in fill the server's memory");
   for (Rpc* rpc : slow | std::views::drop(kReadsWhenShort)) {
     rpc->RefuseUnread(refusal);
   }

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "service/base/pushback.h"
 #include "service/handler/wire.h"
 
 namespace isokex {
@@ -114,6 +115,10 @@ void Rpc::SendReply() {
   if (const Reason reason = ReasonOf(status); reason != Reason::kUnspecified) {
     context_.AddTrailingMetadata(std::string(kReasonTrailer),
                                  std::string(ReasonName(reason)));
+    if (reason == Reason::kOverloaded) {
+      context_.AddTrailingMetadata(std::string(kPushbackTrailer),
+                                   std::to_string(PushbackFor(status).count()));
+    }
   }
   stream_.Finish({static_cast<grpc::StatusCode>(status.code()),
                   std::string(status.message())},

@@ -66,6 +66,7 @@ class Rpc {
   bool is_over() const { return events_left_ == 0; }
   Source& source() const { return source_; }
   const grpc::GenericServerContext& context() const { return context_; }
+  grpc_call* c_call() { return context_.c_call(); }
 
   // These two may be called on any thread, but not between a Write and its
   // OnWritten. Another thread may destroy the call before Finish returns.

@@ -1,0 +1,70 @@
+// The audit log of --audit_log. A call hands over its lines, and replies once
+// it hears that they are written.
+//
+// One thread writes, with all the lines that have gathered meanwhile. Since a
+// write can block for ever, a second one tells those who wait to give up.
+
+#ifndef ISOKEX_SERVICE_AUDIT_AUDIT_LOG_H_
+#define ISOKEX_SERVICE_AUDIT_AUDIT_LOG_H_
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <thread>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "service/audit/audit_lines.h"
+
+namespace isokex {
+
+struct AuditStats {
+  uint64_t lines = 0;     // Written.
+  uint64_t failures = 0;  // Calls whose results were withheld.
+  bool healthy = true;
+};
+
+struct AuditTimes {
+  // A write that takes longer has stalled.
+  std::chrono::milliseconds patience{2000};
+  // The least time between two rounds of lines about strangers.
+  std::chrono::milliseconds stranger_interval{10'000};
+};
+
+// Thread-safe.
+class AuditLog {
+ public:
+  // Given OK, or AUDIT_UNAVAILABLE.
+  using Done = std::function<void(const absl::Status&)>;
+
+  static absl::StatusOr<std::unique_ptr<AuditLog>> Open(const std::string& path,
+                                                        AuditTimes times = {});
+  ~AuditLog() { Close(); }
+
+  // Calls `done` once, on any thread and without any lock held.
+  void Append(const AuditLines& lines, Done done);
+  // Adds a CALLER_NOT_ALLOWED to its certificate's sum, which is written later.
+  void CountStranger(const AuditedCall& call, std::string_view operation,
+                     std::string_view certificate);
+
+  // Writes what is left, unless that stalls. Later lines are refused.
+  void Close();
+
+  AuditStats stats() const;
+
+ private:
+  struct State;
+  explicit AuditLog(std::shared_ptr<State> state);
+
+  // Shared with the writer, which is left behind if it has stalled for good.
+  const std::shared_ptr<State> state_;
+  std::thread writer_;
+  std::thread watchdog_;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_AUDIT_AUDIT_LOG_H_

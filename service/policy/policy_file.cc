@@ -1,0 +1,193 @@
+#include "service/policy/policy_file.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/status_macros.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "google/protobuf/json/json.h"
+#include "google/protobuf/struct.pb.h"
+#include "isokex/v1/policy.pb.h"
+#include "service/base/errors.h"
+#include "service/base/spelling.h"
+#include "service/base/text_file.h"
+#include "service/handler/methods.h"
+#include "service/handler/suite_policy.h"
+
+namespace isokex {
+namespace {
+
+namespace protobuf = google::protobuf;
+
+constexpr size_t kMaxNameBytes = 256;
+// A sealed key that does not open is tried under each.
+constexpr int kMaxFormerNames = 64;
+constexpr uint32_t kMaxWeight = 1000;
+
+absl::Status ParseJson(std::string_view text, protobuf::Message& message) {
+  const absl::Status parsed = protobuf::json::JsonStringToMessage(
+      text, &message, {.allow_legacy_nonconformant_behavior = false});
+  if (parsed.ok()) return parsed;
+  // Protobuf puts extra spaces into its messages, at random.
+  std::string why(parsed.message());
+  absl::RemoveExtraAsciiWhitespace(&why);
+  return BadInput(why);
+}
+
+// In the parsed message these look like a field that is left out, which would
+// allow everything where the author may have meant nothing.
+absl::Status RefuseEmptyValues(const protobuf::Value& value,
+                               const std::string& place) {
+  const auto& entries = value.list_value().values();
+  if (value.has_null_value() || (value.has_list_value() && entries.empty())) {
+    return BadInput(place, ": is ", value.has_null_value() ? "null" : "empty",
+                    "; give it a value, or leave it out (operations or suites "
+                    "left out means all)");
+  }
+  for (int i = 0; i < entries.size(); ++i) {
+    ABSL_RETURN_IF_ERROR(
+        RefuseEmptyValues(entries[i], absl::StrCat(place, "[", i, "]")));
+  }
+  for (const auto& [name, field] : value.struct_value().fields()) {
+    ABSL_RETURN_IF_ERROR(RefuseEmptyValues(
+        field, absl::StrCat(place, place.empty() ? "" : ".", name)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ParseOperation(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Method& method : AllMethods()) {
+    const bool is_operation = method.shape == Method::Shape::kSingle;
+    if (is_operation) names.push_back(method.name);
+    if (Simplified(method.name) != Simplified(name)) continue;
+    if (is_operation) return std::string(method.name);
+    return BadInput(method.name,
+                    " needs no entry: every caller may call it, within the "
+                    "operations and suites that it has");
+  }
+  return BadInput("'", name, "' is no operation; the operations are ",
+                  absl::StrJoin(names, ", "));
+}
+
+// Appends parse(entry) for each entry of the list at `place`.
+template <class T, class Parser>
+absl::Status ParseEach(const protobuf::RepeatedPtrField<std::string>& entries,
+                       std::string_view place, Parser parse,
+                       std::vector<T>& out) {
+  for (int i = 0; i < entries.size(); ++i) {
+    absl::StatusOr<T> parsed = parse(entries[i]);
+    if (!parsed.ok()) {
+      return About(absl::StrCat(place, "[", i, "]"), parsed.status());
+    }
+    out.push_back(*std::move(parsed));
+  }
+  return absl::OkStatus();
+}
+
+// Reads the callers in their order, and lets no two have one name.
+class PolicyReader {
+ public:
+  // An error starts with the field at fault.
+  absl::Status Add(const v1::Caller& entry) {
+    Caller caller = {.name = entry.name()};
+    if (entry.name().empty()) return BadInput("name: is required");
+    ABSL_RETURN_IF_ERROR(About("name", ClaimName(entry.name()).status()));
+    if (entry.certificates().empty()) {
+      return BadInput("certificates: is required");
+    }
+    std::vector<std::string> certificates;
+    ABSL_RETURN_IF_ERROR(ParseEach(
+        entry.certificates(), "certificates",
+        [&](std::string_view name) { return ClaimCertificate(name); },
+        certificates));
+    if (entry.former_names_size() > kMaxFormerNames) {
+      return BadInput("former_names: has more than ", kMaxFormerNames);
+    }
+    ABSL_RETURN_IF_ERROR(ParseEach(
+        entry.former_names(), "former_names",
+        [&](const std::string& name) { return ClaimName(name); },
+        caller.former_names));
+    ABSL_RETURN_IF_ERROR(ParseEach(entry.operations(), "operations",
+                                   ParseOperation, caller.operations));
+    ABSL_RETURN_IF_ERROR(
+        ParseEach(entry.suites(), "suites", ParseSuite, caller.suites));
+    if (entry.has_weight()) caller.weight = entry.weight();
+    if (caller.weight < 1 || caller.weight > kMaxWeight) {
+      return BadInput("weight: ", caller.weight, " is not from 1 to ",
+                      kMaxWeight);
+    }
+    policy_.Add(std::move(caller), certificates);
+    return absl::OkStatus();
+  }
+
+  CallerPolicy Take() && { return std::move(policy_); }
+
+ private:
+  using Owners = std::map<std::string, size_t>;  // By the caller's place.
+
+  absl::StatusOr<std::string> Claim(const std::string& name, Owners& owners) {
+    const size_t place = policy_.callers().size();
+    const size_t owner = owners.emplace(name, place).first->second;
+    if (owner == place) return name;
+    return BadInput("'", name, "' is already under callers[", owner, "] ('",
+                    policy_.callers()[owner]->name, "')");
+  }
+
+  absl::StatusOr<std::string> ClaimName(const std::string& name) {
+    // Keys are bound to these very bytes, so none may be invisible.
+    if (name.size() > kMaxNameBytes ||
+        !std::ranges::all_of(name, absl::ascii_isprint) ||
+        absl::StripAsciiWhitespace(name) != name) {
+      return BadInput("a name is at most ", kMaxNameBytes,
+                      " printable ASCII characters, with no space at its ends");
+    }
+    return Claim(name, names_);
+  }
+
+  absl::StatusOr<std::string> ClaimCertificate(std::string_view text) {
+    ABSL_ASSIGN_OR_RETURN(const std::string name, ParseCertificateName(text));
+    // As --allowed_clients and OpenSSL write them. Neither would ever match.
+    if (absl::StrContains(name, ',') || name.starts_with("DNS:") ||
+        name.starts_with("URI:")) {
+      return BadInput("'", name,
+                      "' must be one name, without a comma, 'DNS:' or 'URI:'");
+    }
+    return Claim(name, certificates_);
+  }
+
+  CallerPolicy policy_;
+  Owners names_;  // Present and former ones, which open the same keys.
+  Owners certificates_;
+};
+
+}  // namespace
+
+absl::StatusOr<CallerPolicy> ParsePolicyFile(std::string_view content) {
+  ABSL_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(content));
+  v1::Policy file;
+  ABSL_RETURN_IF_ERROR(ParseJson(text, file));
+  protobuf::Value as_written;
+  ABSL_RETURN_IF_ERROR(ParseJson(text, *as_written.mutable_struct_value()));
+  ABSL_RETURN_IF_ERROR(RefuseEmptyValues(as_written, ""));
+  if (file.callers().empty()) return BadInput("callers: is required");
+
+  PolicyReader reader;
+  for (int i = 0; i < file.callers_size(); ++i) {
+    if (const absl::Status added = reader.Add(file.callers(i)); !added.ok()) {
+      return BadInput("callers[", i, "].", added.message());
+    }
+  }
+  return std::move(reader).Take();
+}
+
+}  // namespace isokex

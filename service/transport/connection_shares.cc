@@ -1,0 +1,72 @@
+#include "service/transport/connection_shares.h"
+
+#include <chrono>
+#include <tuple>
+#include <utility>
+
+namespace isokex {
+namespace {
+
+// Strangers, and connections that have made no call, have this one between them.
+constexpr Share kUnclaimed;
+// One of those is spared for this long, since it may be in its handshake.
+constexpr std::chrono::seconds kTimeToCall(1);
+
+}  // namespace
+
+void ConnectionShares::SetPort(int port) {
+  const std::scoped_lock lock(mutex_);
+  port_ = port;
+}
+
+void ConnectionShares::Note(std::string peer, const Share& share) {
+  const std::scoped_lock lock(mutex_);
+  owners_.insert_or_assign(std::move(peer), share);
+}
+
+bool ConnectionShares::MakeRoomFor(const std::optional<Share>& share) {
+  const std::scoped_lock lock(mutex_);
+  if (++open_at_most_ <= limit_) return true;
+
+  const std::vector<AcceptedSocket> open = ListAcceptedSockets(port_);
+  decltype(owners_) still_open;
+  for (const AcceptedSocket& socket : open) {
+    still_open.insert(owners_.extract(socket.peer));
+  }
+  owners_ = std::move(still_open);
+  open_at_most_ = open.size();
+  if (open.size() <= limit_) return true;
+
+  --open_at_most_;  // Either this connection or another ends now.
+  const AcceptedSocket* const chosen =
+      share ? ChooseToEnd(open, *share) : nullptr;
+  if (chosen != nullptr) HangUp(*chosen);
+  return chosen != nullptr;
+}
+
+// Of the share that holds the most for its weight, the one silent the longest.
+const AcceptedSocket* ConnectionShares::ChooseToEnd(
+    const std::vector<AcceptedSocket>& open, const Share& share) const {
+  ShareLedger held;
+  std::vector<std::pair<const AcceptedSocket*, Share>> candidates;
+  for (const AcceptedSocket& socket : open) {
+    const auto owner = owners_.find(socket.peer);
+    if (owner == owners_.end() && socket.silent_for < kTimeToCall) continue;
+    candidates.emplace_back(&socket,
+                            owner != owners_.end() ? owner->second : kUnclaimed);
+    held.Add(candidates.back().second, 1);
+  }
+  const auto load = [&](const Share& of, int more) {
+    return static_cast<double>(held.HeldBy(of) + more) / of.weight;
+  };
+  const AcceptedSocket* chosen = nullptr;
+  // Only one that holds more than the newcomer would, or they would take turns.
+  std::pair most(load(share, 1), std::chrono::milliseconds::max());
+  for (const auto& [socket, owner] : candidates) {
+    const std::pair rank(load(owner, 0), socket->silent_for);
+    if (rank > most) std::tie(chosen, most) = std::pair(socket, rank);
+  }
+  return chosen;
+}
+
+}  // namespace isokex

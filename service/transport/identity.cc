@@ -1,0 +1,73 @@
+#include "service/transport/identity.h"
+
+#include <grpc/grpc_security.h>
+#include <grpc/grpc_security_constants.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/hash/hash.h"
+#include "absl/strings/str_cat.h"
+
+namespace isokex {
+namespace {
+
+std::vector<std::string_view> ValuesOf(const grpc_auth_context* connection,
+                                       const char* name) {
+  std::vector<std::string_view> values;
+  grpc_auth_property_iterator properties =
+      grpc_auth_context_find_properties_by_name(connection, name);
+  while (const grpc_auth_property* property =
+             grpc_auth_property_iterator_next(&properties)) {
+    values.emplace_back(property->value, property->value_length);
+  }
+  return values;
+}
+
+// Such as "CN=a, DNS:a.test, URI:spiffe://test/a".
+std::string Describe(const CertificateNames& names) {
+  std::string text = absl::StrCat("CN=", names.common_name);
+  for (const auto name : names.dns_names) absl::StrAppend(&text, ", DNS:", name);
+  for (const auto uri : names.uris) absl::StrAppend(&text, ", URI:", uri);
+  return text;
+}
+
+const std::shared_ptr<const Caller>& Anyone() {
+  static const auto* const anyone =
+      new std::shared_ptr(std::make_shared<const Caller>());
+  return *anyone;
+}
+
+}  // namespace
+
+Origin Identify(const CertificateNames& names, const PolicyInForce& in_force) {
+  const std::shared_ptr<const CallerPolicy> policy = in_force.Get();
+  if (policy == nullptr) {
+    return {Anyone(),
+            {absl::HashOf(names.dns_names, names.uris, names.common_name)}};
+  }
+  const std::shared_ptr<const Caller> caller =
+      policy->Match(names.dns_names, names.uris);
+  if (caller == nullptr) return {.certificate = Describe(names)};
+  return {caller, {absl::HashOf(caller->name), caller->weight}};
+}
+
+Origin Identify(grpc_call* call, const PolicyInForce& in_force) {
+  grpc_auth_context* const connection = grpc_call_auth_context(call);
+  const absl::Cleanup release = [=] { grpc_auth_context_release(connection); };
+  if (ValuesOf(connection, GRPC_X509_PEM_CERT_PROPERTY_NAME).empty() &&
+      in_force.Get() == nullptr) {
+    // gRPC makes one context for each connection, and each call keeps it alive.
+    // The peer's address would be the same for all clients of a unix socket.
+    return {Anyone(), {reinterpret_cast<uintptr_t>(connection)}};
+  }
+  const auto common_names = ValuesOf(connection, GRPC_X509_CN_PROPERTY_NAME);
+  return Identify({ValuesOf(connection, GRPC_PEER_DNS_PROPERTY_NAME),
+                   ValuesOf(connection, GRPC_PEER_URI_PROPERTY_NAME),
+                   common_names.empty() ? "" : common_names.front()},
+                  in_force);
+}
+
+}  // namespace isokex

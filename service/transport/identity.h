@@ -1,0 +1,31 @@
+// Finds out who is calling, from a connection and its certificate.
+
+#ifndef ISOKEX_SERVICE_TRANSPORT_IDENTITY_H_
+#define ISOKEX_SERVICE_TRANSPORT_IDENTITY_H_
+
+#include <grpc/grpc.h>
+
+#include <string_view>
+#include <vector>
+
+#include "service/call/origin.h"
+#include "service/policy/caller_policy.h"
+
+namespace isokex {
+
+struct CertificateNames {
+  std::vector<std::string_view> dns_names;
+  std::vector<std::string_view> uris;
+  std::string_view common_name;
+};
+
+// Without a policy the caller has no name, and the share is the certificate's.
+Origin Identify(const CertificateNames& names, const PolicyInForce& in_force);
+
+// It is asked for each call, so a new policy holds on open connections too.
+// Without a certificate, the share is the connection's.
+Origin Identify(grpc_call* call, const PolicyInForce& in_force);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_TRANSPORT_IDENTITY_H_
