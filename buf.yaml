@@ -5,8 +5,8 @@ lint:
   use:
     - STANDARD
   ignore:
-    # Its names are gRPC's.
-    - proto/grpc/health
+    # Their names are gRPC's.
+    - proto/grpc
 breaking:
   use:
     - FILE

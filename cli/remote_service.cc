@@ -1,6 +1,5 @@
-// The Service of a command with --server: a gRPC client, with TLS and retries.
+// The Service of a command with --server: a gRPC client.
 
-#include <arpa/inet.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/impl/proto_utils.h>
@@ -11,7 +10,7 @@
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
 #include "absl/status/status_macros.h"
-#include "cli/files.h"
+#include "cli/connection.h"
 #include "cli/service.h"
 #include "grpc/health/v1/health.pb.h"
 #include "service/base/errors.h"
@@ -23,20 +22,12 @@ namespace {
 using google::protobuf::Message;
 using grpc::health::v1::HealthCheckResponse;
 
-constexpr char kServiceConfig[] = R"({
-  "loadBalancingConfig": [{"round_robin": {}}],
-  "methodConfig": [{
-    "name": [{"service": "isokex.v1.KeyExchangeService"}],
-    "retryPolicy": {
-      "maxAttempts": 5, "initialBackoff": "0.1s", "maxBackoff": "2s",
-      "backoffMultiplier": 2,
-      "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]}}]})";
-
 class RemoteService final : public Service {
  public:
-  RemoteService(const std::shared_ptr<grpc::Channel>& channel,
-                std::chrono::seconds timeout)
-      : stub_(channel), timeout_(timeout) {}
+  RemoteService(Connection connection, std::chrono::seconds timeout)
+      : connection_(std::move(connection)),
+        stub_(connection_.Open()),
+        timeout_(timeout) {}
 
   absl::StatusOr<v1::ListSuitesResponse> ListSuites() override {
     v1::ListSuitesResponse response;
@@ -98,55 +89,13 @@ class RemoteService final : public Service {
     }
     return About("--server",
                  {static_cast<absl::StatusCode>(status.error_code()),
-                  status.error_message()});
+                  connection_.Explain(status, context.deadline())});
   }
 
+  const Connection connection_;
   grpc::TemplatedGenericStub<Message, Message> stub_;
   std::chrono::seconds timeout_;
 };
-
-bool IsOnThisMachine(const std::string& address) {
-  const std::string host = address.substr(0, address.rfind(':'));
-  in_addr ipv4{};
-  return address.starts_with("unix:") || host == "localhost" ||
-         host == "[::1]" ||
-         (host.starts_with("127.") &&
-          inet_pton(AF_INET, host.c_str(), &ipv4) == 1);
-}
-
-// Empty if the flag was not given.
-absl::StatusOr<std::string> ReadPem(const Arguments& arguments,
-                                    std::string_view flag) {
-  if (!arguments.Has(flag)) return "";
-  const auto content = ReadFile(arguments.Get(flag), kMaxDocumentBytes);
-  ABSL_RETURN_IF_ERROR(About(absl::StrCat("--", flag), content.status()));
-  std::string pem(AsString(*content));
-  if (pem.find("-----BEGIN") == std::string::npos) {
-    return BadInput("--", flag, ": the file is not PEM");
-  }
-  return pem;
-}
-
-absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
-    const Arguments& arguments) {
-  if (arguments.Has("tls-cert") != arguments.Has("tls-key")) {
-    return BadInput("--tls-cert and --tls-key go together");
-  }
-  if (arguments.Has("tls") || arguments.Has("tls-ca") ||
-      arguments.Has("tls-cert") || arguments.Has("tls-server-name")) {
-    ABSL_ASSIGN_OR_RETURN(auto authority, ReadPem(arguments, "tls-ca"));
-    ABSL_ASSIGN_OR_RETURN(auto key, ReadPem(arguments, "tls-key"));
-    ABSL_ASSIGN_OR_RETURN(auto certificate, ReadPem(arguments, "tls-cert"));
-    return grpc::SslCredentials({authority, key, certificate});
-  }
-  if (!IsOnThisMachine(arguments.Get("server")) &&
-      !arguments.Has("allow-plaintext")) {
-    return BadInput(
-        "keys would cross the network unprotected; give --tls or --tls-ca, or "
-        "else --allow-plaintext");
-  }
-  return grpc::InsecureChannelCredentials();
-}
 
 }  // namespace
 
@@ -166,18 +115,9 @@ absl::StatusOr<std::unique_ptr<Service>> OpenRemote(
 
   ABSL_ASSIGN_OR_RETURN(auto timeout, arguments.Number("timeout-seconds", 30));
   if (timeout == 0) return BadInput("--timeout-seconds must be at least 1");
-  ABSL_ASSIGN_OR_RETURN(auto credentials, Credentials(arguments));
-  grpc::ChannelArguments options;
-  options.SetServiceConfigJSON(kServiceConfig);
-  if (IsOnThisMachine(arguments.Get("server"))) {
-    options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  }
-  if (arguments.Has("tls-server-name")) {
-    options.SetSslTargetNameOverride(arguments.Get("tls-server-name"));
-  }
-  return std::make_unique<RemoteService>(
-      grpc::CreateCustomChannel(arguments.Get("server"), credentials, options),
-      std::chrono::seconds(timeout));
+  ABSL_ASSIGN_OR_RETURN(Connection connection, Connection::Create(arguments));
+  return std::make_unique<RemoteService>(std::move(connection),
+                                         std::chrono::seconds(timeout));
 }
 
 }  // namespace isokex::cli

@@ -11,6 +11,7 @@
         ],
         data = [
             "Containerfile",
+            "licences.py",
             "oci_archive.py",
             "package.py",
             "//cli:isokex",

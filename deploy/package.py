@@ -1,6 +1,5 @@
 """Packs isokexd and isokex with their libraries. Bazel runs it: see BUILD."""
 
-import json
 import os
 import re
 import shutil
@@ -11,10 +10,12 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+import licences
 from oci_archive import write_archive
 
 PROGRAMS = [Path("service/isokexd"), Path("cli/isokex")]
 LIBRARY_FOLDER = "lib/isokex"
+LICENCE_FOLDER = "share/isokex/licences"
 
 
 def environment(name: str) -> Path:
@@ -34,19 +35,13 @@ def copy(source: Path, target: Path) -> Path:
     return target
 
 
-def copy_licences(prefix: Path, files: set[str], target: Path) -> None:
-    """Copies the licence of each package that installed one of the files under the prefix."""
-    for record in prefix.glob("conda-meta/*.json"):
-        package = json.loads(record.read_text())
-        if files.isdisjoint(package["files"]):
-            continue
-        folder = target / package["name"]
-        folder.mkdir(parents=True)
-        (folder / "PACKAGE").write_text(f"{record.stem}: {package.get('license')}\n")
-        # The texts are only in the package cache, which may have been cleaned.
-        texts = Path(package.get("extracted_package_dir") or prefix, "info/licenses")
-        if texts.is_dir():
-            shutil.copytree(texts, folder, dirs_exist_ok=True)
+def erase_build_path(file: Path, prefix: Path) -> None:
+    """Libraries look for modules, settings and authorities where they were installed.
+
+    On another machine anyone might own that path. Nothing can exist below /dev/null.
+    """
+    path = os.fsencode(prefix)
+    file.write_bytes(file.read_bytes().replace(path, b"/dev/null".ljust(len(path), b"/")))
 
 
 def stage(root: Path) -> None:
@@ -59,10 +54,13 @@ def stage(root: Path) -> None:
     subprocess.run([prefix / "bin/strip", "--strip-unneeded", *programs, *libraries], check=True)
     search_path = ["--force-rpath", "--set-rpath", f"$ORIGIN/../{LIBRARY_FOLDER}"]
     subprocess.run([patchelf, *search_path, *programs], check=True)
-    licences = root / "share/isokex/licences"
-    copy_licences(prefix, {f"lib/{library.name}" for library in own}, licences)
-    # CLI11 is compiled into both programs.
-    copy_licences(environment("cli11"), {"include/CLI/CLI.hpp"}, licences)
+    for file in [*programs, *libraries]:
+        erase_build_path(file, prefix)
+    texts = root / LICENCE_FOLDER
+    files = {f"lib/{library.name}" for library in own} | {"include/nlohmann/json.hpp"}
+    licences.copy_of_packages(prefix, files, texts)
+    licences.copy_of_packages(environment("cli11"), {"include/CLI/CLI.hpp"}, texts)
+    licences.copy_of_bundled_code(prefix, texts)
 
 
 def install(root: Path, prefix: Path) -> None:
@@ -89,6 +87,7 @@ def image(root: Path, target: Path) -> None:
     for library in loaded_libraries((root / "bin").iterdir()):
         if not library.resolve().is_relative_to(root):
             copy(library, root / library.relative_to("/"))
+    licences.copy_of_glibc(root / LICENCE_FOLDER)
     version = subprocess.check_output([root / "bin/isokex", "--version"], text=True).split()[1]
     name = f"localhost/isokex:{version}"
     scratch = root.parent

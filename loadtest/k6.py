@@ -3,12 +3,12 @@
 import json
 import subprocess
 import tempfile
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from loadtest.programs import ROOT, pinned
-from loadtest.scenarios import Stage, metric, thresholds
+from loadtest.programs import ROOT, pinned, suite_kinds
+from loadtest.scenarios import OPERATIONS, Stage, metric, thresholds
 
 THRESHOLDS_FAILED = 99
 
@@ -19,6 +19,7 @@ class Target:
     seal: bool = False
     # PEM files by k6's names for them: cacerts, cert and key.
     tls: dict[str, str] = field(default_factory=dict)
+    flooding_tls: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,12 @@ class Summary:
     ) -> float:
         return float(self.metrics[metric(name, stage, operation)]["values"][statistic])
 
+    def unsent(self, stage: Stage) -> float:
+        return self.value("dropped_iterations", stage) * stage.burst * stage.batch
+
+    def worst_p99_ms(self, stage: Stage) -> float:
+        return max(self.value("latency", stage, "p(99)", operation) for operation in OPERATIONS)
+
     def broken_thresholds(self) -> list[str]:
         return sorted(
             f"{name}: {limit}"
@@ -41,10 +48,23 @@ class Summary:
         )
 
 
+def joined(runs: list[Summary]) -> Summary:
+    """Runs that followed each other, as one whose stages are in the order of their load."""
+    started = runs[0].started
+    stages = [
+        replace(stage, start=stage.start + round(run.started - started))
+        for run in runs
+        for stage in run.stages
+    ]
+    metrics = {name: value for run in runs for name, value in run.metrics.items()}
+    return Summary(sorted(stages, key=lambda stage: (stage.rate, stage.batch)), started, metrics)
+
+
 def run_k6(target: Target, stages: list[Stage], p99_ms: float | None) -> Summary:
     with tempfile.NamedTemporaryFile() as file:
         plan = asdict(target) | {
             "stages": [asdict(stage) for stage in stages],
+            "kinds": suite_kinds(),
             "thresholds": thresholds(stages, p99_ms),
             "summary": file.name,
         }

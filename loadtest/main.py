@@ -2,23 +2,20 @@
 
 import argparse
 import contextlib
-import json
-import os
 import re
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-from loadtest.certificates import self_signed
-from loadtest.k6 import Target, run_k6
-from loadtest.processes import run_server
-from loadtest.programs import ISOKEX, ISOKEXD, pinned
+from loadtest.capacity import Finding, Ramp, Trial
+from loadtest.k6 import Summary, Target, joined, run_k6
+from loadtest.programs import suite_kinds
 from loadtest.prometheus import run_prometheus
 from loadtest.report import render, stage_table
 from loadtest.scenarios import MIX, SCENARIOS, Stage
+from loadtest.targets import given_target, start_local_server
 
 
 def positive(text: str) -> int:
@@ -31,8 +28,7 @@ def suites(text: str) -> tuple[str, ...]:
     def simplified(name: str) -> str:
         return re.sub("[-_ ]", "", name).lower()
 
-    listed = json.loads(subprocess.check_output([ISOKEX, "suites", "--json"]))["suites"]
-    known = {simplified(suite["suite"]): suite["suite"] for suite in listed}
+    known = {simplified(name): name for name in suite_kinds()}
     try:
         return tuple(known[simplified(name)] for name in text.split(","))
     except KeyError as name:
@@ -44,6 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("scenario", choices=SCENARIOS)
     add("--rate", type=positive, default=50, help="exchanges a second at first (50)")
+    add("--max-rate", type=positive, default=1_000_000, help="the most that ramp may offer")
     add("--seconds", type=positive, help="the length of each stage")
     add("--suites", type=suites, default=MIX, help="taken in turn, with commas between")
     add("--p99-ms", type=positive, default=250, help="the limit on each operation's p99 (250)")
@@ -55,6 +52,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--seal", action="store_true", help="ask the target for sealed keys")
     for name in ("ca", "cert", "key"):
         add(f"--tls-{name}", type=Path, metavar="FILE", help="for the target, in PEM")
+    for name in ("cert", "key"):
+        add(f"--flood-{name}", type=Path, metavar="FILE", help="the flooding caller's, in PEM")
     arguments = parser.parse_args()
     if not arguments.target and (arguments.metrics or arguments.tls_ca):
         parser.error("--metrics and --tls-ca need --target")
@@ -66,74 +65,72 @@ def parse_arguments() -> argparse.Namespace:
         arguments.tls_cert and not arguments.tls_ca
     ):
         parser.error("--tls-cert and --tls-key go together, with --tls-ca")
+    two_callers = arguments.scenario == "flood" and bool(arguments.tls_cert)
+    if {bool(arguments.flood_cert), bool(arguments.flood_key)} != {two_callers}:
+        parser.error("--flood-cert and --flood-key go with flood and --tls-cert, which need them")
+    if arguments.max_rate < arguments.rate:
+        parser.error("--max-rate is below --rate")
     if not arguments.report.parent.is_dir():
         parser.error("--report is in a folder that does not exist")
     return arguments
 
 
-def start_local_server(
-    stack: contextlib.ExitStack, flags: list[str]
-) -> tuple[Target, list[str], str]:
-    """As in production, with TLS and sealed keys. Half of the cores are left to k6."""
-    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    certificate, key = self_signed(pinned("libraries", "openssl"), folder, "localhost")
-    subprocess.run([ISOKEX, "keyring", "add", folder / "keyring"], check=True, capture_output=True)
-    if not any(flag.startswith("--workers") for flag in flags):
-        flags = [f"--workers={max(1, len(os.sched_getaffinity(0)) // 2)}", *flags]
-    files = [f"--tls_cert={certificate}", f"--tls_key={key}", f"--keyring={folder}/keyring"]
-    server = stack.enter_context(run_server(ISOKEXD, *files, *flags))
-    backend = re.findall(r'backend="(\w+)"', server.process.output())[0]
-    target = Target(server.address, seal=True, tls={"cacerts": str(certificate)})
-    return (
-        target,
-        [server.metrics],
-        f"a local server with TLS, sealed keys, {backend} and {' '.join(flags)}",
-    )
+def run_ramp(
+    target: Target, base: Stage, p99_ms: float | None, max_rate: int
+) -> tuple[Summary, Finding]:
+    runs: list[Summary] = []
 
+    def run(stage: Stage) -> Trial:
+        runs.append(summary := run_k6(target, [stage], None))
+        print(f"stage {stage.name}: {summary.value('right', stage):.0f} right", flush=True)
+        return Trial(
+            stage,
+            refused=summary.value("refused", stage) > 0,
+            unsent=summary.unsent(stage) > 0,
+            slow=p99_ms is not None and summary.worst_p99_ms(stage) >= p99_ms,
+            faulty=bool(summary.broken_thresholds()),
+        )
 
-def given_target(arguments: argparse.Namespace) -> tuple[Target, list[str], str]:
-    files = {"cacerts": arguments.tls_ca, "cert": arguments.tls_cert, "key": arguments.tls_key}
-    tls = {name: str(path.resolve(strict=True)) for name, path in files.items() if path}
-    # One clear error now, in place of a run in which every call fails.
-    flags = [
-        f"--{flag}={tls[name]}"
-        for name, flag in zip(files, ("tls-ca", "tls-cert", "tls-key"), strict=True)
-        if name in tls
-    ]
-    health = [str(ISOKEX), "health", f"--server={arguments.target}", "--allow-plaintext", *flags]
-    if subprocess.run(health, stdout=subprocess.DEVNULL).returncode != 0:
-        raise RuntimeError("--target is not serving")
-    return Target(arguments.target, arguments.seal, tls), arguments.metrics, arguments.target
+    finding = Ramp(base, run, p99_ms).find_capacity(max_rate)
+    return joined(runs), finding
 
 
 def main() -> int:
     arguments = parse_arguments()
-    plan, seconds = SCENARIOS[arguments.scenario]
+    scenario = arguments.scenario
+    plan, seconds = SCENARIOS[scenario]
     stages = plan(Stage("", arguments.rate, arguments.seconds or seconds, arguments.suites))
+    p99_ms = None if arguments.ignore_timing else arguments.p99_ms
     with contextlib.ExitStack() as stack:
-        target, metrics, described = (
+        setting = (
             given_target(arguments)
             if arguments.target
-            else start_local_server(stack, arguments.server_flag)
+            else start_local_server(stack, arguments.server_flag, callers=scenario == "flood")
         )
+        metrics = setting.metrics
         prometheus = stack.enter_context(run_prometheus(metrics)) if metrics else None
-        print(
-            f"{arguments.scenario}: {stages[-1].start + stages[-1].seconds} s against {described}",
-            flush=True,
-        )
-        summary = run_k6(target, stages, None if arguments.ignore_timing else arguments.p99_ms)
+        length = f"{stages[-1].start + stages[-1].seconds} s"
+        length += " a stage" if scenario == "ramp" else ""
+        print(f"{scenario}: {length} against {setting.description}", flush=True)
+        finding = None
+        if scenario == "ramp":
+            summary, finding = run_ramp(setting.target, stages[0], p99_ms, arguments.max_rate)
+        else:
+            summary = run_k6(setting.target, stages, p99_ms)
         panels = prometheus.panels(summary.started, time.time()) if prometheus else []
 
     when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(summary.started))
     used = dict.fromkeys(suite for stage in stages for suite in stage.suites)
-    setting = f"{when}, against {described}. Suites: {', '.join(used)}."
-    arguments.report.write_text(render(arguments.scenario, setting, summary, panels), "utf-8")
+    about = f"{when}, against {setting.description}. Suites: {', '.join(used)}."
+    findings = [Finding(False, f"Not met: {limit}") for limit in summary.broken_thresholds()]
+    findings += [finding] if finding else []
+    arguments.report.write_text(render(scenario, about, summary, findings, panels), "utf-8")
     for row in stage_table(summary):
-        print(*(f"{cell:>10}" for cell in row))
-    for limit in summary.broken_thresholds():
-        print(f"not met: {limit}")
+        print(*(f"{cell:>11}" for cell in row))
+    for each in findings:
+        print(each.text)
     print(f"wrote {arguments.report}")
-    return 1 if summary.broken_thresholds() else 0
+    return 0 if all(each.passed for each in findings) else 1
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Where the programs are that load tests and deployment tests run."""
 
 import functools
+import json
 import os
 import shutil
 import subprocess
@@ -18,6 +19,13 @@ def pinned(environment: str, program: str) -> Path:
     """A program of tools/env/ENVIRONMENT.txt, installed on first use."""
     prefix = subprocess.check_output([ROOT / "tools/env/install.sh", environment], text=True)
     return Path(prefix.strip(), "bin", program)
+
+
+@functools.cache
+def suite_kinds() -> dict[str, str]:
+    """Each suite's kind, such as "kem", by its name."""
+    listed = json.loads(subprocess.check_output([ISOKEX, "suites", "--json"]))["suites"]
+    return {suite["suite"]: suite["kind"] for suite in listed}
 
 
 def installed(program: str) -> str:

@@ -3,12 +3,14 @@
 import math
 from html import escape
 
+from loadtest.capacity import Finding
 from loadtest.chart import line_chart, ticks
 from loadtest.k6 import Summary
 from loadtest.prometheus import POINTS_PER_SERIES, Panel, Series
 from loadtest.scenarios import OPERATIONS, OUTCOMES, Stage
 
 PERCENTILES = {"p50": "p(50)", "p99": "p(99)", "p99.9": "p(99.9)"}
+MAX_LABELS = 6  # As many as fit below a chart.
 STYLE = """
 body { font: 14px/1.4 system-ui, sans-serif; color: #222; background: #fff; margin: 1.5em auto;
        padding: 0 1em; max-width: 1400px }
@@ -26,12 +28,12 @@ th, td { padding: 2px 14px; text-align: right; border-bottom: 1px solid #e3e3e3 
 
 
 def stage_table(summary: Summary) -> list[list[str]]:
-    rows = [["stage", "offered/s", "right/s", *OUTCOMES, "not sent"]]
+    rows = [["stage", "offered/s", "right/s", *OUTCOMES, "not sent", "p99 ms"]]
     for stage in summary.stages:
         counts = [summary.value(outcome, stage) for outcome in OUTCOMES]
-        unsent = summary.value("dropped_iterations", stage) * stage.burst
-        numbers = [stage.rate, counts[0] / stage.seconds, *counts, unsent]
-        rows.append([stage.name, *(f"{number:.0f}" for number in numbers)])
+        numbers = [stage.rate, counts[0] / stage.seconds, *counts, summary.unsent(stage)]
+        p99 = "" if stage.hostile else f"{summary.worst_p99_ms(stage):.0f}"
+        rows.append([stage.name, *(f"{number:.0f}" for number in numbers), p99])
     return rows
 
 
@@ -67,8 +69,9 @@ def _figure(title: str, description: str, chart: str) -> str:
 
 
 def _client_figures(summary: Summary) -> str:
-    stages = [stage for stage in summary.stages if not stage.hostile]
-    offered: dict[float, str] = {index: f"{stage.rate}/s" for index, stage in enumerate(stages)}
+    stages = [stage for stage in summary.stages if not (stage.hostile or stage.flooding)]
+    labelled = range(0, len(stages), math.ceil(len(stages) / MAX_LABELS))
+    offered: dict[float, str] = {index: f"{stages[index].rate}/s" for index in labelled}
     axis = "Against the exchanges offered in each stage."
     rates: Series = {
         name: [(i, summary.value(name, stage) / stage.seconds) for i, stage in enumerate(stages)]
@@ -78,7 +81,7 @@ def _client_figures(summary: Summary) -> str:
     figures = [_figure("Throughput", axis, line_chart(rates, "ops", offered, 1))]
     for name, key in PERCENTILES.items():
         series: Series = {}
-        for stage, operation in _timed(summary):
+        for stage, operation in (each for each in _timed(summary) if each[0] in stages):
             seconds = summary.value("latency", stage, key, operation) / 1000
             series.setdefault(operation, []).append((stages.index(stage), seconds))
         figures.append(_figure(f"{name} latency", axis, line_chart(series, "s", offered, 1)))
@@ -95,18 +98,24 @@ def _server_figures(summary: Summary, panels: list[Panel]) -> str:
     )
 
 
-def render(scenario: str, setting: str, summary: Summary, panels: list[Panel]) -> str:
-    broken = summary.broken_thresholds()
-    verdict = "failed" if broken else "passed"
+def _paragraph(finding: Finding) -> str:
+    return f'<p class="{"passed" if finding.passed else "failed"}">{escape(finding.text)}</p>'
+
+
+def render(
+    scenario: str, setting: str, summary: Summary, findings: list[Finding], panels: list[Panel]
+) -> str:
+    verdict = "passed" if all(finding.passed for finding in findings) else "failed"
     server = _server_figures(summary, panels) or "<p>Not scraped: give --metrics.</p>"
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>isokex load test: {escape(scenario)}</title><style>{STYLE}</style>
 <h1>isokex load test: {escape(scenario)} <span class="{verdict}">{verdict}</span></h1>
 <p>{escape(setting)}</p>
-{"".join(f'<p class="failed">Not met: {escape(limit)}</p>' for limit in broken)}
+{"".join(map(_paragraph, findings))}
 <p>An exchange is three calls. It is right if both secrets agree, or if a bad key is turned down;
-refused if the server was overloaded; and not sent if all of k6's connections were busy.</p>
+refused if the server was overloaded; and not sent if all of k6's connections were busy.
+The p99 is that of the slowest operation.</p>
 {_table(stage_table(summary))}
 <h2>As callers saw it</h2><div class="charts">{_client_figures(summary)}</div>
 <h2>As the server saw it</h2><div class="charts">{server}</div>

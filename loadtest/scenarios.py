@@ -12,6 +12,7 @@ OPERATIONS = (
     "Decapsulate",
     "AcceptExchange",
     "ComputeSharedSecret",
+    "Batch",
 )
 OUTCOMES = ("right", "wrong", "refused", "failed")
 
@@ -24,7 +25,9 @@ class Stage:
     suites: tuple[str, ...]
     start: int = 0
     burst: int = 1  # Exchanges that arrive together, on one connection.
+    batch: int = 1  # Exchanges that share their calls, which are then Batches.
     connections: int = 32
+    flooding: bool = False  # Whether they come from the second caller.
     hostile: bool = False
     may_saturate: bool = False
     must_refuse: bool = False
@@ -46,20 +49,29 @@ def steady(base: Stage) -> list[Stage]:
     return [at_rate(base, "steady", base.rate)]
 
 
-def ramp(base: Stage) -> list[Stage]:
-    steps = [at_rate(base, f"x{2**step}", base.rate * 2**step) for step in range(6)]
-    return in_turn(steps[0], *(replace(step, may_saturate=True) for step in steps[1:]))
+def too_much(base: Stage, name: str) -> Stage:
+    heavy = replace(base, name=name, rate=base.rate * 32, suites=HEAVIEST, connections=64)
+    return replace(heavy, may_saturate=True, must_refuse=True)
 
 
 def overload(base: Stage) -> list[Stage]:
-    burst = 32
-    flood = replace(base, name="overload", rate=base.rate * burst, burst=burst, suites=HEAVIEST)
     return in_turn(
         at_rate(base, "before", base.rate),
-        replace(flood, connections=64, may_saturate=True, must_refuse=True),
+        replace(too_much(base, "overload"), burst=32),
         replace(at_rate(base, "draining", base.rate), seconds=10, may_saturate=True),
         at_rate(base, "recovered", base.rate),
     )
+
+
+def flood(base: Stage) -> list[Stage]:
+    """A quiet caller, alone and then beside one that floods in single calls and in Batches."""
+    rate = math.ceil(base.rate / 5)
+    quiet = in_turn(*(at_rate(base, name, rate) for name in ("alone", "quiet-1", "quiet-2")))
+    return [
+        *quiet,
+        replace(too_much(base, "flood-1"), flooding=True, start=quiet[1].start, burst=32),
+        replace(too_much(base, "flood-2"), flooding=True, start=quiet[2].start, batch=32),
+    ]
 
 
 def hostile(base: Stage) -> list[Stage]:
@@ -76,8 +88,9 @@ def soak(base: Stage) -> list[Stage]:
 # Each with its default seconds a stage.
 SCENARIOS: dict[str, tuple[Callable[[Stage], list[Stage]], int]] = {
     "steady": (steady, 30),
-    "ramp": (ramp, 10),
+    "ramp": (steady, 10),  # Its first stage. capacity.py chooses the rest as it goes.
     "overload": (overload, 10),
+    "flood": (flood, 10),
     "hostile": (hostile, 30),
     "soak": (soak, 600),
 }

@@ -36,6 +36,11 @@ cc_grpc(
     messages = ":health",
 )
 
+cc_proto(
+    name = "reflection",
+    src = "grpc/reflection/v1/reflection.proto",
+)
+
 cc_binary(
     name = "write_outline",
     srcs = ["write_outline.cc"],

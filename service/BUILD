@@ -58,6 +58,7 @@ cc_library(
         "//service/telemetry:log",
         "//service/telemetry:metrics",
         "//service/transport:grpc_server",
+        "//service/transport:process_limits",
         "@env//:absl",
     ],
 )
@@ -68,6 +69,7 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":server",
+        "//service/base:openssl_config",
         "//service/base:version",
         "//service/config:options",
         "//service/telemetry:log",

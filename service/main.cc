@@ -21,6 +21,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "service/base/openssl_config.h"
 #include "service/base/version.h"
 #include "service/config/flags.h"
 #include "service/server.h"
@@ -84,10 +85,12 @@ void ServeUntil(Server& server, const sigset_t& signals, absl::Time end) {
   }
 }
 
-// Keeps the promised time even if a peer or the log's reader holds us up.
-void ExitWithin(int seconds) {
+// Keeps the promised time even if a peer or the log's reader holds us up. A
+// later call can only shorten it.
+void ExitWithin(unsigned seconds) {
   std::signal(SIGALRM, [](int) { std::_Exit(EXIT_SUCCESS); });
-  alarm(seconds);
+  const unsigned left = alarm(seconds);
+  if (left != 0 && left < seconds) alarm(left);
 }
 
 int Serve(const Options& options) {
@@ -116,6 +119,7 @@ int Serve(const Options& options) {
              absl::Now() + absl::Seconds(options.drain_seconds));
   ExitWithin(options.grace_seconds + kLastSeconds);
   server.Shutdown();
+  ExitWithin(kLastSeconds);
   Log(LogLevel::kInfo, "stopped");
   StopLogging();
   return EXIT_SUCCESS;
@@ -141,5 +145,6 @@ int Main(const std::vector<std::string_view>& arguments) {
 }  // namespace isokex
 
 int main(int argc, char** argv) {
+  isokex::LoadOnlyNamedOpenSslConfig();
   return isokex::Main({argv + 1, argv + argc});
 }

@@ -15,6 +15,7 @@
 #include "service/base/version.h"
 #include "service/scheduler/cpu_count.h"
 #include "service/state_metrics.h"
+#include "service/transport/process_limits.h"
 
 namespace isokex {
 namespace {
@@ -57,6 +58,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
     return About("refusing to serve, since the self-test failed", passed);
   }
   if (options.workers == 0) options.workers = UsableCpus();
+  const std::vector<std::string> lowered =
+      FitOptions(ProcessLimits::OfThisProcess(), options);
   std::vector<std::unique_ptr<Computer>> computers;
   for (int i = 0; i < options.workers; ++i) {
     ABSL_ASSIGN_OR_RETURN(computers.emplace_back(), CreateComputer(options.engine));
@@ -78,6 +81,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
   }
   ABSL_RETURN_IF_ERROR(server->grpc_.Start());
 
+  for (const std::string& change : lowered) Log(LogLevel::kWarning, change);
   WarnOfBrokenSuites(options.suites);
   std::string transport = options.tls_cert.empty() ? "plaintext" : "tls";
   if (!options.tls_client_ca.empty()) transport = "mutual_tls";

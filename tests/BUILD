@@ -2,6 +2,10 @@
 
 # Each with its tags, and with the Debian packages that it installs.
 SHIPPING = {
+    "cli/retries_test": (
+        [],
+        [],
+    ),
     "deploy/chart_test": (
         ["kubernetes"],
         [],
@@ -31,6 +35,10 @@ SHIPPING = {
             "buildah",
             "prometheus",
         ],
+    ),
+    "loadtest/capacity_test": (
+        [],
+        [],
     ),
     "loadtest/rolling_restart_test": (
         ["k6"],

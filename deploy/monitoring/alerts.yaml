@@ -20,12 +20,16 @@ groups:
         labels: {severity: critical}
         annotations: {summary: Over 1% of operations are refused. Add replicas.}
       - alert: IsokexInternalErrors
-        # A series starts at its first error, which rate() cannot see.
+        # A series starts at its first error, which rate() cannot see. It is new if a scrape that
+        # succeeded 5 minutes ago lacked it, or if the process is younger than that.
         expr: |
           sum by (job) (
             rate(isokex_operation_duration_seconds_count{code="INTERNAL"}[5m]) > 0
+            or (isokex_operation_duration_seconds_count{code="INTERNAL"}
+                unless isokex_operation_duration_seconds_count{code="INTERNAL"} offset 5m)
+              and on (job, instance) isokex_build_info offset 5m
             or isokex_operation_duration_seconds_count{code="INTERNAL"}
-              unless isokex_operation_duration_seconds_count{code="INTERNAL"} offset 5m)
+              and on (job, instance) time() - process_start_time_seconds < 300)
         labels: {severity: critical}
         annotations: {summary: Operations fail inside the server. Read its log.}
       - alert: IsokexSlowQueue
@@ -56,3 +60,26 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "The files on disk are bad, so a restart would fail."}
+      - alert: IsokexAuditLogFailing
+        # A reader that stalls again and again may look healthy at every scrape.
+        expr: isokex_audit_log_healthy == 0 or rate(isokex_audit_failures_total[1m]) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "The audit log cannot be written, so results are withheld."}
+      - alert: IsokexCallerDenied
+        expr: |
+          sum by (job, caller) (
+            rate(isokex_caller_refusals_total{reason="OPERATION_NOT_ALLOWED"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: A caller keeps asking for what the policy denies it.}
+      - alert: IsokexUnknownCaller
+        expr: sum by (job) (rate(isokex_refusals_total{reason="CALLER_NOT_ALLOWED"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: A certificate that fits no caller keeps being turned away.}
+      - alert: IsokexCallerOverShare
+        expr: sum by (job, caller) (rate(isokex_caller_refusals_total{reason="OVERLOADED"}[5m])) > 1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: A caller sends more than its share of the workers can serve.}

@@ -1,6 +1,16 @@
 package(default_visibility = ["//service:above_base"])
 
 cc_library(
+    name = "cgroup",
+    srcs = ["cgroup.cc"],
+    hdrs = ["cgroup.h"],
+    deps = [
+        ":text_file",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
     name = "command_line",
     srcs = ["command_line.cc"],
     hdrs = ["command_line.h"],
@@ -19,6 +29,12 @@ cc_library(
         "//core:suite",
         "@env//:absl",
     ],
+)
+
+cc_library(
+    name = "openssl_config",
+    hdrs = ["openssl_config.h"],
+    deps = ["@env//:crypto"],
 )
 
 cc_library(

@@ -17,6 +17,17 @@
 #include "absl/strings/strip.h"
 
 namespace isokex {
+namespace {
+
+// The address that takes every connection. A kernel may lack IPv6.
+const char* EveryAddress() {
+  const int ipv6 = socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (ipv6 < 0) return "0.0.0.0";
+  close(ipv6);
+  return "::";
+}
+
+}  // namespace
 
 absl::StatusOr<ListenAddress> ListenAddress::ParseUnix(std::string_view path) {
   if (path.starts_with("///")) path.remove_prefix(2);
@@ -57,7 +68,7 @@ absl::StatusOr<ListenAddress> ListenAddress::Parse(std::string_view text) {
                           .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   if (const int error =
-          getaddrinfo(host.empty() ? "0.0.0.0" : std::string(host).c_str(),
+          getaddrinfo(host.empty() ? EveryAddress() : std::string(host).c_str(),
                       absl::StrCat(parsed.port_).c_str(), &hints, &found)) {
     return absl::InvalidArgumentError(
         absl::StrCat("cannot resolve '", host, "': ", gai_strerror(error)));

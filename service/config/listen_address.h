@@ -19,7 +19,7 @@ namespace isokex {
 // could both start on "localhost:50051".
 class ListenAddress {
  public:
-  // "HOST:PORT", "[IPV6]:PORT", ":PORT" for 0.0.0.0, or "unix:PATH".
+  // "HOST:PORT", "[IPV6]:PORT", ":PORT" for every address, or "unix:PATH".
   static absl::StatusOr<ListenAddress> Parse(std::string_view text);
 
   bool is_unix() const { return address_.ss_family == AF_UNIX; }

@@ -14,6 +14,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/status/status_macros.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "service/base/errors.h"
 
@@ -73,7 +74,7 @@ absl::StatusOr<std::vector<Certificate>> ReadCertificates(
   const auto input = Open(pem);
   std::vector<Certificate> certificates;
   while (X509* next =
-             PEM_read_bio_X509(input.get(), nullptr, NoPassword, nullptr)) {
+             PEM_read_bio_X509_AUX(input.get(), nullptr, NoPassword, nullptr)) {
     certificates.emplace_back(next);
   }
   if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) {
@@ -84,16 +85,28 @@ absl::StatusOr<std::vector<Certificate>> ReadCertificates(
   return certificates;
 }
 
+std::string_view WhyNoKey(std::string_view pem) {
+  if (absl::StrContains(pem, "ENCRYPTED")) {
+    return ": it is encrypted, which 'openssl pkey' undoes";
+  }
+  return absl::StrContains(pem, "PRIVATE KEY") ? ": it is damaged" : "";
+}
+
 // Loads the chain and the key as a handshake would, which also refuses keys
 // that are too weak.
 absl::Status CheckIdentity(const std::vector<Certificate>& chain,
-                           std::string_view key_pem) {
+                           std::string_view key_pem,
+                           std::string_view chain_flag,
+                           std::string_view key_flag) {
   const Owned<EVP_PKEY, EVP_PKEY_free> key(PEM_read_bio_PrivateKey(
       Open(key_pem).get(), nullptr, NoPassword, nullptr));
-  if (key == nullptr) return BadInput("--tls_key holds no unencrypted PEM key");
+  if (key == nullptr) {
+    return BadInput(key_flag, " holds no unencrypted PEM key",
+                    WhyNoKey(key_pem));
+  }
   if (X509_check_private_key(chain.front().get(), key.get()) != 1) {
-    return BadInput(
-        "--tls_key is not the key of --tls_cert's first certificate");
+    return BadInput(key_flag, " is not the key of ", chain_flag,
+                    "'s first certificate");
   }
   const Owned<SSL_CTX, SSL_CTX_free> context(SSL_CTX_new(TLS_server_method()));
   bool usable =
@@ -104,7 +117,7 @@ absl::Status CheckIdentity(const std::vector<Certificate>& chain,
     usable = SSL_CTX_add1_chain_cert(context.get(), chain[i].get()) == 1;
   }
   if (!usable)
-    return BadInput("--tls_cert cannot serve TLS: ", OpenSslReason());
+    return BadInput(chain_flag, " cannot serve TLS: ", OpenSslReason());
   return absl::OkStatus();
 }
 
@@ -115,7 +128,8 @@ absl::StatusOr<TlsExpiry> CheckTlsFiles(const TlsFiles& files, absl::Time now) {
   ABSL_ASSIGN_OR_RETURN(
       const std::vector<Certificate> chain,
       ReadCertificates("--tls_cert", files.certificate_chain));
-  ABSL_RETURN_IF_ERROR(CheckIdentity(chain, files.private_key));
+  ABSL_RETURN_IF_ERROR(
+      CheckIdentity(chain, files.private_key, "--tls_cert", "--tls_key"));
   ABSL_RETURN_IF_ERROR(CheckDates("--tls_cert", chain.front(), now));
   TlsExpiry expiry = {EarliestExpiry(chain)};
   if (!files.client_ca) return expiry;
@@ -130,6 +144,19 @@ absl::StatusOr<TlsExpiry> CheckTlsFiles(const TlsFiles& files, absl::Time now) {
   }
   expiry.client_ca = EarliestExpiry(authorities);
   return expiry;
+}
+
+absl::Status CheckClientIdentity(std::string_view certificate_chain,
+                                 std::string_view private_key) {
+  const absl::Cleanup forget_errors = [] { ERR_clear_error(); };
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Certificate> chain,
+                        ReadCertificates("--tls-cert", certificate_chain));
+  return CheckIdentity(chain, private_key, "--tls-cert", "--tls-key");
+}
+
+absl::Status CheckServerAuthorities(std::string_view authorities) {
+  const absl::Cleanup forget_errors = [] { ERR_clear_error(); };
+  return ReadCertificates("--tls-ca", authorities).status();
 }
 
 }  // namespace isokex

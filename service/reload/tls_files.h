@@ -28,6 +28,11 @@ struct TlsExpiry {
 // An error names the flag of the file at fault.
 absl::StatusOr<TlsExpiry> CheckTlsFiles(const TlsFiles& files, absl::Time now);
 
+// For the command, which has a client's files and spells its flags with dashes.
+absl::Status CheckClientIdentity(std::string_view certificate_chain,
+                                 std::string_view private_key);
+absl::Status CheckServerAuthorities(std::string_view authorities);
+
 }  // namespace isokex
 
 #endif  // ISOKEX_SERVICE_RELOAD_TLS_FILES_H_

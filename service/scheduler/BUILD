@@ -41,8 +41,5 @@ cc_library(
     name = "cpu_count",
     srcs = ["cpu_count.cc"],
     hdrs = ["cpu_count.h"],
-    deps = [
-        "//service/base:text_file",
-        "@env//:absl",
-    ],
+    deps = ["//service/base:cgroup"],
 )

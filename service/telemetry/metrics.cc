@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_replace.h"
 #include "core/base/reason_table.h"
 #include "service/telemetry/process_metrics.h"
 
@@ -187,10 +188,12 @@ Metrics::~Metrics() = default;
 absl::StatusOr<int> Metrics::Serve(const std::string& address,
                                    std::function<void(Scrape&)> read_state) {
   state_->collector = std::make_shared<StateCollector>(std::move(read_state));
+  // As for gRPC, [::] takes IPv4 too, which CivetWeb spells "+PORT".
+  const std::string ports = absl::StrReplaceAll(address, {{"[::]:", "+"}});
   try {
     // The timeout frees a thread from a peer that connects and says nothing.
     state_->exposer = std::make_unique<prometheus::Exposer>(
-        std::vector<std::string>{"listening_ports", address, "num_threads", "4",
+        std::vector<std::string>{"listening_ports", ports, "num_threads", "4",
                                  "request_timeout_ms", "2000"});
   } catch (const std::exception& error) {
     return absl::UnavailableError(error.what());

@@ -1,14 +1,14 @@
 #include "service/telemetry/process_metrics.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
 #include <cstddef>
 #include <ctime>
-#include <filesystem>
+#include <mutex>
 #include <string_view>
-#include <system_error>
 #include <vector>
 
 #include "absl/strings/numbers.h"
@@ -20,14 +20,31 @@ namespace {
 
 const std::time_t kStartTime = std::time(nullptr);
 
-size_t CountEntries(const char* folder) {
-  size_t count = 0;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end;
-       entry != end; entry.increment(error)) {
-    ++count;
+// A folder of /proc that is kept open, so that it can still be read when
+// connections have taken every descriptor. Thread-safe.
+class OpenFolder {
+ public:
+  explicit OpenFolder(const char* path) : folder_(opendir(path)) {}
+
+  size_t CountEntries() {
+    if (folder_ == nullptr) return 0;
+    const std::scoped_lock lock(mutex_);
+    rewinddir(folder_);
+    size_t count = 0;
+    while (const dirent* entry = readdir(folder_)) {
+      if (entry->d_name[0] != '.') ++count;
+    }
+    return count;
   }
-  return count;
+
+ private:
+  DIR* const folder_;
+  std::mutex mutex_;
+};
+
+size_t Threads() {
+  static OpenFolder threads("/proc/self/task");
+  return threads.CountEntries();
 }
 
 }  // namespace
@@ -45,7 +62,10 @@ size_t ResidentBytes() {
   return pages * sysconf(_SC_PAGESIZE);
 }
 
-size_t OpenFiles() { return CountEntries("/proc/self/fd"); }
+size_t OpenFiles() {
+  static OpenFolder files("/proc/self/fd");
+  return files.CountEntries();
+}
 
 void ScrapeProcess(Scrape& scrape) {
   timespec cpu = {};
@@ -54,7 +74,7 @@ void ScrapeProcess(Scrape& scrape) {
                  absl::ToDoubleSeconds(absl::DurationFromTimespec(cpu)));
   scrape.Gauge("process_resident_memory_bytes", "Resident memory.",
                ResidentBytes());
-  scrape.Gauge("process_threads", "Threads.", CountEntries("/proc/self/task"));
+  scrape.Gauge("process_threads", "Threads.", Threads());
   scrape.Gauge("process_open_fds", "Open files and sockets.", OpenFiles());
   scrape.Gauge("process_start_time_seconds", "When the process started.",
                kStartTime);

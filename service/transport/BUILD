@@ -10,6 +10,33 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "process_limits",
+    srcs = ["process_limits.cc"],
+    hdrs = ["process_limits.h"],
+    deps = [
+        ":memory_guard",
+        "//service/base:cgroup",
+        "//service/config:options",
+        "//service/telemetry:metrics",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "reflection",
+    srcs = ["reflection.cc"],
+    hdrs = ["reflection.h"],
+    deps = [
+        "//core:suite",
+        "//proto:health",
+        "//proto:reflection",
+        "//service/handler:wire",
+        "@env//:absl",
+        "@env//:protobuf",
+    ],
+)
+
 # The only target of the server that links gRPC.
 cc_library(
     name = "grpc_server",
@@ -18,6 +45,7 @@ cc_library(
         "accepted_sockets.h",
         "connection_shares.cc",
         "connection_shares.h",
+        "call_gate.h",
         "grpc_server.cc",
         "health_service.cc",
         "health_service.h",
@@ -39,8 +67,9 @@ cc_library(
     hdrs = ["grpc_server.h"],
     deps = [
         ":memory_guard",
-        "//proto:health_grpc",
-        "//proto:key_exchange_grpc",
+        ":reflection",
+        "//proto:health",
+        "//service/base:cgroup",
         "//service/base:errors",
         "//service/base:pushback",
         "//service/call",
@@ -49,6 +78,6 @@ cc_library(
         "//service/policy:caller_policy",
         "//service/reload:tls_files",
         "@env//:absl",
-        "@env//:grpc_reflection",
+        "@env//:grpc",
     ],
 )

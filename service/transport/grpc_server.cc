@@ -1,14 +1,15 @@
 #include "service/transport/grpc_server.h"
 
 #include <grpc/grpc.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/security/tls_certificate_provider.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <cstdlib>
 #include <deque>
 #include <future>
@@ -18,9 +19,9 @@
 #include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
 #include "absl/time/clock.h"
-#include "grpc/health/v1/health.grpc.pb.h"
-#include "isokex/v1/key_exchange.grpc.pb.h"
+#include "service/base/cgroup.h"
 #include "service/base/errors.h"
+#include "service/transport/call_gate.h"
 #include "service/transport/connection_shares.h"
 #include "service/transport/health_service.h"
 #include "service/transport/identity.h"
@@ -29,6 +30,7 @@
 #include "service/transport/memory_guard.h"
 #include "service/transport/probe_port.h"
 #include "service/transport/receiver.h"
+#include "service/transport/reflection.h"
 #include "service/transport/room_check.h"
 
 namespace isokex {
@@ -36,10 +38,27 @@ namespace {
 
 namespace tls = grpc::experimental;
 
-// Reflection is a synchronous service, with a thread for each stream.
-constexpr int kReflectionThreads = 4;
 // At shutdown, the time that calls already on the wire get to arrive.
 constexpr absl::Duration kQuietPeriod = absl::Seconds(2);
+constexpr absl::Duration kCatchUpTime = absl::Seconds(1);
+
+class ReflectionStream final : public Rpc::Responder {
+ public:
+  explicit ReflectionStream(Rpc& rpc) : rpc_(rpc) {}
+
+  bool takes_many_requests() const override { return true; }
+  void OnRequest(ByteView request) override {
+    absl::StatusOr<SecretBytes> answer = AnswerReflection(request);
+    if (answer.ok()) {
+      rpc_.Write(*std::move(answer));
+    } else {
+      rpc_.Finish(answer.status());
+    }
+  }
+
+ private:
+  Rpc& rpc_;
+};
 
 // One gRPC server on one address.
 struct Listener {
@@ -67,8 +86,10 @@ struct Listener {
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
     const Options& options,
     const std::shared_ptr<tls::InMemoryCertificateProvider>& certificates,
-    const PolicyInForce& policy, ConnectionShares* connections) {
-  if (options.tls_cert.empty()) return grpc::InsecureServerCredentials();
+    const PolicyInForce& policy, ConnectionShares* connections,
+    const std::shared_ptr<CallGate>& gate) {
+  if (options.tls_cert.empty())
+    return std::make_shared<PlaintextCredentials>(*gate);
   ABSL_ASSIGN_OR_RETURN(tls::TlsServerCredentialsOptions settings,
                         tls::TlsServerCredentialsOptions::Create(certificates));
   settings.set_min_tls_version(grpc_tls_version::TLS1_3);
@@ -80,7 +101,9 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
   if (connections != nullptr) {
     settings.set_certificate_verifier(CheckForRoom(policy, *connections));
   }
-  return tls::TlsServerCredentials(settings);
+  auto credentials = tls::TlsServerCredentials(settings);
+  credentials->SetAuthMetadataProcessor(gate);
+  return credentials;
 }
 
 }  // namespace
@@ -94,26 +117,21 @@ void KeepSocketsOffGrpcThreadPool() {
 struct GrpcServer::State {
   absl::Status StartMain() {
     ABSL_ASSIGN_OR_RETURN(const auto credentials,
-                          MakeCredentials(options, certificates, services.policy, connections.get()));
-    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+                          MakeCredentials(options, certificates, services.policy, connections.get(), gate));
     grpc::ServerBuilder builder;
     SetLimits(options, builder);
-    builder.SetResourceQuota(quota.SetMaxThreads(kReflectionThreads));
-    // Reflection lists only the services that are registered by name. These two
-    // are registered for a host that is too long for any call to name, so every
-    // call goes to the generic service.
-    const std::string no_host(kMaxHeaderBytes + 1, 'x');
-    builder.RegisterService(no_host, &listed_key_exchange);
-    builder.RegisterService(no_host, &listed_health);
+    builder.SetResourceQuota(quota);
     for (int i = 0; i < ReceiverCount(options); ++i) {
       queues.push_back(builder.AddCompletionQueue());
     }
-    main.calls.route = [this](Rpc& rpc) {
-      auto responder = key_exchange.Route(rpc);
-      if (responder != nullptr) return responder;
+    main.calls.route = [this](Rpc& rpc) -> std::unique_ptr<Rpc::Responder> {
+      if (auto responder = key_exchange.Route(rpc)) return responder;
       if (connections != nullptr) {
         connections->Note(rpc.context().peer(),
                           Identify(rpc.c_call(), services.policy).share);
+      }
+      if (IsReflectionPath(rpc.context().method())) {
+        return std::make_unique<ReflectionStream>(rpc);
       }
       return health.Route(rpc);
     };
@@ -139,14 +157,15 @@ struct GrpcServer::State {
           : nullptr;
   KeyExchangeService key_exchange{services, connections.get()};
   HealthService health;
-  v1::KeyExchangeService::AsyncService listed_key_exchange;
-  grpc::health::v1::Health::AsyncService listed_health;
+  std::shared_ptr<CallGate> gate = std::make_shared<CallGate>();
   std::shared_ptr<tls::InMemoryCertificateProvider> certificates =
       std::make_shared<tls::InMemoryCertificateProvider>();
   grpc::ResourceQuota quota;
-  MemoryGuard memory{MemoryMarks(options), [this](bool exhausted) {
-                       quota.Resize(QuotaBytes(options, exhausted));
-                     }};
+  size_t memory_limit = CgroupMemoryLimit().value_or(SIZE_MAX);
+  MemoryGuard memory{
+      MemoryMarks(options, memory_limit), [this](bool exhausted) {
+        quota.Resize(QuotaBytes(options, memory_limit, exhausted));
+      }};
   std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues;
   std::shared_ptr<ProbePort> probe_port;
   Listener main;
@@ -201,6 +220,12 @@ void GrpcServer::ReportNotServing() { state_->health.ReportNotServing(); }
 void GrpcServer::Shutdown(absl::Duration grace) {
   State& state = *state_;
   const absl::Time deadline = absl::Now() + grace;
+  // gRPC's shutdown cancels the calls that have passed the gate and that no
+  // receiver has taken yet, so none may be left, even with no grace period.
+  state.gate->Close();
+  const absl::Time caught_up_by =
+      std::max(deadline, absl::Now() + kCatchUpTime);
+  for (Receiver& receiver : state.receivers) receiver.CatchUp(caught_up_by);
   const std::future<void> stopped = std::async(std::launch::async, [&] {
     state.main.server->Shutdown(absl::ToChronoTime(deadline));
   });

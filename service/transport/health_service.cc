@@ -44,6 +44,29 @@ class HealthService::Check final : public Rpc::Responder {
   Rpc& rpc_;
 };
 
+class HealthService::List final : public Rpc::Responder {
+ public:
+  List(const HealthService& service, Rpc& rpc) : service_(service), rpc_(rpc) {}
+
+  void OnRequest(ByteView request) override { rpc_.Finish(Answer(request)); }
+
+ private:
+  absl::StatusOr<SecretBytes> Answer(ByteView bytes) const {
+    grpc::health::v1::HealthListRequest request;
+    ABSL_RETURN_IF_ERROR(Parse(bytes, request));
+    Health health;
+    health.set_status(service_.serving_ ? Health::SERVING
+                                        : Health::NOT_SERVING);
+    grpc::health::v1::HealthListResponse response;
+    (*response.mutable_statuses())[""] = health;
+    (*response.mutable_statuses())[std::string(kServiceName)] = health;
+    return Serialize(response);
+  }
+
+  const HealthService& service_;
+  Rpc& rpc_;
+};
+
 // It is in the service's set from its request until its caller goes.
 class HealthService::Watch final : public Rpc::Responder {
  public:
@@ -98,6 +121,9 @@ std::unique_ptr<Rpc::Responder> HealthService::Route(Rpc& rpc) {
   const std::string& path = rpc.context().method();
   if (path == "/grpc.health.v1.Health/Check") {
     return std::make_unique<Check>(*this, rpc);
+  }
+  if (path == "/grpc.health.v1.Health/List") {
+    return std::make_unique<List>(*this, rpc);
   }
   if (path == "/grpc.health.v1.Health/Watch") {
     return std::make_unique<Watch>(*this, rpc);

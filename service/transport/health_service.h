@@ -24,6 +24,7 @@ class HealthService {
 
  private:
   class Check;
+  class List;
   class Watch;
 
   std::atomic<bool> serving_ = true;

@@ -29,6 +29,8 @@ constexpr int kHandshakeTimeoutMs = 10'000;
 // Long enough for a connection that is too old to finish the largest Batch.
 constexpr int kConnectionAgeGraceMs = 300'000;
 constexpr int kSpareConnections = 32;
+// A client that keeps pinging more often than this is disconnected.
+constexpr int kMinPingIntervalMs = 1000;
 constexpr int kProbeConnections = 64;
 constexpr int kProbeStreams = 16;
 constexpr int kProbeMessageBytes = 4096;
@@ -39,6 +41,11 @@ void SetCommonLimits(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS,
                              kHandshakeTimeoutMs);
+  // gRPC would allow a ping every 5 minutes, and every 2 hours between calls.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(
+      GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+      kMinPingIntervalMs);
   // gRPC refuses a growing share of the calls between these two sizes.
   builder.AddChannelArgument(GRPC_ARG_MAX_METADATA_SIZE, kMaxHeaderBytes / 2);
   builder.AddChannelArgument(GRPC_ARG_ABSOLUTE_MAX_METADATA_SIZE,
@@ -101,17 +108,20 @@ int ReceiverCount(const Options& options) {
   return 1 + (options.workers / kWorkersPerReceiver);
 }
 
-MemoryGuard::Marks MemoryMarks(const Options& options) {
+MemoryGuard::Marks MemoryMarks(const Options& options, size_t memory_limit) {
   const size_t is_short = kBaseBytes + (options.max_queue_mib * kMib) +
                           (options.workers * kWorkerBytes);
-  return {is_short, is_short + kOvershootBytes +
-                        (ReceiverCount(options) * Receiver::kReadsWhenShort *
-                         kMaxMessageBytes)};
+  return {is_short,
+          is_short + kOvershootBytes +
+              (ReceiverCount(options) * Receiver::kReadsWhenShort *
+               kMaxMessageBytes),
+          memory_limit};
 }
 
-size_t QuotaBytes(const Options& options, bool exhausted) {
-  return exhausted ? std::max(options.max_queue_mib * kMib, kMinQuotaBytes)
-                   : kNoQuota;
+size_t QuotaBytes(const Options& options, size_t memory_limit, bool exhausted) {
+  if (!exhausted) return kNoQuota;
+  return std::min(std::max(options.max_queue_mib * kMib, kMinQuotaBytes),
+                  memory_limit / 4);
 }
 
 }  // namespace isokex

@@ -26,9 +26,10 @@ void SetProbeLimits(grpc::ServerBuilder& builder);
 // newcomer can show whose it is. 0 unless callers share the connections.
 int SpareConnections(const Options& options);
 int ReceiverCount(const Options& options);
-MemoryGuard::Marks MemoryMarks(const Options& options);
+// `memory_limit` is that of the process, in bytes.
+MemoryGuard::Marks MemoryMarks(const Options& options, size_t memory_limit);
 // gRPC's quota. Beyond it, gRPC ends streams and connections of its choice.
-size_t QuotaBytes(const Options& options, bool exhausted);
+size_t QuotaBytes(const Options& options, size_t memory_limit, bool exhausted);
 
 }  // namespace isokex
 

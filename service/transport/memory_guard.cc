@@ -19,8 +19,6 @@ constexpr double kBytesPerSecond = 2e9;
 constexpr absl::Duration kShortestPause = absl::Milliseconds(5);
 // Counting the connections and trimming the heap are costly, so they are rare.
 constexpr std::chrono::seconds kReviewInterval(1);
-// What a connection holds for as long as it is open, with TLS.
-constexpr size_t kConnectionBytes = size_t{128} << 10;
 
 size_t Excess(size_t bytes, size_t over) {
   return bytes - std::min(bytes, over);
@@ -44,19 +42,24 @@ void MemoryGuard::Watch() {
   while (!stopped_.WaitForNotificationWithTimeout(pause)) {
     const size_t resident = ResidentBytes();
     const auto now = std::chrono::steady_clock::now();
-    const bool review = resident >= marks_.is_short && now >= next_review;
+    const bool review =
+        resident >= std::min(marks_.is_short, marks_.limit / 2) &&
+        now >= next_review;
     if (review) {
       next_review = now + kReviewInterval;
       for_connections = OpenFiles() * kConnectionBytes;
     }
-    const size_t used = Excess(resident, for_connections);
-    is_short_ = used >= marks_.is_short;
-    set_exhausted_(used >= marks_.is_exhausted);
+    const size_t first_mark =
+        std::min(marks_.is_short + for_connections, marks_.limit / 2);
+    const size_t second_mark =
+        std::min(marks_.is_exhausted + for_connections, marks_.limit / 4 * 3);
+    is_short_ = resident >= first_mark;
+    set_exhausted_(resident >= second_mark);
     // Freed memory stays resident, and would make a shortage last for ever.
     if (review && is_short_) malloc_trim(0);
-    pause = std::max(
-        kShortestPause,
-        absl::Seconds(Excess(marks_.is_short, used) / kBytesPerSecond));
+    pause =
+        std::max(kShortestPause,
+                 absl::Seconds(Excess(first_mark, resident) / kBytesPerSecond));
   }
 }
 

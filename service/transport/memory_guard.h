@@ -16,10 +16,16 @@ namespace isokex {
 
 class MemoryGuard {
  public:
-  // In resident bytes, besides what the open connections need.
+  // What a connection holds for as long as it is open, with TLS.
+  static constexpr size_t kConnectionBytes = size_t{128} << 10;
+
   struct Marks {
+    // In resident bytes, besides what the open connections need.
     size_t is_short;
     size_t is_exhausted;
+    // Where the process is killed. Whatever the connections need, memory is
+    // short at half of it, and exhausted at three quarters.
+    size_t limit;
   };
 
   // Measures on a thread of its own, the more often the less room there is,

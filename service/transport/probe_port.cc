@@ -8,7 +8,6 @@
 #include <optional>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace isokex {
 namespace {
@@ -41,15 +40,6 @@ struct NoAllocators : events::MemoryAllocatorFactory {
   }
 };
 
-// gRPC gives every server the reflection plug-in, unless an option removes it.
-struct WithoutPlugins : grpc::ServerBuilderOption {
-  void UpdateArguments(grpc::ChannelArguments* /*arguments*/) override {}
-  void UpdatePlugins(std::vector<std::unique_ptr<grpc::ServerBuilderPlugin>>*
-                         plugins) override {
-    plugins->clear();
-  }
-};
-
 }  // namespace
 
 ProbePort::ProbePort(ListenAddress address, grpc::ServerCompletionQueue& queue,
@@ -59,7 +49,6 @@ ProbePort::ProbePort(ListenAddress address, grpc::ServerCompletionQueue& queue,
       queue_(queue),
       unused_queue_(builder.AddCompletionQueue()),
       engine_(events::GetDefaultEventEngine()) {
-  builder.SetOption(std::make_unique<WithoutPlugins>());
   builder.experimental().AddPassiveListener(grpc::InsecureServerCredentials(),
                                             entrance_);
 }

@@ -39,6 +39,11 @@ Receiver::~Receiver() {
   thread_.join();
 }
 
+void Receiver::CatchUp(absl::Time deadline) {
+  catching_up_ = true;
+  caught_up_.WaitForNotificationWithDeadline(deadline);
+}
+
 void Receiver::Run() {
   pthread_setname_np(pthread_self(), "isokex-receiver");
   Clock::time_point next_memory_check;
@@ -46,10 +51,15 @@ void Receiver::Run() {
   while (!stopping_ || !rpcs_.empty()) {
     void* tag = nullptr;
     bool ok = false;
+    const bool catching_up = catching_up_;
+    const int wait_ms = catching_up ? 0 : kWaitMs;
     if (queue_.AsyncNext(&tag, &ok,
-                         gpr_time_from_millis(kWaitMs, GPR_TIMESPAN)) ==
+                         gpr_time_from_millis(wait_ms, GPR_TIMESPAN)) ==
         grpc::CompletionQueue::GOT_EVENT) {
       Dispatch(*static_cast<Rpc::Event*>(tag), ok);
+    } else if (catching_up) {
+      catching_up_ = false;
+      caught_up_.Notify();
     }
     SendDeferredReplies();
     const Clock::time_point now = Clock::now();

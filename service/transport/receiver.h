@@ -16,6 +16,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/synchronization/notification.h"
+#include "absl/time/time.h"
 #include "service/transport/memory_guard.h"
 #include "service/transport/rpc.h"
 
@@ -33,6 +35,10 @@ class Receiver {
   // Waits for the last calls. The servers must have shut down.
   ~Receiver();
 
+  // Returns once it has taken every call that gRPC had read by now, or at the
+  // deadline. To be called once, from another thread.
+  void CatchUp(absl::Time deadline);
+
  private:
   void Run();
   void AwaitCall(Rpc::Source& source);
@@ -49,6 +55,8 @@ class Receiver {
   // The calls in progress, and for each source the one that is yet to arrive.
   absl::flat_hash_map<Rpc*, std::unique_ptr<Rpc>> rpcs_;
   std::atomic<bool> stopping_ = false;
+  std::atomic<bool> catching_up_ = false;
+  absl::Notification caught_up_;
   const Rpc::DeferReply defer_reply_ =
       std::bind_front(&Receiver::DeferReply, this);
 

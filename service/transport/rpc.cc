@@ -55,6 +55,8 @@ void Rpc::Handle(Event::Kind kind, bool ok) {
       OnRead(ok);
       break;
     case Event::kWritten:
+      replied_at_ = kNever;
+      if (responder_->takes_many_requests()) AwaitRequest();
       responder_->OnWritten();
       return;
     case Event::kFinished:
@@ -74,6 +76,10 @@ void Rpc::OnArrived() {
     Finish(absl::UnimplementedError("this port serves no such method"));
     return;
   }
+  AwaitRequest();
+}
+
+void Rpc::AwaitRequest() {
   ++events_left_;
   reading_since_ = Clock::now();
   stream_.Read(&request_, &read_);
@@ -87,6 +93,8 @@ void Rpc::OnRead(bool ok) {
     has_request_ = true;
     responder_->OnRequest(TakeBytes(request_));
     if (cancelled_) responder_->OnCancelled();
+  } else if (responder_->takes_many_requests()) {
+    stream_.Finish(grpc::Status::OK, &finished_);
   } else {
     // If gRPC has ended the call, as for too long a message, its status wins.
     Finish(absl::InternalError("the call has no request"));
@@ -94,6 +102,7 @@ void Rpc::OnRead(bool ok) {
 }
 
 void Rpc::Write(SecretBytes message) {
+  replied_at_ = Clock::now();
   stream_.Write(ToBuffer(std::move(message)), &written_);
 }
 

@@ -33,6 +33,9 @@ class Rpc {
     // The caller has gone, or the deadline has passed. Only after OnRequest.
     virtual void OnCancelled() {}
     virtual void OnWritten() {}
+    // If so, each Write is followed by the next OnRequest, and the call ends by
+    // itself once the caller has no more.
+    virtual bool takes_many_requests() const { return false; }
     // Whether a shortage of memory may end the call before its request is read.
     virtual bool may_be_refused() const { return false; }
     // If so, this must finish the call with `why`, in place of OnRequest.
@@ -86,6 +89,7 @@ class Rpc {
   static constexpr Clock::time_point kNever = Clock::time_point::max();
 
   void OnArrived();
+  void AwaitRequest();
   void OnRead(bool ok);
 
   Source& source_;

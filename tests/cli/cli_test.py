@@ -154,6 +154,41 @@ class OverMutualTls(InProcess):
         self.server.process.stop()
         self.assertEqual(self.call("health", 3)["error"]["code"], "UNAVAILABLE")
 
+    def test_a_bad_tls_file_is_named_before_any_call(self) -> None:
+        for name in ["client.key", "client.crt", "ca.crt"]:
+            lines = Path(name).read_text().splitlines()
+            Path(f"cut-{name}").write_text("\n".join(lines[:1] + lines[2:]))
+        Path("utf16.key").write_text(Path("client.key").read_text(), "utf-16")
+        for good, bad, cause in [
+            ("client.key", "cut-client.key", "--tls-key holds no unencrypted PEM key: it is dam"),
+            ("client.key", "encrypted.key", "it is encrypted"),
+            ("client.key", "server.key", "--tls-key is not the key of --tls-cert"),
+            ("client.key", "client.crt", "--tls-key holds no"),
+            ("client.key", "utf16.key", "UTF-16"),
+            ("client.crt", "cut-client.crt", "--tls-cert: certificate 1 is damaged"),
+            ("ca.crt", "cut-ca.crt", "--tls-ca: certificate 1 is damaged"),
+        ]:
+            self.isokex(f"health {self.where.replace(good, bad)}", 2)
+            self.assertIn(cause, self.stderr)
+
+    def test_tls_files_may_come_from_windows(self) -> None:
+        for file in map(Path, ["client.key", "client.crt", "ca.crt"]):
+            file.write_text(file.read_text(), "utf-8-sig", newline="\r\n")
+        self.assertEqual(self.call("health"), {"status": "SERVING"})
+
+    def test_a_refused_connection_names_its_cause_at_any_address(self) -> None:
+        for host in ["127.0.0.1", "localhost"]:
+            where = self.where.replace("127.0.0.1", host)
+            for flags, cause in {
+                where.partition(" --tls-cert")[0]: "may want a client certificate",
+                where.partition(" --tls-ca")[0]: "may want TLS",
+                where.replace("client.", "stranger."): "may refuse --tls-cert",
+                where.replace("ca.crt", "stranger.crt"): "certificate verify failed",
+                where.replace("server.test", "other.test"): "other.test",
+            }.items():
+                self.isokex(f"health {flags}", 3)
+                self.assertIn(cause, self.stderr)
+
 
 class WithoutAServer(Case):
     def test_usage_errors(self) -> None:

@@ -1,4 +1,5 @@
-// Writes ca, server and client, each as .crt and .key, into the current folder.
+// Writes the identities that the tests of the command need, each as .crt and
+// .key, into the current folder.
 
 #include <fstream>
 #include <string>
@@ -14,5 +15,8 @@ int main() {
   const Identity authority = MakeAuthority({"authority"});
   write("ca", authority);
   write("server", Issue(authority, {"server", "DNS:server.test"}));
-  write("client", Issue(authority, {"client", "DNS:client.test"}));
+  const Identity client = Issue(authority, {"client", "DNS:client.test"});
+  write("client", client);
+  write("encrypted", {client.certificate, Encrypted(client.key)});
+  write("stranger", MakeAuthority({"stranger"}));
 }

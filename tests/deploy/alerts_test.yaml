@@ -52,6 +52,15 @@ tests:
         values: _x6 1x10 2x5
       - series: 'isokex_operation_duration_seconds_count{job="isokex", code="OK"}'
         values: 0+9x22
+      - series: 'isokex_build_info{job="isokex"}'
+        values: 1x22
+      # An old error, and a scrape that is missed at 9m.
+      - series: 'isokex_operation_duration_seconds_count{job="missed", code="INTERNAL"}'
+        values: 1x8 stale 1x12
+      - series: 'isokex_build_info{job="missed"}'
+        values: 1x8 stale 1x12
+      - series: 'process_start_time_seconds{job="missed"}'
+        values: -9000x8 stale -9000x12
     alert_rule_test:
       - {alertname: IsokexInternalErrors, eval_time: 5m}
       - alertname: IsokexInternalErrors
@@ -61,6 +70,16 @@ tests:
             exp_annotations: {summary: Operations fail inside the server. Read its log.}
       - {alertname: IsokexInternalErrors, eval_time: 14m}
       - {alertname: IsokexInternalErrors, eval_time: 18m, exp_alerts: *internal}
+  # An error in a replica's first minutes.
+  - interval: 1m
+    input_series:
+      - series: 'isokex_operation_duration_seconds_count{job="isokex", code="INTERNAL"}'
+        values: _x10 1x10
+      - series: 'process_start_time_seconds{job="isokex"}'
+        values: _x10 590x10
+    alert_rule_test:
+      - {alertname: IsokexInternalErrors, eval_time: 12m, exp_alerts: *internal}
+      - {alertname: IsokexInternalErrors, eval_time: 16m}
   - interval: 1m
     input_series:
       - series: 'isokex_queue_duration_seconds_bucket{job="slow", le="0.25"}'
@@ -136,3 +155,53 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, source: tls}
             exp_annotations: {summary: "The files on disk are bad, so a restart would fail."}
+  - interval: 15s
+    input_series:
+      - series: 'isokex_audit_log_healthy{instance="full"}'
+        values: 0x20
+      - series: 'isokex_audit_log_healthy{instance="stalling"}'
+        values: 1x20
+      - series: 'isokex_audit_failures_total{instance="stalling"}'
+        values: 0+3x20
+      - series: 'isokex_audit_failures_total{instance="once"}'
+        values: 0x4 3x15
+    alert_rule_test:
+      - {alertname: IsokexAuditLogFailing, eval_time: 1m}
+      - alertname: IsokexAuditLogFailing
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: full}
+            exp_annotations: &audit {summary: "The audit log cannot be written, so results are withheld."}
+          - exp_labels: {severity: critical, instance: stalling}
+            exp_annotations: *audit
+  - interval: 1m
+    input_series:
+      - series: 'isokex_caller_refusals_total{job="isokex", caller="web", reason="OPERATION_NOT_ALLOWED"}'
+        values: 0+1x20
+      - series: 'isokex_caller_refusals_total{job="isokex", caller="web", reason="OVERLOADED"}'
+        values: 0+30x20
+      - series: 'isokex_caller_refusals_total{job="isokex", caller="bulk", reason="OVERLOADED"}'
+        values: 0+120x20
+      - series: 'isokex_refusals_total{job="isokex", reason="CALLER_NOT_ALLOWED"}'
+        values: 0+1x20
+      - series: 'isokex_refusals_total{job="once", reason="CALLER_NOT_ALLOWED"}'
+        values: 0 1x20
+    alert_rule_test:
+      - {alertname: IsokexCallerDenied, eval_time: 9m}
+      - {alertname: IsokexUnknownCaller, eval_time: 9m}
+      - {alertname: IsokexCallerOverShare, eval_time: 9m}
+      - alertname: IsokexCallerDenied
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: isokex, caller: web}
+            exp_annotations: {summary: A caller keeps asking for what the policy denies it.}
+      - alertname: IsokexUnknownCaller
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: isokex}
+            exp_annotations: {summary: A certificate that fits no caller keeps being turned away.}
+      - alertname: IsokexCallerOverShare
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: isokex, caller: bulk}
+            exp_annotations: {summary: A caller sends more than its share of the workers can serve.}

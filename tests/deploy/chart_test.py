@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import secrets
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ from loadtest.programs import ISOKEX, ISOKEXD, ROOT, pinned
 from tests.newcomer import blocks
 
 CHART = ROOT / "deploy/helm/isokex"
+HOLDERS = {"Secret", "ConfigMap"}
 RESTRICTED = [f"pod-security.kubernetes.io/{mode}=restricted" for mode in ("enforce", "warn")]
 
 
@@ -84,7 +86,7 @@ class Chart(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         items = json.loads(done.stdout)["items"]
         return {
-            item["metadata"]["name"] if item["kind"] == "Secret" else item["kind"]: item
+            item["metadata"]["name"] if item["kind"] in HOLDERS else item["kind"]: item
             for item in items
         }
 
@@ -106,18 +108,49 @@ class Chart(unittest.TestCase):
         self.succeed("helm", "install", "installed", CHART, *values)
         self.check_pod_would_serve(objects)
 
-    def check_pod_would_serve(self, objects: dict[str, dict]) -> None:
-        """Runs isokexd with the pod's arguments, and its Secrets where it mounts them."""
+    def test_a_policy_and_an_audit_log(self) -> None:
+        policy = {"callers": [{"name": "ours", "certificates": ["localhost"]}]}
+        (self.folder / "policy").write_text(json.dumps(policy), "utf-8-sig")
+        subprocess.run([ISOKEX, "keyring", "add", self.folder / "ring"], check=True)
+        values = [
+            f"--set-file=tls.cert={self.certificate},tls.key={self.key}",
+            f"--set-file=tls.clientCa={self.certificate},keyring.content={self.folder}/ring",
+            "--set=auditLog.enabled=true,drainSeconds=0",
+        ]
+        from_file = f"--set-file=policy.content={self.folder}/policy"
+        _, log = self.check_pod_would_serve(self.objects(*values, from_file))
+        self.assertIn('"caller":"ours"', log)
+        inline = f"--set-json=policy.content={json.dumps(policy)}"
+        volume = "--set=auditLog.volume.persistentVolumeClaim.claimName=audit"
+        root, _ = self.check_pod_would_serve(self.objects(*values, inline, volume))
+        self.assertIn('"caller":"ours"', (root / "var/log/isokex/pod.jsonl").read_text())
+
+        for wrong, complaint in [
+            ([*values, inline, "--set=tls.allowedClients={a}"], "not both"),
+            ([inline, "--set=tls.existingSecret=a"], "needs tls.requireClientCertificate"),
+            ([volume, "--set=tls.existingSecret=a"], "needs auditLog.enabled"),
+        ]:
+            self.assertIn(complaint, self.tool("helm", "template", CHART, *wrong).stderr)
+
+    def check_pod_would_serve(self, objects: dict[str, dict]) -> tuple[Path, str]:
+        """Runs isokexd with the pod's arguments and volumes. Returns their root, and its output."""
+        root = Path(self.enterContext(tempfile.TemporaryDirectory()))
         pod = objects["Deployment"]["spec"]["template"]["spec"]
         container = pod["containers"][0]
         mounts = {mount["name"]: mount["mountPath"] for mount in container["volumeMounts"]}
         for volume in pod["volumes"]:
-            folder = Path(f"{self.folder}{mounts[volume['name']]}")
+            folder = Path(f"{root}{mounts[volume['name']]}")
             folder.mkdir(parents=True)
-            for name, data in objects[volume["secret"]["secretName"]]["data"].items():
+            files = {}
+            if "secret" in volume:
+                files = objects[volume["secret"]["secretName"]]["data"]
+            elif "configMap" in volume:
+                files = objects[volume["configMap"]["name"]]["binaryData"]
+            for name, data in files.items():
                 (folder / name).write_bytes(base64.b64decode(data))
         address = free_address()
-        flags = [flag.replace("=/", f"={self.folder}/") for flag in container["args"]]
+        flags = [flag.replace("$(POD_NAME)", "pod") for flag in container["args"]]
+        flags = [re.sub("=/(?!dev/)", f"={root}/", flag) for flag in flags]
         with Process([ISOKEXD, f"--listen={address}", "--metrics_listen=", *flags]) as server:
             server.wait_until(lambda: "serving" in server.output(), "start")
             tls = [f"--tls-ca={self.certificate}", f"--tls-cert={self.certificate}"]
@@ -125,6 +158,7 @@ class Chart(unittest.TestCase):
             self.assertIn(b"secrets_agree: true", subprocess.check_output(demo))
             broken = subprocess.run([*demo, "--suite=sike-p434"], capture_output=True)
             self.assertIn(b"SUITE_DISABLED", broken.stderr)
+            return root, server.output()
 
     def test_the_manual(self) -> None:
         [script] = (block for block in blocks("docs/deployment.md") if "helm install" in block)
@@ -150,6 +184,8 @@ class Chart(unittest.TestCase):
             "--set-json=networkPolicy.clients=[]",
         )
         self.assertEqual(objects["Deployment"]["spec"]["replicas"], 3)
+        # Clients wait 30 s between lookups, and DNS may keep an answer for as long.
+        self.assertGreaterEqual(objects["Deployment"]["spec"]["minReadySeconds"], 60)
         rules = objects["NetworkPolicy"]["spec"]["ingress"]
         self.assertEqual([rule["ports"][0]["port"] for rule in rules], ["metrics"])
 

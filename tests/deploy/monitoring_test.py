@@ -1,6 +1,7 @@
 """Checks the alerts, and the Compose file with what it mounts."""
 
 import json
+import os
 import re
 import subprocess
 import unittest
@@ -30,3 +31,17 @@ class Monitoring(unittest.TestCase):
             self.assertEqual({port["host_ip"] for port in service["ports"]}, {"127.0.0.1"})
             for volume in service.get("volumes", []):
                 self.assertTrue(Path(volume["source"]).is_file(), volume)
+
+    def test_compose_with_callers(self) -> None:
+        command = [pinned("shipping", "docker-compose"), "-f", "compose.yaml", "-f", "callers.yaml"]
+        command += ["config", "--format=json"]
+        variables = os.environ | {"ISOKEX_FILES": "/srv/isokex"}
+        services = json.loads(subprocess.check_output(command, cwd=COMPOSE, env=variables))
+        for name in ["isokex-1", "isokex-2"]:
+            replica = services["services"][name]
+            self.assertNotIn("--allow_plaintext", replica["command"])
+            [volume] = replica["volumes"]
+            self.assertEqual(volume["source"], "/srv/isokex")
+            self.assertIn(f"--policy={volume['target']}/policy.json", replica["command"])
+        unset = subprocess.run(command, cwd=COMPOSE, capture_output=True, text=True)
+        self.assertIn("must name the folder", unset.stderr)

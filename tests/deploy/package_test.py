@@ -1,19 +1,23 @@
 """Builds the installed tree, the tarball and the image in a clone, deletes it, and runs each."""
 
 import json
+import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 import unittest
 from pathlib import Path
 
 from loadtest.processes import Process, Server
-from loadtest.programs import ISOKEX, ROOT, installed, pinned
+from loadtest.programs import ISOKEX, ISOKEXD, ROOT, installed, pinned
 from tests.newcomer import CACHE, blocks, fresh_clone, run_script
 
 OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json"
 HIDE = 'for folder in "$0" "$1"; do mount -t tmpfs none "$folder"; done; exec "${@:2}"'
+PLANT = 'mount --bind "$0" "$1"; exec "${@:2}"'
+SCRAPE = "import sys; from loadtest.processes import fetch; print(fetch(sys.argv[1]))"
 # Runs a command where this checkout and the whole cache are empty folders.
 WITHOUT_BUILD = [
     "unshare",
@@ -53,6 +57,63 @@ class Packages(unittest.TestCase):
         subprocess.run(["tar", "-xf", "isokex.tar.gz"], cwd=self.folder, check=True)
         self.check_stands_alone(self.folder / "isokex")
 
+    def test_no_file_names_the_folder_of_the_build(self) -> None:
+        with tarfile.open(self.folder / "isokex.tar.gz") as archive:
+            for member in filter(tarfile.TarInfo.isfile, archive):
+                content = archive.extractfile(member).read()
+                self.assertFalse(os.fsencode(CACHE) in content, member.name)
+
+    def test_openssl_reads_only_a_configuration_that_is_named(self) -> None:
+        crippling = self.folder / "openssl.cnf"
+        crippling.write_text(
+            "openssl_conf = main\n[main]\nproviders = all\n[all]\nnull = null\n[null]\nactivate = 1\n"
+        )
+        openssl = pinned("libraries", "openssl")
+        default = openssl.parent.parent / "ssl/openssl.cnf"
+        planted = [
+            "unshare",
+            "--map-root-user",
+            "--mount",
+            "bash",
+            "-ec",
+            PLANT,
+            crippling,
+            default,
+        ]
+
+        def works(*command: str | Path) -> bool:
+            return subprocess.run([*planted, *command], capture_output=True).returncode == 0
+
+        self.assertFalse(works(openssl, "rand", "1"))
+        self.assertTrue(works(ISOKEX, "demo"))
+        self.assertFalse(works("env", f"OPENSSL_CONF={crippling}", ISOKEX, "demo"))
+        ports = ["--listen=127.0.0.1:0", "--metrics_listen="]
+        with Process([*planted, ISOKEXD, *ports]) as process:
+            self.assertTrue(works(ISOKEX, "demo", "--server", Server(process).address))
+
+    def test_the_image_has_the_licence_of_all_that_it_holds(self) -> None:
+        with tarfile.open(self.folder / "isokex-image.tar") as archive:
+            [index] = json.load(archive.extractfile("manifest.json"))
+            with tarfile.open(fileobj=archive.extractfile(index["Layers"][0])) as layer:
+                texts: dict[str, str] = {}
+                for member in filter(tarfile.TarInfo.isfile, layer):
+                    path = Path(member.name)
+                    if path.is_relative_to("share/isokex/licences"):
+                        text = layer.extractfile(member).read().decode(errors="replace")
+                        texts[path.parts[3]] = texts.get(path.parts[3], "") + text
+        self.assertEqual([name for name, text in texts.items() if len(text) < 900], [])
+        gcc = ["GCC RUNTIME LIBRARY EXCEPTION", "Version 3, 29 June 2007"]
+        for name, phrases in {
+            "libgcc": gcc,
+            "libstdcxx": gcc,
+            "nlohmann_json": ["Niels Lohmann"],
+            "civetweb": ["Sergey Lyubka", "Permission is hereby granted"],
+            "utf8_range": ["Yibo Cai", "Permission is hereby granted"],
+            "glibc": ["GNU LESSER GENERAL PUBLIC LICENSE"],
+        }.items():
+            for phrase in phrases:
+                self.assertIn(phrase, texts[name], name)
+
     def test_an_unpackaged_program_does_not_stand_alone(self) -> None:
         copy = shutil.copy(ISOKEX, self.folder / "unpackaged")
         done = subprocess.run([*WITHOUT_BUILD, copy, "--version"], capture_output=True)
@@ -91,7 +152,7 @@ class Packages(unittest.TestCase):
         run("pull", "--quiet", f"docker-archive:{archive}")
 
         limits = ["--ulimit=nofile=1024:1024", "--ulimit=nproc=1024:1024", "--network=none"]
-        limits += ["--cpus=0.9"]
+        limits += ["--cpus=0.9", "--memory=128m"]
         confined = ["--read-only", "--read-only-tmpfs=false", "--cap-drop=all", "--pull=never"]
         start = [*podman, "run", "--name=server", *limits, *confined, name, "--allow_plaintext"]
         with Process(start) as container:
@@ -99,6 +160,17 @@ class Packages(unittest.TestCase):
                 container.wait_until(lambda: "serving" in container.output(), "start")
                 # The quota, and not the host's CPUs.
                 self.assertIn('workers="1"', container.output())
+                for lowered in [
+                    r"files .* lowers --max_connections",
+                    "max_queue_mib from 64 to 32",
+                ]:
+                    self.assertRegex(container.output(), lowered)
+                pid = run("inspect", "--format={{.State.Pid}}", "server").strip()
+                for host in ["127.0.0.1", "[::1]"]:
+                    scrape = [sys.executable, "-c", SCRAPE, f"http://{host}:9464/metrics"]
+                    page = subprocess.check_output(["nsenter", "--net", "-t", pid, *scrape])
+                    self.assertIn(b"isokex_build_info", page)
+                    run("exec", "server", "isokex", "health", f"--server={host}:50052")
                 run("healthcheck", "run", "server")
                 for suite in ["x-wing", "sike-p434-compressed"]:
                     demo = ["isokex", "demo", "--server=localhost:50051", "--suite", suite]

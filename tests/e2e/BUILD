@@ -42,6 +42,15 @@ cc_test(
 )
 
 cc_test(
+    name = "connections_test",
+    srcs = ["connections_test.cc"],
+    deps = _DEPS + [
+        "//proto:health",
+        "//proto:reflection",
+    ],
+)
+
+cc_test(
     name = "startup_test",
     srcs = ["startup_test.cc"],
     deps = _DEPS + ["//service/scheduler:cpu_count"],

@@ -2,14 +2,20 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
+#include <deque>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "tests/e2e/support/client.h"
 #include "tests/e2e/support/server_process.h"
 #include "tests/e2e/support/tcp_connection.h"
+#include "tests/service/support/certificates.h"
 #include "tests/service/support/matchers.h"
 #include "tests/service/support/operations.h"
+#include "tests/service/support/scratch_folder.h"
 
 namespace isokex::test {
 namespace {
@@ -131,6 +137,53 @@ TEST(ShutdownTest, WatchersAndUnsentRequestsDoNotUseUpTheGracePeriod) {
   server.Signal(SIGTERM);
   EXPECT_EQ(server.ExitCode(), 0);
   EXPECT_THAT(server.Output(), ::testing::EndsWith("stopped\n"));
+}
+
+// Stops the server while 64 callers call without a pause, each until it fails.
+void ExpectOnlyUnavailable(ServerProcess& server,
+                           const ClientOptions& options) {
+  std::deque<Client> clients;
+  for (int i = 0; i < 4; ++i) clients.emplace_back(server.address(), options);
+  std::atomic<int> answered = 0;
+  std::vector<std::jthread> callers(64);
+  for (size_t i = 0; i < callers.size(); ++i) {
+    callers[i] = std::jthread([&answered, &client = clients[i % 4]] {
+      RawReply reply;
+      while ((reply = client.Start(Generate(v1::SUITE_X_WING))->Wait()).ok()) {
+        ++answered;
+      }
+      EXPECT_THAT(reply, HasCode(absl::StatusCode::kUnavailable));
+    });
+  }
+  EXPECT_TRUE(Eventually([&] { return answered > 300; }));
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.ExitCode(), 0);
+}
+
+TEST(ShutdownTest, CallsThatCrossItAreAnsweredOrMayBeRetried) {
+  const ScratchFolder folder;
+  const Identity authority = MakeAuthority({"authority"});
+  const Identity identity = Issue(authority, {"server", "IP:127.0.0.1"});
+  for (const std::string workers : {"--workers=1", "--workers=8"}) {
+    ServerProcess plain({workers, "--max_queue_ms=60000"});
+    ExpectOnlyUnavailable(plain, {});
+    ServerProcess tls(
+        {workers, "--max_queue_ms=60000",
+         "--tls_cert=" + folder.Write("crt", identity.certificate),
+         "--tls_key=" + folder.Write("key", identity.key)});
+    ExpectOnlyUnavailable(tls, {.authority = authority.certificate});
+  }
+}
+
+TEST(ShutdownTest, AStalledReaderOfTheLogDoesNotUseUpTheGracePeriod) {
+  const ScratchFolder folder;
+  const std::string address = "unix:" + folder.PathOf("socket");
+  ServerProcess server({"--listen=" + address, "--grace_seconds=3600"},
+                       {.stalled_log = true});
+  ASSERT_TRUE(
+      Eventually([&] { return Client(address).Health() == "SERVING"; }));
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.ExitCode(), 0);
 }
 
 TEST(ShutdownTest, AHangupIsIgnored) {

@@ -58,7 +58,7 @@ class Manuals(unittest.TestCase):
 
     def test_install_deploy_and_size(self) -> None:
         # The default load is more than a slow machine can serve.
-        light = "--ignore-timing --rate 2 --seconds 2 --suites x-wing"
+        light = "--ignore-timing --rate 2 --max-rate 8 --seconds 2 --suites x-wing"
         script = blocks("README.md")[2].replace("run.sh ramp", f"run.sh ramp {light}")
         pinned("k6", "k6")  # Installers' settings are in the real home.
         pinned("packaging", "patchelf")

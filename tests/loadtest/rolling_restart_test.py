@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import socket
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -12,6 +14,15 @@ from loadtest.k6 import Target, run_k6
 from loadtest.processes import Process, Server, free_address, run_server
 from loadtest.programs import ISOKEX, ISOKEXD, ROOT, installed
 from loadtest.scenarios import Stage
+
+
+def max_streams(address: str) -> int:
+    """From the first frame of HTTP/2 that the server sends, which holds its settings."""
+    host, port = address.split(":")
+    with socket.create_connection((host, int(port))) as peer, peer.makefile("rb") as reply:
+        peer.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes.fromhex("000000040000000000"))
+        settings = reply.read(int.from_bytes(reply.read(9)[:3]))
+    return dict(struct.iter_unpack(">HI", settings))[3]
 
 
 class RollingRestart(unittest.TestCase):
@@ -35,7 +46,7 @@ class RollingRestart(unittest.TestCase):
         made = self.isokex(f"generate {one} --seal --private-key-out key")
         self.assertEqual(self.isokex(f"public-key {other} --private-key key"), made)
 
-    def test_no_exchange_fails(self) -> None:
+    def start_proxy(self) -> tuple[Process, dict[str, str], dict[int, Server]]:
         addresses = {name: free_address() for name in ["FRONTEND", "REPLICA_1", "REPLICA_2"]}
         replicas = {number: self.replica(addresses[f"REPLICA_{number}"]) for number in (1, 2)}
         with mock.patch.dict(os.environ, addresses):
@@ -45,7 +56,14 @@ class RollingRestart(unittest.TestCase):
         proxy.wait_until(
             lambda: subprocess.run(health, capture_output=True).returncode == 0, "start"
         )
+        return proxy, addresses, replicas
 
+    def test_the_proxy_allows_as_many_streams_as_a_replica(self) -> None:
+        _, addresses, _ = self.start_proxy()
+        self.assertEqual(max_streams(addresses["FRONTEND"]), max_streams(addresses["REPLICA_1"]))
+
+    def test_no_exchange_fails(self) -> None:
+        proxy, addresses, replicas = self.start_proxy()
         stage = Stage("restart", 30, 10, ("X_WING", "SIDH_P434"))
         for number, address in [(1, addresses["REPLICA_1"]), (2, addresses["REPLICA_2"])]:
             old = replicas[number]

@@ -1,6 +1,7 @@
 """Runs each scenario briefly. Nothing here depends on the machine's speed."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,7 @@ from loadtest.certificates import self_signed
 from loadtest.chart import line_chart
 from loadtest.k6 import Target, run_k6
 from loadtest.processes import free_address, run_server
-from loadtest.programs import ISOKEXD, ROOT, pinned
+from loadtest.programs import ISOKEXD, ROOT, pinned, suite_kinds
 from loadtest.prometheus import DASHBOARD, run_prometheus
 from loadtest.scenarios import MIX, Stage, hostile, in_turn
 
@@ -82,8 +83,42 @@ class Scenarios(unittest.TestCase):
         with run_server(ISOKEXD, *tls) as server:
             flags = f"--rate 3 --seconds 1 --suites x-wing --target {server.address}"
             flags += f" --tls-ca {certificate} --tls-cert {certificate} --tls-key {key}"
-            for scenario in [f"steady --metrics {server.metrics}", "ramp", "hostile", "soak"]:
+            for scenario in [
+                f"steady --metrics {server.metrics}",
+                "ramp --max-rate 6",
+                "hostile",
+                "soak",
+            ]:
                 self.assertIn("<td>Decapsulate", self.run_scenario(f"{scenario} {flags}"))
+
+    def test_the_ramp_reaches_the_limit_of_the_server(self) -> None:
+        slow = "--server-flag=--backend=portable --server-flag=--workers=1"
+        slow += " --server-flag=--max_queue_ms=100 --suites sike-p751-compressed"
+        page = self.run_scenario(f"ramp --rate 1 --max-rate 512 --seconds 1 {slow}")
+        self.assertRegex(page, r"Capacity without refusals: \d+ exch.* The server refused part of")
+
+    def test_a_flood_is_refused_and_the_quiet_caller_is_not(self) -> None:
+        slow = "--server-flag=--backend=portable --server-flag=--workers=1"
+        page = self.run_scenario(f"flood --rate 8 --seconds 3 --suites x-wing {slow}")
+        for stage in ["quiet-1", "quiet-2"]:
+            self.assertRegex(page, rf"<td>{stage}<td>2<td>\d+<td>[1-9]\d*<td>0<td>0<td>0<")
+        self.assertIn("flooding OVERLOADED", page)
+
+    def test_every_suite_singly_in_batches_and_with_bad_keys(self) -> None:
+        # One suite of each family stands for those that differ only in their prime.
+        larger = re.compile("P610|P751|P503$|P503_C|2048|1024$")
+        suites = tuple(name for name in suite_kinds() if not larger.search(name))
+        count = len(suites)
+        stages = [
+            Stage("single", count, 1, suites),
+            Stage("batched", count, 1, suites, batch=count),
+            Stage("bad", 4 * count, 1, suites, hostile=True, connections=4 * count),
+        ]
+        with run_server(ISOKEXD, "--max_queue_ms=60000") as server:
+            summary = run_k6(Target(server.address), stages, None)
+        self.assertEqual(summary.broken_thresholds(), [])
+        for stage in stages:
+            self.assertGreaterEqual(summary.value("right", stage), count)
 
     def test_failed_calls_fail_the_run(self) -> None:
         with run_server(ISOKEXD, "--min_security=post_quantum") as server:

@@ -15,12 +15,19 @@ _SUPPORT = [
     )
     for name, deps in {
         "config_test": [
+            "//service/base:cgroup",
             "//service/config:options",
             "//service/scheduler:cpu_count",
         ],
         "handler_test": [
             "//service/handler",
             "//service/handler:wire",
+        ],
+        "process_limits_test": [
+            "//service/base:cgroup",
+            "//service/telemetry:metrics",
+            "//service/transport:memory_guard",
+            "//service/transport:process_limits",
         ],
         "sealing_test": [
             "//service/sealing:keyring",

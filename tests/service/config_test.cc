@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "service/base/cgroup.h"
 #include "service/base/text_file.h"
 #include "service/config/flags.h"
 #include "service/scheduler/cpu_count.h"

@@ -1,6 +1,6 @@
 apiVersion: v2
 name: isokex
-description: Stateless key exchange over gRPC. SIDH and SIKE are broken; X-Wing is the safe suite.
+description: Stateless key exchange over gRPC. SIDH and SIKE are broken; X-Wing and ML-KEM are safe.
 version: 0.1.0
 appVersion: 0.1.0
 # For gRPC probes.

@@ -19,10 +19,24 @@ keyring:
   existingSecret: "" # With the entry "keyring".
   content: ""
 
+# Who may do what. It needs client certificates, and replaces tls.allowedClients.
+policy:
+  existingConfigMap: "" # With the entry "policy.json".
+  content: null # The file (with --set-file), or the same in YAML.
+
+# A line for each use of a private key. It goes to standard output, apart from the server's log,
+# unless there is a volume. There each pod writes to a file of its name.
+auditLog:
+  enabled: false
+  volume: {} # Such as {persistentVolumeClaim: {claimName: audit}}.
+
 # "broken" offers SIDH and SIKE too.
 minSecurity: post_quantum
 drainSeconds: 5
 graceSeconds: 20
+# How long a new pod is ready before an old one stops. Clients look up DNS at most every 30 s, and
+# may get an answer that is 30 s old.
+minReadySeconds: 60
 # Further flags of isokexd, such as --require_sealed_keys.
 extraArgs: []
 

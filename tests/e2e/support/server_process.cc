@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,6 +35,15 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
   return pointers;
 }
 
+// The end to write to. The other end stays open in the server.
+int FullPipe() {
+  int ends[2];
+  if (pipe2(ends, O_NONBLOCK) != 0) return -1;
+  while (write(ends[1], "x", 1) == 1) {
+  }
+  return fcntl(ends[1], F_SETFL, 0) == 0 ? ends[1] : -1;
+}
+
 pid_t Spawn(std::vector<std::string> arguments, Launch launch,
             const std::string& output_path) {
   for (const char* name : {"ASAN_OPTIONS", "LLVM_PROFILE_FILE"}) {
@@ -51,8 +61,14 @@ pid_t Spawn(std::vector<std::string> arguments, Launch launch,
   // A test that crashes leaves no server behind.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (!launch.cpus.empty()) sched_setaffinity(0, sizeof(cpus), &cpus);
+  if (const rlim_t files = launch.open_files; files > 0) {
+    const rlimit limit = {files, files};
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
   const int output =
-      open(output_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+      launch.stalled_log
+          ? FullPipe()
+          : open(output_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
   if (output >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
       dup2(output, STDERR_FILENO) >= 0) {
     execve(kBinary, argv.data(), envp.data());
@@ -99,6 +115,7 @@ ServerProcess::ServerProcess(const std::vector<std::string>& flags,
                                         "--metrics_listen=127.0.0.1:0"};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   pid_ = Spawn(arguments, launch, folder_.PathOf("output"));
+  if (launch.stalled_log) return;
   Eventually([&] {
     const std::string output = Output();
     for (const std::string_view line : absl::StrSplit(output, '\n')) {

@@ -35,6 +35,10 @@ class MetricsPage {
 struct Launch {
   std::vector<std::string> variables;  // The whole environment, as NAME=value.
   std::vector<int> cpus;               // The affinity mask; empty to inherit.
+  int open_files = 0;                  // The hard limit; 0 to inherit.
+  // Its log goes to a full pipe that nobody reads, so the constructor cannot
+  // wait for it to serve.
+  bool stalled_log = false;
 };
 
 class ServerProcess {

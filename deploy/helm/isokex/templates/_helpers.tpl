@@ -26,3 +26,8 @@ labels: {{- include "isokex.labels" . | nindent 2 }}
 {{- define "isokex.keyringSecret" -}}
 {{ .Values.keyring.existingSecret | default (empty .Values.keyring.content | ternary "" (printf "%s-keyring" (include "isokex.name" .))) }}
 {{- end }}
+
+{{/* The name of a ConfigMap, or empty. */}}
+{{- define "isokex.policyConfigMap" -}}
+{{ .Values.policy.existingConfigMap | default (empty .Values.policy.content | ternary "" (printf "%s-policy" (include "isokex.name" .))) }}
+{{- end }}

@@ -1,5 +1,7 @@
 {{- $tls := include "isokex.tlsSecret" . }}
 {{- $keyring := include "isokex.keyringSecret" . }}
+{{- $policy := include "isokex.policyConfigMap" . }}
+{{- $auditVolume := and .Values.auditLog.enabled .Values.auditLog.volume }}
 {{- $mutual := or .Values.tls.requireClientCertificate .Values.tls.clientCa }}
 {{- if not (or $tls .Values.tls.allowPlaintext) }}
 {{- fail "set tls.existingSecret, or tls.cert and tls.key, or else tls.allowPlaintext" }}
@@ -10,6 +12,15 @@
 {{- if and .Values.tls.allowedClients (not $mutual) }}
 {{- fail "tls.allowedClients needs tls.requireClientCertificate" }}
 {{- end }}
+{{- if and $policy (not $mutual) }}
+{{- fail "a policy needs tls.requireClientCertificate" }}
+{{- end }}
+{{- if and $policy .Values.tls.allowedClients }}
+{{- fail "give a policy or tls.allowedClients, not both" }}
+{{- end }}
+{{- if and .Values.auditLog.volume (not .Values.auditLog.enabled) }}
+{{- fail "auditLog.volume needs auditLog.enabled" }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "isokex.metadata" . | nindent 2 }}
@@ -17,6 +28,8 @@ spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicas }}
   {{- end }}
+  minReadySeconds: {{ .Values.minReadySeconds }}
+  progressDeadlineSeconds: {{ add .Values.minReadySeconds 600 }}
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
   selector:
@@ -68,9 +81,20 @@ spec:
             {{- if $keyring }}
             - --keyring=/etc/isokex/keyring/keyring
             {{- end }}
+            {{- if $policy }}
+            - --policy=/etc/isokex/policy/policy.json
+            {{- end }}
+            {{- if $auditVolume }}
+            - --audit_log=/var/log/isokex/$(POD_NAME).jsonl
+            {{- else if .Values.auditLog.enabled }}
+            - --audit_log=/dev/stdout
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
+          env:
+            - name: POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: probe, containerPort: 50052}
@@ -98,8 +122,21 @@ spec:
             {{- range $name, $secret := $secrets }}{{ if $secret }}
             - {name: {{ $name }}, mountPath: /etc/isokex/{{ $name }}, readOnly: true}
             {{- end }}{{ end }}
+            {{- if $policy }}
+            - {name: policy, mountPath: /etc/isokex/policy, readOnly: true}
+            {{- end }}
+            {{- if $auditVolume }}
+            - {name: audit, mountPath: /var/log/isokex}
+            {{- end }}
       volumes:
         {{- range $name, $secret := $secrets }}{{ if $secret }}
         - name: {{ $name }}
           secret: {secretName: {{ quote $secret }}, defaultMode: 288} # 0440
         {{- end }}{{ end }}
+        {{- if $policy }}
+        - name: policy
+          configMap: {name: {{ quote $policy }}}
+        {{- end }}
+        {{- if $auditVolume }}
+        - {{ merge (dict "name" "audit") $auditVolume | toJson }}
+        {{- end }}
