@@ -25,7 +25,7 @@ class Workspace {
   // Valid until Release.
   template <class T>
   std::span<T> Take(size_t count) {
-    static_assert(std::is_trivially_copyable_v<T> &&
+    static_assert(std::is_trivially_destructible_v<T> &&
                   alignof(T) <= sizeof(Line));
     return {static_cast<T*>(TakeBytes(count * sizeof(T))), count};
   }

@@ -45,23 +45,35 @@ def field_backends(name, prime, value, deps = [], **common):
         **common
     )
 
-    # The only targets with -m flags.
     for feature, multiplier in [("avx512f", "Multiplier32"), ("avx512ifma", "Multiplier52")]:
-        native.cc_library(
-            name = name + "_" + feature,
-            srcs = ["//core/field/avx512:instance.cc", "//core/field/avx512:instructions.h"],
-            copts = [
-                "-m" + feature,
-                # The kernels index no array by anything but a loop's counter.
-                "-fno-stack-protector",
-                # Otherwise spilled vectors straddle cache lines.
-                "-mstackrealign",
-            ],
-            local_defines = prime_defines(":" + name, prime) + ["ISOKEX_MULTIPLIER=" + multiplier],
-            target_compatible_with = X86_64,
-            deps = [name, "//core/field/avx512"],
-            **common
-        )
+        _vector_kernels(name + "_" + feature, "avx512", feature, name, prime, ["ISOKEX_MULTIPLIER=" + multiplier], **common)
+
+def packed_kernels(name, prime):
+    """Defines the library NAME_packed, for a prime of SIDH's shape.
+
+    Args:
+      name: As it was given to field_backends.
+      prime: The same.
+    """
+    _vector_kernels(name + "_packed", "packed", "avx512ifma", name, prime)
+
+# The only targets with -m flags.
+def _vector_kernels(name, folder, feature, library, prime, defines = [], **common):
+    native.cc_library(
+        name = name,
+        srcs = ["//core/field/%s:instance.cc" % folder, "//core/field/avx512:instructions.h"],
+        copts = [
+            "-m" + feature,
+            # The kernels index no array by anything but a loop's counter.
+            "-fno-stack-protector",
+            # Otherwise spilled vectors straddle cache lines.
+            "-mstackrealign",
+        ],
+        local_defines = prime_defines(":" + library, prime) + defines,
+        target_compatible_with = X86_64,
+        deps = [library, "//core/field/" + folder],
+        **common
+    )
 
 def prime_defines(name, prime):
     """The macros that tell a file, which is compiled for each prime, its prime.

@@ -111,9 +111,39 @@ Fp2<B> operator*(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
           Reduce(a.re * b.im + a.im * b.re)};
 }
 
+// Whether a back end takes two products in Fp sooner together than apart.
+template <class B>
+concept MultipliesInPairs = requires { &B::MulBoth; };
+
+// a0 b0 + a1 b1 i.
+template <class B, int kA0, int kA1, int kB0, int kB1>
+Fp2<B> MulBoth(const Fp<B, kA0>& a0, const Fp<B, kA1>& a1, const Fp<B, kB0>& b0,
+               const Fp<B, kB1>& b1) {
+  if constexpr (MultipliesInPairs<B>) {
+    static_assert(kA0 * kB0 <= B::Prime::kHeadroom &&
+                  kA1 * kB1 <= B::Prime::kHeadroom);
+    Fp2<B> both;
+    B::MulBoth(both.re.limbs, both.im.limbs, a0.limbs, a1.limbs, b0.limbs,
+               b1.limbs);
+    return both;
+  } else {
+    return {a0 * b0, a1 * b1};
+  }
+}
+
+// a0^2 + a1^2 i.
+template <class B, int kA0, int kA1>
+Fp2<B> SquareBoth(const Fp<B, kA0>& a0, const Fp<B, kA1>& a1) {
+  if constexpr (MultipliesInPairs<B>) {
+    return MulBoth(a0, a1, a0, a1);
+  } else {
+    return {Square(a0), Square(a1)};
+  }
+}
+
 template <class B, int kA, int kB>
 Fp2<B> operator*(const Fp<B, kA>& a, const Fp2<B, kB>& b) {
-  return {a * b.re, a * b.im};
+  return MulBoth(a, a, b.re, b.im);
 }
 
 template <class B, int kA>

@@ -21,6 +21,7 @@ cc_library(
         ":prime",
         "//core/field/adx",
         "//core/field/avx512",
+        "//core/field/packed",
         "//core/field/portable",
         "//core/sidh/compression:hints",
     ],

@@ -6,6 +6,7 @@
 
 #include "core/field/adx/adx.h"
 #include "core/field/avx512/vector_backend.h"
+#include "core/field/packed/packed_backend.h"
 #include "core/field/portable/portable.h"
 
 namespace isokex::sidh {
@@ -16,8 +17,7 @@ class Arithmetic;
 struct SikeParts;
 struct PartsOf2016;
 
-// Wide is a back end whose idle lanes help a single operation on B.
-template <class Parts, class B, class Wide = B>
+template <class Parts, class B>
 const Arithmetic& ArithmeticOf();
 
 // Those of other CPUs are null.
@@ -28,7 +28,7 @@ struct Instances {
   int e3;
   Getter portable;
   Getter adx;
-  Getter adx_with_spare_lanes;
+  Getter packed;
   Getter avx512f;
   Getter avx512ifma;
 };
@@ -40,7 +40,7 @@ inline constexpr Instances kInstances = {
     ArithmeticOf<Parts, Portable<P>>,
 #ifdef __x86_64__
     ArithmeticOf<Parts, Adx<P>>,
-    ArithmeticOf<Parts, Adx<P>, Avx512Ifma<P>>,
+    ArithmeticOf<Parts, Packed<P>>,
     ArithmeticOf<Parts, Avx512F<P>>,
     ArithmeticOf<Parts, Avx512Ifma<P>>,
 #endif

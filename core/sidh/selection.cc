@@ -12,7 +12,7 @@ Selection SelectArithmetic(Backend backend, const ParameterSet& set) {
     case Backend::kAvx512F:
       return {&instances.adx(), &instances.avx512f(), 6};
     case Backend::kAvx512Ifma:
-      return {&instances.adx_with_spare_lanes(), &instances.avx512ifma(), 3};
+      return {&instances.packed(), &instances.avx512ifma(), 5};
     case Backend::kAuto:
     case Backend::kPortable:
       break;

@@ -1,4 +1,4 @@
-// The few vector instructions that vector_kernels.h uses.
+// The few vector instructions that the kernels use.
 
 #ifndef ISOKEX_CORE_FIELD_AVX512_INSTRUCTIONS_H_
 #define ISOKEX_CORE_FIELD_AVX512_INSTRUCTIONS_H_
@@ -35,6 +35,33 @@ struct Avx512Instructions {
                                   Vector if_clear) {
     return _mm512_mask_blend_epi64(static_cast<__mmask8>(lanes), if_clear,
                                    if_set);
+  }
+
+  // The first `count` words, and then zeros.
+  ISOKEX_INSTRUCTION Vector Load(const uint64_t* words, int count) {
+    return _mm512_maskz_loadu_epi64((1 << count) - 1, words);
+  }
+  ISOKEX_INSTRUCTION void Store(uint64_t* words, Vector a) {
+    _mm512_storeu_si512(words, a);
+  }
+  // Two words, four times.
+  ISOKEX_INSTRUCTION Vector SplatPair(const uint64_t* words) {
+    return _mm512_broadcast_i32x4(
+        _mm_loadu_si128(reinterpret_cast<const __m128i*>(words)));
+  }
+  // Makes the compiler load what was stored here, not take it from registers.
+  template <class Words>
+  ISOKEX_INSTRUCTION void KeepInMemory([[maybe_unused]] Words& words) {
+#if !__has_feature(memory_sanitizer)  // MSan stops at any assembly.
+    __asm__("" : "+m"(words));
+#endif
+  }
+  ISOKEX_INSTRUCTION Vector ShiftLeft(Vector a, unsigned bits) {
+    return _mm512_slli_epi64(a, bits);
+  }
+  // Each index picks one of the 16 words of a and b.
+  ISOKEX_INSTRUCTION Vector Permute(Vector a, Vector indices, Vector b) {
+    return _mm512_permutex2var_epi64(a, indices, b);
   }
 
   // sum + the product of the low 32 bits of a and b.

@@ -22,8 +22,8 @@ using Unitary = Fp2<B, 5>;
 // Two squares in Fp, since re^2 + im^2 = 1.
 template <class B>
 Unitary<B> UnitarySquare(const Unitary<B>& a) {
-  return {Twice(Square(a.re)) - Fp<B, 1>::One(),
-          Square(a.re + a.im) - Fp<B, 3>::One()};
+  const Fp2<B> squares = SquareBoth(a.re, a.re + a.im);
+  return {Twice(squares.re) - Fp<B, 1>::One(), squares.im - Fp<B, 3>::One()};
 }
 
 // One square and two products in Fp.
@@ -31,8 +31,8 @@ template <class B, int kA>
 Fp2<B> UnitaryCube(const Fp2<B, kA>& a) {
   const auto one = Fp<B, 1>::One();
   const auto four_re_re_less_one = Square(Twice(a.re)) - one;
-  return {a.re * (four_re_re_less_one - Twice(one)),
-          a.im * four_re_re_less_one};
+  return MulBoth(a.re, a.im, four_re_re_less_one - Twice(one),
+                 four_re_re_less_one);
 }
 
 // a^(kEll^count).

@@ -53,21 +53,26 @@ class PendingPoints {
   size_t count_ = 0;
 };
 
-// For a single operation on the one-lane back end B, whose points share the
-// lanes of Wide. Moving a point between the two changes only the layout of its
-// bits: their Montgomery radices differ, but that scales X and Z alike.
-template <class B, class Wide>
+template <class B>
+concept HasSpareLanes = requires { typename B::Wide; };
+
+// For a single operation, whose points share the lanes of B::Wide. Moving a
+// point between the two changes only the layout of its bits: their Montgomery
+// radices differ, but that scales X and Z alike.
+template <class B>
 class PendingInLanes {
  public:
+  using Wide = typename B::Wide;
+
   explicit PendingInLanes(Workspace& workspace)
       : vectors_(workspace.Take<Point<Wide>>(kMaxPending / Wide::kLanes)) {
     std::ranges::fill(vectors_,
                       Point<Wide>{Fp2<Wide>::Zero(), Fp2<Wide>::Zero()});
   }
 
-  // A vector of points costs about as much as two points by themselves.
+  // A vector of points costs about as much as four points by themselves.
   static int MarginalCost(int map_cost, size_t count) {
-    return count % Wide::kLanes == 0 ? 2 * map_cost : 0;
+    return count % Wide::kLanes == 0 ? 4 * map_cost : 0;
   }
 
   void Push(const Point<B>& p) {
@@ -98,9 +103,7 @@ class PendingInLanes {
   template <class To, class From>
   static typename Fp2<To>::Stored Move(const Fp2<From>& a, int lane) {
     const auto move = [lane](const Fp<From>& part) {
-      const IntegerOf<B> n = From::ToInteger(part.Extract(lane));
-      return To::FromInteger(B::kAlwaysReduces ? ReduceOnce(n, B::Prime::kValue)
-                                               : n);
+      return To::FromInteger(From::ToInteger(part.Extract(lane)));
     };
     return {move(a.re), move(a.im)};
   }

@@ -11,7 +11,6 @@
 #include "core/base/reason.h"
 #include "core/curve/ladder.h"
 #include "core/field/backend.h"
-#include "core/field/spare_lanes.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/instances.h"
 #include "core/sidh/isogeny/points.h"
@@ -23,15 +22,14 @@
 
 namespace isokex::sidh {
 
-// Parts is one of the lists in parts.h. A single operation on B spreads its
-// pending points, its pairings and their logarithms over the lanes of Wide.
-template <class Parts, FieldBackend B, FieldBackend Wide = B>
+// Parts is one of the lists in parts.h.
+template <class Parts, FieldBackend B>
 class ArithmeticOn final : public Arithmetic {
  public:
   size_t lanes() const override { return B::kLanes; }
   size_t stack_bytes() const override {
-    return 48 * 1024 + 200 * sizeof(Fp2<B>) +
-           (kHasSpareLanes<B, Wide> ? 80 * sizeof(Fp2<Wide>) : 0);
+    // A walk in spare lanes holds some elements of eight times the size.
+    return 48 * 1024 + (HasSpareLanes<B> ? 600 : 200) * sizeof(Fp2<B>);
   }
 
   Lanes<TripleWords> Generate(
@@ -129,8 +127,8 @@ class ArithmeticOn final : public Arithmetic {
   static auto AsParty(const Context& context, const Lanes<ScalarWords>& secrets,
                       Action action) {
     return context.ell == 2
-               ? action(Party<Parts, B, 2, Wide>(context, secrets))
-               : action(Party<Parts, B, 3, Wide>(context, secrets));
+               ? action(Party<Parts, B, 2>(context, secrets))
+               : action(Party<Parts, B, 3>(context, secrets));
   }
 
   template <class Key>
@@ -144,8 +142,6 @@ class ArithmeticOn final : public Arithmetic {
                      .JudgeVartime(keys);
   }
 
-  // Without Wide: too little would run in spare lanes to pay for the lower
-  // clock.
   template <class Key, class Action>
   static auto WithCompressor(const Context& context, const Lanes<Key>& keys,
                              Action action) {
@@ -157,9 +153,9 @@ class ArithmeticOn final : public Arithmetic {
   }
 };
 
-template <class Parts, class B, class Wide>
+template <class Parts, class B>
 const Arithmetic& ArithmeticOf() {
-  static const auto* const arithmetic = new ArithmeticOn<Parts, B, Wide>;
+  static const auto* const arithmetic = new ArithmeticOn<Parts, B>;
   return *arithmetic;
 }
 

@@ -8,7 +8,6 @@ def sidh_instance(
         prime,
         backend,
         backend_header = "core/sidh/instances.h",
-        spare_lanes = None,
         parts = ["SikeParts"],
         deps = [],
         **attributes):
@@ -20,7 +19,6 @@ def sidh_instance(
       prime: The prime's type.
       backend: A template that makes a FieldBackend of the prime.
       backend_header: Where that is declared.
-      spare_lanes: Another such template. There is then also an instance that borrows its lanes.
       parts: The lists of lanes/parts.h that the prime's parameter sets name.
       deps: What the back ends call.
       **attributes: For the cc_library.
@@ -33,7 +31,7 @@ def sidh_instance(
             "ISOKEX_BACKEND=" + backend,
             "ISOKEX_BACKEND_HEADER='\"%s\"'" % backend_header,
             "ISOKEX_PARTS=" + ",".join(parts),
-        ] + (["ISOKEX_SPARE_LANES=" + spare_lanes] if spare_lanes else []),
+        ],
         deps = [library, "//core/sidh/lanes"] + deps,
         **attributes
     )

@@ -15,11 +15,7 @@ using B = ISOKEX_BACKEND<ISOKEX_PRIME>;
 // effect.
 template <class... Parts>
 struct Compiled {
-  Instances::Getter alone[sizeof...(Parts)] = {ArithmeticOf<Parts, B>...};
-#ifdef ISOKEX_SPARE_LANES
-  Instances::Getter with_spare_lanes[sizeof...(Parts)] = {
-      ArithmeticOf<Parts, B, ISOKEX_SPARE_LANES<ISOKEX_PRIME>>...};
-#endif
+  Instances::Getter getters[sizeof...(Parts)] = {ArithmeticOf<Parts, B>...};
 };
 
 [[gnu::used]] constexpr Compiled<ISOKEX_PARTS> kCompiled;

@@ -7,7 +7,6 @@
 #include <cstddef>
 
 #include "core/base/reason.h"
-#include "core/field/spare_lanes.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/compression/decompose.h"
 #include "core/sidh/compression/recombine.h"
@@ -20,7 +19,7 @@ namespace isokex::sidh {
 
 // For keys on the given curves, whose points have order kEll^e. Variable-time
 // in the public key only.
-template <class Parts, class B, int kEll, class Wide = B>
+template <class Parts, class B, int kEll>
 class KeyCompressor {
  public:
   using Compressed = Lanes<Judged<CompressedKey>>;
@@ -47,7 +46,7 @@ class KeyCompressor {
     const auto& tables = TablesOf<PairingTables<B, kEll>>(context_.set);
     const Pairings<B> pairings = PairOwnKeyVartime<kEll, B>(
         {a_, u_}, Constant2<B>(context_.set.edition.start_a),
-        StartingFunctions(), dual);
+        tables.functions(), dual);
     if (scale == Scale::kFirstUnitIsOne) {
       const auto logs = Logarithms(pairings.values);
       return KeysOf(pairings, [&](size_t lane) {
@@ -85,19 +84,10 @@ class KeyCompressor {
   using S = Scalar<typename B::Prime, kEll>;
   using Matrix = ScalarMatrix<S>;
 
-  decltype(auto) StartingFunctions() const {
-    if constexpr (kHasSpareLanes<B, Wide>) {
-      return (TablesOf<PairingTablesInLanes<B, Wide, kEll>>(context_.set)
-                  .functions);
-    } else {
-      return TablesOf<PairingTables<B, kEll>>(context_.set).functions();
-    }
-  }
-
   template <size_t N>
   std::array<Logs<B, kEll>, N> Logarithms(
       const std::array<Unitary<B>, N>& values) const {
-    return LogarithmsVartime<kEll, Wide>(values, context_.logs_on_the_fly,
+    return LogarithmsVartime<kEll>(values, context_.logs_on_the_fly,
                                          context_.workspace);
   }
 

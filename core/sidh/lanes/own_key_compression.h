@@ -18,8 +18,8 @@ namespace isokex::sidh {
 // Carries no points along the walk, and pairs on the starting curve instead.
 // Naehrig and Renes (2019).
 struct CompressThroughDual {
-  template <class Parts, class B, int kEll, class Wide>
-  static Lanes<OwnCompressedKey> Run(const Party<Parts, B, kEll, Wide>& party,
+  template <class Parts, class B, int kEll>
+  static Lanes<OwnCompressedKey> Run(const Party<Parts, B, kEll>& party,
                                      Scale scale) {
     const Point<B> kernel = party.OwnKernel();
     const Lanes<Fp2Words> kernel_xs = StoreFp2(kernel.Affine(), party.count());
@@ -32,7 +32,7 @@ struct CompressThroughDual {
     // The curve is part of the public key.
     for (Fp2Words& a : curves) a = Declassify(a);
     const auto keys =
-        KeyCompressor<Parts, B, OtherEll(kEll), Wide>(party.context(), curves)
+        KeyCompressor<Parts, B, OtherEll(kEll)>(party.context(), curves)
             .CompressOwnVartime(dual, scale);
     return CollectLanes(party.count(), [&](int lane) {
       return OwnCompressedKey{keys[lane], kernel_xs[lane]};
@@ -43,8 +43,8 @@ struct CompressThroughDual {
 // Makes the plain key, and compresses it as anyone could. It serves no SIKE
 // suite, so it has only the usual scale and leaves kernel_x zero.
 struct CompressPlainKey {
-  template <class Parts, class B, int kEll, class Wide>
-  static Lanes<OwnCompressedKey> Run(const Party<Parts, B, kEll, Wide>& party,
+  template <class Parts, class B, int kEll>
+  static Lanes<OwnCompressedKey> Run(const Party<Parts, B, kEll>& party,
                                      Scale /*scale*/) {
     Lanes<TripleWords> plain = party.Generate();
     // It is the public key.

@@ -8,7 +8,6 @@
 #include <type_traits>
 
 #include "core/curve/ladder.h"
-#include "core/field/spare_lanes.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/compression/decompose.h"
 #include "core/sidh/compression/recombine.h"
@@ -21,7 +20,7 @@
 namespace isokex::sidh {
 
 // Its isogeny has degree kEll^e.
-template <class Parts, class B, int kEll, class Wide>
+template <class Parts, class B, int kEll>
 class Party {
  public:
   Party(const Context& context, const Lanes<ScalarWords>& secrets)
@@ -81,8 +80,8 @@ class Party {
 
  private:
   using Torsion = typename Parts::template Torsion<B, kEll>;
-  using Pending = std::conditional_t<kHasSpareLanes<B, Wide>,
-                                     PendingInLanes<B, Wide>, PendingPoints<B>>;
+  using Pending =
+      std::conditional_t<HasSpareLanes<B>, PendingInLanes<B>, PendingPoints<B>>;
 
   static std::array<Point<B>, 3> Projectively(const XTriple<B>& x) {
     return {Point<B>::FromAffine(x[0]), Point<B>::FromAffine(x[1]),

@@ -9,12 +9,10 @@
 #include <mutex>
 
 #include "core/base/workspace.h"
-#include "core/field/spare_lanes.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/compression/logarithms.h"
 #include "core/sidh/compression/miller_function.h"
 #include "core/sidh/compression/pairing.h"
-#include "core/sidh/compression/pairing_in_lanes.h"
 #include "core/sidh/compression/scalar.h"
 #include "core/sidh/isogeny/affine.h"
 #include "core/sidh/isogeny/points.h"
@@ -67,7 +65,7 @@ const StoredLogarithms<B, kEll>& StoredLogarithmsOf(Workspace& workspace) {
 }
 
 // The logarithms of pairing values, up to a common unit.
-template <int kEll, class Wide, class B, size_t N>
+template <int kEll, class B, size_t N>
 std::array<Logs<B, kEll>, N> LogarithmsVartime(std::array<Unitary<B>, N> values,
                                                bool on_the_fly,
                                                Workspace& workspace) {
@@ -75,12 +73,6 @@ std::array<Logs<B, kEll>, N> LogarithmsVartime(std::array<Unitary<B>, N> values,
   if (on_the_fly) {
     static const auto* const method = new OnTheFlyLogarithms<B, kEll>;
     method->TakeVartime(values, logs, workspace);
-  } else if constexpr (kHasSpareLanes<B, Wide>) {
-    Unitary<Wide> all = Spread<Wide>(values);
-    Logs<Wide, kEll> lanes;
-    StoredLogarithmsOf<Wide, kEll>(workspace).TakeVartime(
-        {&all, 1}, {&lanes, 1}, workspace);
-    for (size_t i = 0; i < N; ++i) logs[i] = {lanes[i]};
   } else {
     StoredLogarithmsOf<B, kEll>(workspace).TakeVartime(values, logs, workspace);
   }
@@ -114,7 +106,7 @@ class PairingTables {
     subfield_pairing_ = pair(subfield)[0];
     const auto [a0, b0, a1, b1] =
         pair(LiftPair(a, LoadConstant<B>(set.Basis(kEll))));
-    const auto logs = LogarithmsVartime<kEll, B>(
+    const auto logs = LogarithmsVartime<kEll>(
         std::array{subfield_pairing_, a0, b0, a1, b1},
         /*on_the_fly=*/true, workspace);
     change_ =
@@ -134,16 +126,6 @@ class PairingTables {
   std::vector<SubfieldMillerTable<B, kEll>> tables_;
   Unitary<B> subfield_pairing_;
   ScalarMatrix<Log> change_;
-};
-
-// The Miller functions of PairingTables again, for a single operation with
-// lanes to spare.
-template <class B, class Wide, int kEll>
-struct PairingTablesInLanes {
-  explicit PairingTablesInLanes(const ParameterSet& set)
-      : functions(TablesOf<PairingTables<B, kEll>>(set).functions()) {}
-
-  FunctionsInLanes<B, Wide, kEll> functions;
 };
 
 }  // namespace isokex::sidh

@@ -1,0 +1,114 @@
+// The back end for a single call on a CPU with IFMA. It has one lane, and lays
+// the limbs of one element across the vector. Only packed_kernels.h, which
+// defines the members declared here, is compiled for AVX-512.
+
+#ifndef ISOKEX_CORE_FIELD_PACKED_PACKED_BACKEND_H_
+#define ISOKEX_CORE_FIELD_PACKED_PACKED_BACKEND_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/base/words.h"
+#include "core/field/avx512/vector_backend.h"
+
+namespace isokex {
+
+// A FieldBackend, for primes of SIDH's shape. Simd is a set of vector
+// instructions, real or emulated.
+//
+// A carry moves only one limb up, since following it further would take as long
+// as a product. That has two consequences. A limb may exceed 2^kLimbBits a
+// little, up to kMaxLimb. And a difference must stay well above zero, or its
+// top limb could go negative: so Sub adds twice the multiple of p that it is
+// given, and a value whose type says k p is here below (2k - 1) p.
+template <class P, class Simd>
+struct PackedBackend {
+  using Prime = P;
+  static constexpr int kLanes = 1;
+  static constexpr int kOffsetFactor = 2;
+  // The eight lanes of the same CPU, for work of which one call has enough.
+  using Wide = VectorBackend<P, Multiplier52<Simd>>;
+
+  // Both factors of a product may be twice as large as on other back ends.
+  static constexpr int kLeastRadixBits = P::kRadixBits + 2;
+  // The multiplier reads 52 bits, of which one is left for the excess. The
+  // limbs are as narrow as their number allows, so that p reaches the top one.
+  static constexpr size_t kLimbs = (kLeastRadixBits + 50) / 51;
+  static constexpr int kLimbBits = (kLeastRadixBits + kLimbs - 1) / kLimbs;
+  static constexpr int kRadixBits = kLimbBits * kLimbs;
+  static constexpr uint64_t kMaxColumn = uint64_t{1} << 60;
+  static constexpr uint64_t kMaxLimb =
+      (uint64_t{1} << kLimbBits) + (kMaxColumn >> kLimbBits);
+
+  // Two vectors. The slots beyond kLimbs are zero.
+  static constexpr size_t kSlots = 16;
+  static_assert(kLimbs > kSlots / 2 && kLimbs < kSlots,
+                "the prime must fill more than one vector, and less than two");
+
+  // The callers are compiled without AVX-512, and would copy in small pieces. A
+  // vector load must wait until such pieces have reached the cache.
+  struct alignas(64) Limbs {
+    Limbs() = default;
+    Limbs(const Limbs& other) { Copy(*this, other); }
+    Limbs& operator=(const Limbs& other) {  // NOLINT(*-self-assignment, cert-*)
+      Copy(*this, other);
+      return *this;
+    }
+
+    uint64_t limb[kSlots];
+  };
+  struct Stored {
+    uint64_t limb[kLimbs];
+  };
+
+  template <size_t N>
+  static constexpr Stored FromInteger(const Words<N>& n) {
+    Stored stored;
+#pragma unroll
+    for (size_t i = 0; i < kLimbs; ++i)
+      stored.limb[i] = BitsAt(n, i * kLimbBits, kLimbBits);
+    return stored;
+  }
+  static typename P::Integer ToInteger(const Stored& stored) {
+    Words<P::kWords + 1> n{};
+#pragma unroll
+    for (size_t i = 0; i < kLimbs; ++i) {
+      const size_t word = i * kLimbBits / 64;
+      const DoubleWord sum =
+          (DoubleWord{n[word + 1]} << 64 | n[word]) +
+          (DoubleWord{stored.limb[i]} << i * kLimbBits % 64);
+      n[word] = static_cast<uint64_t>(sum);
+      n[word + 1] = static_cast<uint64_t>(sum >> 64);
+    }
+    return Resize<P::kWords>(n);
+  }
+  static Stored Extract(const Limbs& a, int /*lane*/) {
+    Stored stored;
+    for (size_t i = 0; i < kLimbs; ++i) stored.limb[i] = a.limb[i];
+    return stored;
+  }
+  static void Insert(Limbs& out, int /*lane*/, const Stored& a) {
+    Broadcast(out, a);
+  }
+  static void Square(Limbs& out, const Limbs& a) { Mul(out, a, a); }
+
+  static void Copy(Limbs& out, const Limbs& a);
+  static void Broadcast(Limbs& out, const Stored& a);
+  static void Add(Limbs& out, const Limbs& a, const Limbs& b);
+  static void Sub(Limbs& out, const Limbs& a, const Limbs& b,
+                  const Stored& offset);
+  static void Swap(uint64_t lanes, Limbs& a, Limbs& b);
+  static void Mul(Limbs& out, const Limbs& a, const Limbs& b);
+  static void MulBoth(Limbs& out0, Limbs& out1, const Limbs& a0,
+                      const Limbs& a1, const Limbs& b0, const Limbs& b1);
+  static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,
+                   const Limbs& b0, const Limbs& b1);
+  static void Square2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1);
+};
+
+template <class P>
+using Packed = PackedBackend<P, Avx512Instructions>;
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_FIELD_PACKED_PACKED_BACKEND_H_
