@@ -18,7 +18,7 @@ sanitizers() {
   trap 'rm -rf "$profiles"' EXIT
   # %c keeps the counts of servers that are killed, and the sandbox would hide the folder.
   ./bazelw test --config=sanitize --test_timeout=3600 --test_tag_filters=-unsanitized \
-    --test_env=ISOKEX_RUNNERS=adx,three_lanes,emulated_spare_lanes \
+    --test_env=ISOKEX_RUNNERS=adx,three_lanes,emulated_packed \
     --strategy=TestRunner=local --test_env="LLVM_PROFILE_FILE=$profiles/%c%p.profraw" //...
   "$llvm/llvm-profdata" merge --sparse --output="$profiles/all" "$profiles"/*.profraw
   mapfile -t objects < <(printf -- '--object=%s\n' bazel-bin/cli/isokex \

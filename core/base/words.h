@@ -164,6 +164,22 @@ constexpr uint64_t DividesBit(int ell, const Words<N>& a) {
   return IsZeroBit(sum * 0xaaaaaaaaaaaaaaab >> 62);
 }
 
+// Divides by 3 in place, and returns the remainder.
+template <size_t N>
+constexpr uint64_t DivideByThree(Words<N>& a) {
+  constexpr uint64_t kThirdOfWord = 0x5555555555555555;
+  uint64_t remainder = 0;
+  for (size_t i = N; i-- > 0;) {
+    const auto third =
+        static_cast<uint64_t>(DoubleWord{a[i]} * (2 * kThirdOfWord + 1) >> 65);
+    const uint64_t left = remainder + a[i] - 3 * third;  // At most 4.
+    const uint64_t carry = (left + 1) >> 2;
+    a[i] = remainder * kThirdOfWord + third + carry;
+    remainder = left - 3 * carry;
+  }
+  return remainder;
+}
+
 // How many of the lowest bits are ones.
 template <size_t N>
 constexpr int TrailingOnesVartime(const Words<N>& a) {

@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 #include "core/base/words.h"
 #include "core/curve/montgomery.h"
@@ -59,7 +61,45 @@ XPoint<F> ThreePointLadder(const AffineCurve<F>& curve,
   return FinishLadder(curve, Ladder<F>{q, p, difference}, k, 0, bits);
 }
 
-// [k]P by Montgomery's ladder, for P with an x other than 0. 5M + 4S a bit.
+// P + [k]Q, from P, P - Q and the powers [kEll^i]Q, which must reach the order
+// of Q. 4M + 2S a bit for 2. For 3 it takes twice that a digit, which is still
+// less than the doublings that ThreePointLadder would need.
+template <int kEll, class F, size_t kLanes, size_t N>
+XPoint<F> LadderOverPowers(std::span<const XPoint<F>> powers, XPoint<F> sum,
+                           XPoint<F> difference,
+                           std::array<Words<N>, kLanes> k) {
+  LaneMask<kLanes> swapped;
+  for (size_t i = 0; i < powers.size(); ++i) {
+    const auto plus = powers[i].x + powers[i].z;
+    const auto minus = powers[i].x - powers[i].z;
+    const auto beyond = [&](const XPoint<F>& near, const XPoint<F>& far) {
+      return AddFromCrossProducts(plus * (near.x - near.z),
+                                  minus * (near.x + near.z), far);
+    };
+    std::array<uint64_t, kLanes> digits;
+    for (size_t lane = 0; lane < kLanes; ++lane)
+      digits[lane] = kEll == 2 ? BitsAt(k[lane], i, 1) : DivideByThree(k[lane]);
+    const auto digit_is = [&](uint64_t value) {
+      return LaneMask<kLanes>::From(
+          [&](int lane) { return IsZeroBit(digits[lane] ^ value); });
+    };
+    // The two points are one power apart, and must end kEll powers apart. The
+    // sum moves as many times as the digit says, and the difference the rest.
+    SwapIf(digit_is(0) ^ swapped, sum, difference);
+    if constexpr (kEll == 2) {
+      sum = beyond(sum, difference);
+    } else {
+      XPoint<F> moved = beyond(sum, difference);
+      SwapIf(digit_is(1), moved, difference);
+      sum = beyond(moved, sum);
+    }
+    swapped = ~digit_is(kEll - 1);
+  }
+  SwapIf(swapped, sum, difference);
+  return sum;
+}
+
+// [k]P by Montgomery's ladder, for P with an x other than 0. 6M + 4S a bit.
 template <class F, size_t kLanes, size_t N>
 XPoint<F> MontgomeryLadder(const AffineCurve<F>& curve, const F& x,
                            const std::array<Words<N>, kLanes>& k, int bits) {

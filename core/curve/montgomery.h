@@ -92,17 +92,20 @@ XPoint<F> Triple(const AnyCurve& curve, const XPoint<F>& p) {
           p.z * Square(lambda - gamma * four_xx)};
 }
 
-// [kEll^count]P, for kEll of 2 or 3. It holds for every point, the identity
-// too.
+// [kEll]P, for kEll of 2 or 3. It holds for every point, the identity too.
+template <int kEll, class AnyCurve, class F>
+XPoint<F> TimesEll(const AnyCurve& curve, const XPoint<F>& p) {
+  if constexpr (kEll == 2) {
+    return Double(curve, p);
+  } else {
+    return Triple(curve, p);
+  }
+}
+
+// [kEll^count]P.
 template <int kEll, class AnyCurve, class F>
 XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
-  const auto once = [&](const XPoint<F>& q) {
-    if constexpr (kEll == 2) {
-      return Double(curve, q);
-    } else {
-      return Triple(curve, q);
-    }
-  };
+  const auto once = [&](const XPoint<F>& q) { return TimesEll<kEll>(curve, q); };
   // Each result is built in the place of the one before last, since assigning
   // it would copy it.
   for (; count >= 2; count -= 2) {

@@ -18,6 +18,9 @@ namespace isokex {
 // value below Prime::kHeadroom times p, and return products below 2p. No output
 // overlaps an input. Every function takes constant time, but for the choice of
 // a lane.
+//
+// It may also have MulBoth, for two products at once (fp2.h), and Wide, a back
+// end of more lanes on the same CPU.
 template <class B>
 concept FieldBackend = requires(
     // An element in every lane.

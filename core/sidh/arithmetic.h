@@ -23,10 +23,19 @@ namespace isokex::sidh {
 template <class T>
 using Lanes = WipedArray<T>;
 
+// The powers [ell^i]Q that one Check computed for all its keys together, and
+// left in the workspace. They save Agree much of its ladder, if it is given the
+// same keys. Only the back end knows their type.
+struct KeptPowers {
+  const void* points = nullptr;
+  size_t keys = 0;
+};
+
 // A plain public key, with the A of the curve that its points lie on.
 struct PlainKey {
   Fp2Words a;
   TripleWords x;
+  KeptPowers powers;
 };
 
 struct CompressedKey {

@@ -57,7 +57,7 @@ MSAN_CASES = [
     for backend in [
         "avx512f",
         "avx512ifma",
-        "spare_lanes",
+        "packed",
     ]
     for prime in [
         "p434",
@@ -76,13 +76,14 @@ MSAN_CASES = [
     for backend, prime in MSAN_CASES
 ]
 
-# Both multipliers, and both parities of e2.
+# Every vector back end, and both parities of e2.
 test_suite(
     name = "msan_test",
     tags = ["manual"],
     tests = [
         "msan_avx512f_p434",
         "msan_avx512ifma_p610",
+        "msan_packed_p434",
     ],
 )
 

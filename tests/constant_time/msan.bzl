@@ -13,7 +13,7 @@ def msan_tests(name, backend, prime):
 
     Args:
       name: Of the suite.
-      backend: "avx512f", "avx512ifma", or "spare_lanes" for a single call on the latter.
+      backend: "avx512f", "avx512ifma", or "packed" for a single call on the latter.
       prime: Such as "p434".
     """
     feature = "avx512f" if backend == "avx512f" else "avx512ifma"
@@ -22,7 +22,7 @@ def msan_tests(name, backend, prime):
     defines = prime_defines(library, "sidh::" + prime.upper()) + [
         "ISOKEX_MULTIPLIER=Multiplier" + ("32" if backend == "avx512f" else "52"),
         "ISOKEX_SETS=" + ",".join(sets),
-    ] + (["ISOKEX_SPARE_LANES"] if backend == "spare_lanes" else []) + (["ISOKEX_2016"] if prime == "p751" else [])
+    ] + (["ISOKEX_PACKED"] if backend == "packed" else []) + (["ISOKEX_2016"] if prime == "p751" else [])
     native.cc_library(
         name = name + "_main",
         srcs = ["msan_test.cc"],

@@ -4,6 +4,7 @@
 #include ISOKEX_PRIME_HEADER
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/avx512/vector_kernels.h"
+#include "core/field/packed/packed_kernels.h"
 
 #ifdef __AVX512F__
 #include "core/field/avx512/instructions.h"
@@ -19,5 +20,8 @@ struct Avx512Instructions : EmulatedInstructions {};
 
 template struct VectorBackend<ISOKEX_PRIME,
                               ISOKEX_MULTIPLIER<Avx512Instructions>>;
+#ifdef ISOKEX_PACKED
+template struct PackedBackend<ISOKEX_PRIME, Avx512Instructions>;
+#endif
 
 }  // namespace isokex

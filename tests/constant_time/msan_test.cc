@@ -35,14 +35,10 @@ namespace sidh {
 namespace {
 
 using Prime = ISOKEX_PRIME;
-using Wide = VectorBackend<Prime, ISOKEX_MULTIPLIER<Avx512Instructions>>;
-#ifdef ISOKEX_SPARE_LANES
-// MSan cannot follow the assembly, so its twin stands in.
-template <class Parts>
-using Tested = ArithmeticOn<Parts, Portable<Prime>, Wide>;
+#ifdef ISOKEX_PACKED
+using Tested = Packed<Prime>;
 #else
-template <class Parts>
-using Tested = ArithmeticOn<Parts, Wide>;
+using Tested = VectorBackend<Prime, ISOKEX_MULTIPLIER<Avx512Instructions>>;
 #endif
 
 void Require(bool holds, const char* what) {
@@ -78,14 +74,15 @@ class Side {
     }
   }
 
-  Lanes<PlainKey> Generate() {
+  // Fully checked keys bring the powers for another ladder.
+  Lanes<PlainKey> Generate(Checks checks) {
     Lanes<TripleWords> points = arithmetic_.Generate(context_, secrets_);
     for (TripleWords& x : points) {
       RequireSecret(x[0].re);
       x = Declassify(x);  // It is the public key.
     }
-    const auto judged = arithmetic_.Check(context_, Checks::kCheap, points,
-                                          Lanes<Challenge>(points.size()));
+    const auto judged = arithmetic_.Check(context_, checks, points,
+                                          Lanes<Challenge>(points.size(), {{{5}, {7}}}));
     return CollectLanes(points.size(),
                         [&](int lane) { return judged[lane].key; });
   }
@@ -158,11 +155,13 @@ consteval ParameterSet Detached(ParameterSet set) {
 template <class Parts, const ParameterSet& kOriginal>
 void CheckSet() {
   static constexpr ParameterSet kSet = Detached(kOriginal);
-  const Tested<Parts> arithmetic;
+  const ArithmeticOn<Parts, Tested> arithmetic;
   Side alice(arithmetic, kSet, 2), bob(arithmetic, kSet, 3);
   if (!kSet.edition.compresses) {
-    Require(alice.Agree(bob.Generate()) == bob.Agree(alice.Generate()),
+    for (const Checks checks : {Checks::kCheap, Checks::kFull}) {
+    Require(alice.Agree(bob.Generate(checks)) == bob.Agree(alice.Generate(checks)),
             "both sides agree");
+    }
   }
   if (kSet.edition.compresses || std::is_same_v<Parts, PartsOf2016>) {
     // As SIKE uses them.

@@ -69,7 +69,7 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
     return response;
   }
 
-  // Validation handles no secret, and would only take time.
+  // One side validates, since that gives it another ladder.
   void Exchange(Suite suite, Role role, Encoding encoding) {
     const Response keys = Run(Generate(suite, role, encoding));
     const Response accepted = Run({.operation = Operation::kAcceptExchange,
@@ -80,7 +80,7 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
                                    .public_key = keys.public_key},
                                   DlogMethod::kOnTheFly);
     const Response agreed =
-        Run(Agree(suite, role, keys.private_key, accepted.public_key, true));
+        Run(Agree(suite, role, keys.private_key, accepted.public_key));
     EXPECT_TRUE(
         Declassify(EqualBit(agreed.shared_secret, accepted.shared_secret)));
     EXPECT_EQ(Run(Derive(suite, role, keys.private_key, encoding)).public_key,

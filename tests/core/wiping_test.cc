@@ -163,7 +163,7 @@ TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
 
 std::vector<Runner> Runners() {
   std::vector<Runner> runners = RealRunners();
-  runners.push_back(EmulatedSpareLanes());
+  runners.push_back(EmulatedSingleCall());
   return runners;
 }
 

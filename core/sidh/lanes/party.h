@@ -37,10 +37,17 @@ class Party {
 
   Lanes<Fp2Words> Agree(const Lanes<PlainKey>& keys) const {
     const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &PlainKey::a));
+    const auto basis = Projectively(LoadTriples<B>(keys, &PlainKey::x));
+    // Keys that a pass has dropped since would have moved the others' lanes.
+    const KeptPowers& kept = keys[0].powers;
+    if (kept.points == nullptr || kept.keys != keys.size()) {
+      return SharedJInvariants(
+          curve, ThreePointLadder(curve, basis, k_, context_.set.Secrets(kEll).bits));
+    }
+    const std::span powers(static_cast<const Point<B>*>(kept.points),
+                           B::Prime::Exponent(kEll));
     return SharedJInvariants(
-        curve, ThreePointLadder(
-                   curve, Projectively(LoadTriples<B>(keys, &PlainKey::x)), k_,
-                   context_.set.Secrets(kEll).bits));
+        curve, LadderOverPowers<kEll>(powers, basis[0], basis[2], k_));
   }
 
   Lanes<Fp2Words> Agree(const Lanes<CompressedKey>& keys) const {

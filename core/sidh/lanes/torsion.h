@@ -18,11 +18,13 @@ namespace isokex::sidh {
 template <class B>
 struct PointFaults {
   Mask<B> order, dependent, orientation;
+  // Every [ell^i]Q below its order, if the test went through them.
+  const Point<B>* powers_of_q = nullptr;
 };
 
 template <int kEll, class B>
 Mask<B> HasOrderEll(const AffineCurve<Fp2<B>>& curve, const Point<B>& p) {
-  return ~IsZero(p.z) & IsZero(TimesPower<kEll>(curve, p, 1).z);
+  return ~IsZero(p.z) & IsZero(TimesEll<kEll>(curve, p).z);
 }
 
 // P and Q are a basis of the kEll^e-torsion. For 2, Q lies above (0, 0), so
@@ -38,16 +40,20 @@ struct TorsionBasis {
   }
 
   static PointFaults<B> ExaminePoints(const AffineCurve<Fp2<B>>& curve,
-                                      const XTriple<B>& x) {
-    const auto lowest = [&](const Fp2<B>& affine) {
-      return TimesPower<kEll>(curve, Point<B>::FromAffine(affine),
-                              kExponent - 1);
-    };
-    const Point<B> p = lowest(x[0]), q = lowest(x[1]);
+                                      const XTriple<B>& x,
+                                      Workspace& workspace) {
+    const Point<B> p =
+        TimesPower<kEll>(curve, Point<B>::FromAffine(x[0]), kExponent - 1);
+    const std::span<Point<B>> powers = workspace.Take<Point<B>>(kExponent);
+    powers[0] = Point<B>::FromAffine(x[1]);
+    for (size_t i = 1; i < powers.size(); ++i)
+      new (&powers[i]) Point<B>(TimesEll<kEll>(curve, powers[i - 1]));
+    const Point<B>& q = powers.back();
     return {
         .order = ~(HasOrderEll<kEll>(curve, p) & HasOrderEll<kEll>(curve, q)),
         .dependent = SameX(p, q),
-        .orientation = kEll == 2 ? ~IsZero(q.x) : Mask<B>()};
+        .orientation = kEll == 2 ? ~IsZero(q.x) : Mask<B>(),
+        .powers_of_q = powers.data()};
   }
 
   // The same for a compressed key whose points have full order. Its scalars
@@ -90,7 +96,8 @@ struct PointsAboveOrigin {
   }
 
   static PointFaults<B> ExaminePoints(const AffineCurve<Fp2<B>>& curve,
-                                      const XTriple<B>& x) {
+                                      const XTriple<B>& x,
+                                      Workspace& /*workspace*/) {
     const auto of_order_four = [&](const Fp2<B>& affine) {
       return TimesPower<2>(curve, Point<B>::FromAffine(affine), kExponent - 2);
     };
@@ -111,7 +118,7 @@ struct PointsAboveOrigin {
     const AffineCurve<Fp2<B>> affine(curve.a);
     return ExaminePoints(
         affine, RecombineVartime<2>(affine, NamedBasis<2>(curve, hints),
-                                    scalars, workspace));
+                                    scalars, workspace), workspace);
   }
 
   static Pairings<B> PairVartime(const ElligatorPoints<B>& curve,

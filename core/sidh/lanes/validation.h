@@ -37,10 +37,12 @@ class Validator {
     RecordFault(IsZero(x[0] * x[1] * x[2]), Reason::kDegenerateCurve);
     const AffineCurve<Fp2<B>> curve(CurveThrough(x));
     CheckCurve(curve);
-    if (checks_ != Checks::kCheap && SoundLanes().Any()) CheckPoints(curve, x);
+    KeptPowers powers;
+    if (checks_ != Checks::kCheap && SoundLanes().Any())
+      powers = {CheckPoints(curve, x), keys.size()};
     const Lanes<Fp2Words> curves = StoreFp2(curve.a, keys.size());
     return CollectLanes(keys.size(), [&](int lane) {
-      return Judged<PlainKey>{{curves[lane], keys[lane]}, faults_[lane]};
+      return Judged<PlainKey>{{curves[lane], keys[lane], powers}, faults_[lane]};
     });
   }
 
@@ -88,14 +90,16 @@ class Validator {
     RecordFault(IsZero((j.x * Conjugate(j.z)).im), Reason::kSubfieldCurve);
   }
 
-  void CheckPoints(const AffineCurve<Fp2<B>>& curve, const XTriple<B>& x) {
-    const PointFaults<B> faults = Torsion::ExaminePoints(curve, x);
+  // Returns the powers of Q, or null.
+  const Point<B>* CheckPoints(const AffineCurve<Fp2<B>>& curve, const XTriple<B>& x) {
+    const PointFaults<B> faults = Torsion::ExaminePoints(curve, x, context_.workspace);
     Mask<B> has_basis = ~(faults.order | faults.dependent);
     if (kBasisAndEightSuffice)
       has_basis =
           IsOnCurveVartime(curve.a, Point<B>::FromAffine(x[0]), has_basis);
     CheckSupersingular(curve, has_basis);
     RecordFaults(faults);
+    return faults.powers_of_q;
   }
 
   // Returns the hints to use.

@@ -25,7 +25,7 @@ cc_library(
     name = "emulated_instructions",
     srcs = ["emulated_instructions.cc"],
     hdrs = ["emulated_instructions.h"],
-    deps = ["//core/field/avx512"],
+    deps = ["//core/field/packed"],
 )
 
 # p610 stands in for the longer primes, since its e2 is odd.
@@ -38,6 +38,7 @@ EMULATED_PRIMES = [
     emulated_kernels(
         name = prime + "_emulated",
         library = "//core/sidh/primes:" + prime,
+        packed = True,
         prime = "sidh::" + prime.upper(),
     )
     for prime in EMULATED_PRIMES
@@ -49,14 +50,14 @@ cc_library(
     deps = [prime + "_emulated" for prime in EMULATED_PRIMES] + ["//core/field/portable"],
 )
 
-# Each with its prime, its back end and the lanes that it borrows.
+# Each with its prime and its back end.
 INSTANCES = {
-    "emulated_avx512f_p434": ("p434", "EmulatedAvx512F", None),
-    "emulated_avx512f_p610": ("p610", "EmulatedAvx512F", None),
-    "emulated_ifma_p434": ("p434", "EmulatedIfma", None),
-    "emulated_ifma_p610": ("p610", "EmulatedIfma", None),
-    "emulated_spare_lanes_p610": ("p610", "Portable", "EmulatedIfma"),
-    "three_lanes_p434": ("p434", "ThreeLanes", None),
+    "emulated_avx512f_p434": ("p434", "EmulatedAvx512F"),
+    "emulated_avx512f_p610": ("p610", "EmulatedAvx512F"),
+    "emulated_ifma_p434": ("p434", "EmulatedIfma"),
+    "emulated_ifma_p610": ("p610", "EmulatedIfma"),
+    "emulated_packed_p610": ("p610", "EmulatedPacked"),
+    "three_lanes_p434": ("p434", "ThreeLanes"),
 }
 
 [
@@ -68,10 +69,9 @@ INSTANCES = {
         copts = ["-O1"] + ([] if backend.startswith("Emulated") else SANITIZED),
         library = "//core/sidh/primes:" + prime,
         prime = "sidh::" + prime.upper(),
-        spare_lanes = spare_lanes,
         deps = [":test_backends"],
     )
-    for name, (prime, backend, spare_lanes) in INSTANCES.items()
+    for name, (prime, backend) in INSTANCES.items()
 ]
 
 cc_library(

@@ -46,6 +46,29 @@ Vector EmulatedInstructions::Blend(uint64_t lanes, const Vector& if_set,
            ((if_clear.lane[i] ^ if_set.lane[i]) & WordMask(lanes >> i & 1));
   });
 }
+Vector EmulatedInstructions::Load(const uint64_t* words, int count) {
+  return EachLane([&](int i) { return i < count ? words[i] : 0; });
+}
+
+void EmulatedInstructions::Store(uint64_t* words, const Vector& a) {
+  for (int i = 0; i < 8; ++i) words[i] = a.lane[i];
+}
+
+Vector EmulatedInstructions::SplatPair(const uint64_t* words) {
+  return EachLane([&](int i) { return words[i % 2]; });
+}
+
+Vector EmulatedInstructions::ShiftLeft(const Vector& a, unsigned bits) {
+  return EachLane([&](int i) { return a.lane[i] << bits; });
+}
+
+Vector EmulatedInstructions::Permute(const Vector& a, const Vector& indices,
+                                     const Vector& b) {
+  return EachLane([&](int i) {
+    return (indices.lane[i] & 8 ? b : a).lane[indices.lane[i] % 8];
+  });
+}
+
 Vector EmulatedInstructions::MulAdd32(const Vector& sum, const Vector& a,
                                       const Vector& b) {
   return EachLane([&](int i) {

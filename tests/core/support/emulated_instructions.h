@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/field/avx512/vector_backend.h"
+#include "core/field/packed/packed_backend.h"
 
 namespace isokex {
 
@@ -22,6 +23,14 @@ struct EmulatedInstructions {
   static Vector ShiftRightSigned(const Vector& a, unsigned bits);
   static Vector Blend(uint64_t lanes, const Vector& if_set,
                       const Vector& if_clear);
+  static Vector Load(const uint64_t* words, int count);
+  static void Store(uint64_t* words, const Vector& a);
+  static Vector SplatPair(const uint64_t* words);
+  template <class Words>
+  static void KeepInMemory(Words& /*words*/) {}
+  static Vector ShiftLeft(const Vector& a, unsigned bits);
+  static Vector Permute(const Vector& a, const Vector& indices,
+                        const Vector& b);
   static Vector MulAdd32(const Vector& sum, const Vector& a, const Vector& b);
   static Vector MulAddLow52(const Vector& sum, const Vector& a,
                             const Vector& b);
@@ -31,6 +40,8 @@ struct EmulatedInstructions {
 
 template <class P>
 using EmulatedIfma = VectorBackend<P, Multiplier52<EmulatedInstructions>>;
+template <class P>
+using EmulatedPacked = PackedBackend<P, EmulatedInstructions>;
 template <class P>
 using EmulatedAvx512F = VectorBackend<P, Multiplier32<EmulatedInstructions>>;
 

@@ -3,11 +3,15 @@
 #include ISOKEX_PRIME_HEADER
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/avx512/vector_kernels.h"
+#include "core/field/packed/packed_kernels.h"
 #include "tests/core/support/emulated_instructions.h"
 
 namespace isokex {
 
 template struct VectorBackend<ISOKEX_PRIME, Multiplier52<EmulatedInstructions>>;
 template struct VectorBackend<ISOKEX_PRIME, Multiplier32<EmulatedInstructions>>;
+#ifdef ISOKEX_PACKED
+template struct PackedBackend<ISOKEX_PRIME, EmulatedInstructions>;
+#endif
 
 }  // namespace isokex

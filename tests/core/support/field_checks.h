@@ -88,6 +88,9 @@ class FieldTest : public testing::Test {
   static constexpr bool kAlwaysReduces =
       requires { requires B::kAlwaysReduces; };
 
+  // Its values and its limbs are both looser.
+  static constexpr bool kIsPacked = requires { B::kMaxLimb; };
+
   void SetUp() override {
     if (std::ranges::count(AvailableBackends(), Choice::kBackend) == 0)
       GTEST_SKIP() << "this CPU lacks the back end";
@@ -106,7 +109,7 @@ class FieldTest : public testing::Test {
     return Resize<Number().size()>(a);
   }
   static Number Limit(int bound) {
-    return MulWords(kP, kAlwaysReduces ? 1 : bound);
+    return MulWords(kP, kAlwaysReduces ? 1 : kIsPacked && bound > 2 ? 2 * bound - 1 : bound);
   }
 
   // As ToInteger, for a value of any size.
@@ -148,8 +151,23 @@ class FieldTest : public testing::Test {
   Fp<B, kBound> Draw() {
     Fp<B, kBound> out;
     for (int lane = 0; lane < B::kLanes; ++lane)
-      out.Insert(lane, B::FromInteger(Edgy(kBound)));
+      out.Insert(lane, Loosened(B::FromInteger(Edgy(kBound))));
     return out;
+  }
+
+  // The same number, with limbs as large as a partial carry can leave them.
+  typename B::Stored Loosened(typename B::Stored a) {
+    if constexpr (kIsPacked) {
+      constexpr uint64_t kUnit = uint64_t{1} << B::kLimbBits;
+      for (size_t i = B::kLimbs - 1; i-- > 0;) {
+        if (a.limb[i + 1] == 0 || random_() % 2 == 0) continue;
+        const uint64_t largest = B::kMaxLimb - kUnit;
+        if (a.limb[i] > largest) continue;
+        --a.limb[i + 1];
+        a.limb[i] += kUnit + (a.limb[i] == 0 ? largest : 0);
+      }
+    }
+    return a;
   }
   template <int kBound>
   Fp2<B, kBound> Draw2() {
@@ -160,6 +178,8 @@ class FieldTest : public testing::Test {
   template <int kBound>
   Number Value(const Fp<B, kBound>& a, int lane) const {
     const Number raw = Assemble(a.Extract(lane));
+    if constexpr (kIsPacked)
+      EXPECT_LE(std::ranges::max(a.Extract(lane).limb), B::kMaxLimb);
     EXPECT_TRUE(LessBit(raw, Limit(kBound)));
     return oracle_.Mul(raw, inverse_radix_);
   }
@@ -203,6 +223,7 @@ class FieldTest : public testing::Test {
       const auto a = Draw<kLargest>(), b = Draw<kLargest>();
       const auto sum = a + b, difference = a - b;
       const auto product = a * b, square = Square(a);
+      const Fp2<B> both = MulBoth(a, b, b, b);
       const auto words = ToWords(a);
       const auto again = FromWords<B>(words);
       for (int i = 0; i < B::kLanes; ++i) {
@@ -211,6 +232,8 @@ class FieldTest : public testing::Test {
         ASSERT_EQ(Value(difference, i), oracle_.Sub(x, y));
         ASSERT_EQ(Value(product, i), oracle_.Mul(x, y));
         ASSERT_EQ(Value(square, i), oracle_.Mul(x, x));
+        ASSERT_EQ(Value(both.re, i), Value(product, i));
+        ASSERT_EQ(Value(both.im, i), oracle_.Mul(y, y));
         ASSERT_EQ(Widen(words[i]), x);
         ASSERT_EQ(Value(again, i), x);
       }
@@ -267,6 +290,8 @@ template <class P>
 using OnAdx = On<Adx<P>, Backend::kAdx>;
 template <class P>
 using OnAvx512F = On<Avx512F<P>, Backend::kAvx512F>;
+template <class P>
+using OnPacked = On<Packed<P>, Backend::kAvx512Ifma>;
 template <class P>
 using OnIfma = On<Avx512Ifma<P>, Backend::kAvx512Ifma>;
 

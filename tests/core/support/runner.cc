@@ -29,10 +29,10 @@ using sidh::Arithmetic;
 using sidh::ParameterSet;
 
 // Null unless the set is one of that back end's prime.
-template <class B, class Wide = B>
+template <class B>
 const Arithmetic* OnOnePrime(const ParameterSet& set) {
   if (set.Exponent(2) != B::Prime::kE2) return nullptr;
-  return &sidh::ArithmeticOf<sidh::SikeParts, B, Wide>();
+  return &sidh::ArithmeticOf<sidh::SikeParts, B>();
 }
 
 template <template <class> class Backend>
@@ -119,7 +119,7 @@ std::vector<Runner> RealRunners() {
            return selection.wide != nullptr ? selection.wide : selection.single;
          }});
     if (backend == Backend::kAvx512Ifma) {
-      runners.push_back({"spare_lanes", [backend](const ParameterSet& set) {
+      runners.push_back({"packed", [backend](const ParameterSet& set) {
                            return sidh::SelectArithmetic(backend, set).single;
                          }});
     }
@@ -132,16 +132,15 @@ std::vector<Runner> EmulatedLanes() {
           {"emulated_avx512f", OnTwoPrimes<EmulatedAvx512F>, true}};
 }
 
-Runner EmulatedSpareLanes() {
-  return {"emulated_spare_lanes",
-          OnOnePrime<Portable<sidh::P610>, EmulatedIfma<sidh::P610>>, true};
+Runner EmulatedSingleCall() {
+  return {"emulated_packed", OnOnePrime<EmulatedPacked<sidh::P610>>, true};
 }
 
 std::vector<Runner> AllRunners() {
   std::vector<Runner> runners = RealRunners();
   runners.push_back({"three_lanes", OnOnePrime<ThreeLanes<sidh::P434>>});
   for (const Runner& runner : EmulatedLanes()) runners.push_back(runner);
-  runners.push_back(EmulatedSpareLanes());
+  runners.push_back(EmulatedSingleCall());
   if (const char* only = std::getenv("ISOKEX_RUNNERS")) {
     const std::vector<std::string> names = absl::StrSplit(only, ',');
     std::erase_if(runners, [&](const Runner& runner) {

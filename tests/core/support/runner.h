@@ -52,7 +52,7 @@ struct Runner {
 // The product's own, as far as this CPU runs them.
 std::vector<Runner> RealRunners();
 std::vector<Runner> EmulatedLanes();
-Runner EmulatedSpareLanes();
+Runner EmulatedSingleCall();
 // All, with those that exist only in tests. ISOKEX_RUNNERS, a list of names
 // with commas, narrows it.
 std::vector<Runner> AllRunners();
