@@ -5,15 +5,14 @@ cc_library(
     deps = ["@env//:benchmark"],
 )
 
-cc_binary(
-    name = "core_benchmark",
+cc_library(
+    name = "workload",
     srcs = [
-        "core_benchmark.cc",
         "peers.cc",
-        "peers.h",
-        "ratios.cc",
-        "ratios.h",
         "workload.cc",
+    ],
+    hdrs = [
+        "peers.h",
         "workload.h",
     ],
     deps = [
@@ -21,6 +20,22 @@ cc_binary(
         "//core:suite",
         "//core/kat:nist_drbg",
     ],
+)
+
+cc_binary(
+    name = "core_benchmark",
+    srcs = [
+        "core_benchmark.cc",
+        "ratios.cc",
+        "ratios.h",
+    ],
+    deps = [":workload"],
+)
+
+cc_binary(
+    name = "ctidh_benchmark",
+    srcs = ["ctidh_benchmark.cc"],
+    deps = [":workload"],
 )
 
 cc_binary(

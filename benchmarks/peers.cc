@@ -29,16 +29,7 @@ struct Buffers {
 };
 
 Function Find(const std::string& library, const std::string& name) {
-  const char* folder = std::getenv("ISOKEX_PEERS");
-  if (folder == nullptr) return nullptr;
-  const std::string path = absl::StrCat(folder, "/", library, ".so");
-  if (!std::filesystem::exists(path)) return nullptr;
-  void* handle = dlopen(path.c_str(), RTLD_NOW);
-  if (handle == nullptr) {
-    std::fprintf(stderr, "%s\n", dlerror());
-    std::abort();
-  }
-  return reinterpret_cast<Function>(dlsym(handle, name.c_str()));
+  return reinterpret_cast<Function>(FindPeer(library, name));
 }
 
 std::string_view KemFunction(Operation operation) {
@@ -139,6 +130,19 @@ void AddAvxsike(const Workload& workload, const std::string& prime,
 }
 
 }  // namespace
+
+void* FindPeer(const std::string& library, const std::string& name) {
+  const char* folder = std::getenv("ISOKEX_PEERS");
+  if (folder == nullptr) return nullptr;
+  const std::string path = absl::StrCat(folder, "/", library, ".so");
+  if (!std::filesystem::exists(path)) return nullptr;
+  void* handle = dlopen(path.c_str(), RTLD_NOW);
+  if (handle == nullptr) {
+    std::fprintf(stderr, "%s\n", dlerror());
+    std::abort();
+  }
+  return dlsym(handle, name.c_str());
+}
 
 void AddPeerTimings(const Workload& workload) {
   const std::string_view suite = FindSuite(workload.shape.suite)->name;

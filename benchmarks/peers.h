@@ -12,6 +12,9 @@ namespace isokex {
 // exist.
 void AddPeerTimings(const Workload& workload);
 
+// A function of LIBRARY.so in the folder ISOKEX_PEERS, or null.
+void* FindPeer(const std::string& library, const std::string& name);
+
 }  // namespace isokex
 
 #endif  // ISOKEX_BENCHMARKS_PEERS_H_

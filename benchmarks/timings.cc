@@ -29,20 +29,19 @@ std::map<std::string, Timing>& Timings() {
   return *timings;
 }
 
-// CPU time, so that waiting for a core does not count.
-double ThreadMicros() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return 1e6 * static_cast<double>(now.tv_sec) +
-         1e-3 * static_cast<double>(now.tv_nsec);
-}
-
 // Single repetitions say little. --benchmark_out still has them.
 class QuietReporter : public benchmark::ConsoleReporter {
   void ReportRuns(const std::vector<Run>& /*runs*/) override {}
 };
 
 }  // namespace
+
+double ThreadMicros() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return 1e6 * static_cast<double>(now.tv_sec) +
+         1e-3 * static_cast<double>(now.tv_nsec);
+}
 
 void AddTiming(const std::string& name, size_t units, size_t operations,
                std::function<Work()> prepare) {

@@ -11,6 +11,9 @@
 
 namespace isokex {
 
+// CPU time, so that waiting for a core does not count.
+double ThreadMicros();
+
 // Registers a Google Benchmark. `prepare` runs before its first repetition, and
 // returns what to time: `units` pieces of work, which together are `operations`
 // operations. The result is the sum of each unit's fastest time, so noise is

@@ -103,7 +103,9 @@ absl::StatusOr<std::unique_ptr<Service>> OpenRemote(
     const Arguments& arguments) {
   for (const char* flag : {"caller", "former-caller"}) {
     if (arguments.Has(flag)) {
-      return BadInput("--", flag, " is not for --server, which knows a caller by its certificate");
+      return BadInput(
+          "--", flag,
+          " is not for --server, which knows a caller by its certificate");
     }
   }
   if (arguments.Has("keyring")) {

@@ -15,6 +15,7 @@ layers(
         "curve",
         "scheme",
         [
+            "ctidh",
             "sidh",
             "standard",
         ],

@@ -26,7 +26,8 @@ absl::StatusOr<Executor> CreateExecutor(const EngineOptions& options) {
   return executor;
 }
 
-absl::StatusOr<std::unique_ptr<AuditLog>> OpenAuditLog(const std::string& path) {
+absl::StatusOr<std::unique_ptr<AuditLog>> OpenAuditLog(
+    const std::string& path) {
   if (path.empty()) return nullptr;
   absl::StatusOr<std::unique_ptr<AuditLog>> log = AuditLog::Open(path);
   if (!log.ok()) return About("--audit_log=" + path, log.status());
@@ -62,7 +63,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
       FitOptions(ProcessLimits::OfThisProcess(), options);
   std::vector<std::unique_ptr<Computer>> computers;
   for (int i = 0; i < options.workers; ++i) {
-    ABSL_ASSIGN_OR_RETURN(computers.emplace_back(), CreateComputer(options.engine));
+    ABSL_ASSIGN_OR_RETURN(computers.emplace_back(),
+                          CreateComputer(options.engine));
   }
   ABSL_ASSIGN_OR_RETURN(
       std::unique_ptr<Scheduler> scheduler,
@@ -72,8 +74,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<AuditLog> audit,
                         OpenAuditLog(options.audit_log));
 
-  std::unique_ptr<Server> server(
-      new Server(options, tested.backend(), std::move(audit), std::move(scheduler)));
+  std::unique_ptr<Server> server(new Server(
+      options, tested.backend(), std::move(audit), std::move(scheduler)));
   ABSL_RETURN_IF_ERROR(server->WatchFiles());
   const absl::StatusOr<std::string> metrics_address = server->ServeMetrics();
   if (!metrics_address.ok()) {
@@ -98,7 +100,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
 }
 
 Server::Server(Options options, Backend backend,
-std::unique_ptr<AuditLog> audit, std::unique_ptr<Scheduler> scheduler)
+               std::unique_ptr<AuditLog> audit,
+               std::unique_ptr<Scheduler> scheduler)
     : options_(std::move(options)),
       backend_(backend),
       handler_({options_.suites, options_.require_sealed_keys}),
@@ -106,7 +109,8 @@ std::unique_ptr<AuditLog> audit, std::unique_ptr<Scheduler> scheduler)
               ByteBudget(BytesForEachClass(options_))},
       audit_(std::move(audit)),
       scheduler_(std::move(scheduler)),
-      services_{policy_, handler_, *scheduler_, memory_, metrics_, log_throttles_, audit_.get()},
+      services_{policy_,  handler_,       *scheduler_, memory_,
+                metrics_, log_throttles_, audit_.get()},
       grpc_(options_, services_) {
   if (!options_.allowed_clients.empty()) policy_.Set(options_.allowed_clients);
   metrics_.AddCaller("");

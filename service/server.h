@@ -41,9 +41,8 @@ class Server {
   void Shutdown();
 
  private:
-  Server(Options options, Backend backend,
-         std::unique_ptr<AuditLog> audit,
- std::unique_ptr<Scheduler> scheduler);
+  Server(Options options, Backend backend, std::unique_ptr<AuditLog> audit,
+         std::unique_ptr<Scheduler> scheduler);
 
   absl::Status WatchFiles();
   absl::StatusOr<std::string> ServeMetrics();

@@ -27,6 +27,10 @@ class Number:
     def from_word(self, word: int) -> Number:
         return Number(self.base, self.offset + 8 * word, self.indirect)
 
+    def indexed(self, register: str) -> Number:
+        """From the word that the register counts."""
+        return Number(f"{self.base} + 8 * {register}", self.offset)
+
 
 class Function:
     """A System V function `void name(out, a, b)`, whose prologue follows from its body.

@@ -4,7 +4,7 @@ Usage: generate.py NAME PRIME HEADER_FILE ASSEMBLY_FILE
 
 Every function takes (out, a) or (out, a, b) in Montgomery form, with `out` apart from both. An
 Fp2 element is its real part, then its imaginary part. Operands obey the limits of
-core/field/bounds.h, and results are below 2p.
+core/field/bounds.h, and results are below 2p. strips.py has further functions, and its own limits.
 """
 
 import sys
@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import looped
+import strips
 from assembler import ACCUMULATORS, Constants, Function
 from montgomery import Montgomery
 from prime import Prime
@@ -61,9 +62,35 @@ def fp2_square(m: Montgomery) -> None:
     m.product(twice_a0, a1, at=m.n)
 
 
+STRIP_FUNCTIONS = {
+    "FpAdd": strips.Strips.add,
+    "FpSub": strips.Strips.subtract,
+    "FpMul": strips.Strips.multiply,
+    "FpSquare": strips.Strips.square,
+    "WideMul": strips.Strips.multiply_wide,
+    "WideAddMul": strips.Strips.accumulate_wide,
+    "ReduceWide": strips.Strips.reduce_wide,
+}
+
+
+def parameters(member: str, words: int) -> str:
+    """In C++."""
+    narrow, wide = f"Words<{words}>&", f"Words<{2 * words}>&"
+    if member == "ReduceWide":
+        return f"{narrow} out, {wide}"
+    operands = f", const {narrow}" * (1 if member.endswith("Square") else 2)
+    return f"{wide if member.startswith('Wide') else narrow} out{operands}"
+
+
 def write_functions(name: str, prime: Prime, constants: Constants) -> dict[str, Function]:
     """The prime's functions, by their names in C++."""
     functions = {}
+    if strips.suits(prime):
+        for member, method in STRIP_FUNCTIONS.items():
+            functions[member] = Function(f"isokex_{name}_{member}", strips.ACCUMULATORS)
+            method(strips.Strips(functions[member], prime, constants))
+        return functions
+
     if prime.words > len(ACCUMULATORS):
         for member in ("FpMul", "FpSquare"):
             f = functions[member] = Function(f"isokex_{name}_{member}", looped.ACCUMULATORS)
@@ -90,8 +117,9 @@ def header(prime: Prime, functions: dict[str, Function]) -> str:
         f"template <> struct isokex::AdxAssembly<isokex::{words}{{{value}}}> {{",
     ]
     for member, function in functions.items():
-        operands = f", const {words}&" * (2 if member.endswith("Mul") else 1)
-        lines.append(f'  static void {member}({words}& out{operands}) __asm__("{function.name}");')
+        lines.append(
+            f'  static void {member}({parameters(member, prime.words)}) __asm__("{function.name}");'
+        )
     return "\n".join([*lines, "};", ""])
 
 

@@ -38,7 +38,7 @@ def looped_product(f: Function, prime: Prime, constants: Constants, a: Number, b
     f.emit("xor", row, row)
     f.store(total, [row] * n)
     loop = f.label("row")
-    f.emit("mov", "rdx", Number(f"{b.base} + 8 * {row}", b.offset)[0])
+    f.emit("mov", "rdx", b.indexed(row)[0])
     f.emit("mov", top, add_row(a, total[0], shift=0))
     f.emit("adox", top, zero)
     f.emit("adcx", top, zero)

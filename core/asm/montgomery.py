@@ -103,8 +103,14 @@ class Montgomery:
 
     def wide_square(self, a: Number) -> Number:
         """Each cross product once; then one pass doubles them and adds the squares."""
-        f, n = self.f, self.n
-        wide, window = f.scratch(2 * n), f.accumulators[: n - 1]
+        wide = self.f.scratch(2 * self.n)
+        self.cross_products(wide, a, self.n)
+        self.double_and_add_squares(wide, a)
+        return wide
+
+    def cross_products(self, wide: Number, a: Number, n: int) -> None:
+        """Of the n words of `a`. The lowest and highest of the 2n words are left unwritten."""
+        f, window = self.f, self.f.accumulators[: n - 1]
         for i in range(n - 1):
             f.emit("mov", "rdx", a[i])
             if i == 0:
@@ -113,6 +119,9 @@ class Montgomery:
                 self._row(window, a.from_word(i + 1))
             f.store(wide.from_word(2 * i + 1), [f.high, window[0]])
             window = window[1:]
+
+    def double_and_add_squares(self, wide: Number, a: Number) -> None:
+        f, n = self.f, self.n
         word = f.accumulators[0]
         f.emit("xor", "eax", "eax")
         for k in range(2 * n):
@@ -123,7 +132,6 @@ class Montgomery:
             f.emit("adcx", word, word)
             f.emit("adox", word, f.high if k % 2 else f.low)
             f.emit("mov", wide[k], word)
-        return wide
 
     def reduce(self, wide: Number) -> None:
         """Output = wide / R, where p + 1 has zero words.

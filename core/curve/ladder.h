@@ -6,7 +6,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
+#include <type_traits>
 
 #include "core/base/words.h"
 #include "core/curve/montgomery.h"
@@ -99,22 +101,36 @@ XPoint<F> LadderOverPowers(std::span<const XPoint<F>> powers, XPoint<F> sum,
   return sum;
 }
 
-// [k]P by Montgomery's ladder, for P with an x other than 0. 6M + 4S a bit.
-template <class F, size_t kLanes, size_t N>
-XPoint<F> MontgomeryLadder(const AffineCurve<F>& curve, const F& x,
-                           const std::array<Words<N>, kLanes>& k, int bits) {
-  XPoint<F> low = {F::One(), F::Zero()};
-  XPoint<F> high = XPoint<F>::FromAffine(x);
-  LaneMask<kLanes> swapped;
-  for (int i = bits - 1; i >= 0; --i) {
+// [k]P by Montgomery's ladder, for a P other than (0, 0) that is given as a
+// point or as its affine x. 6M + 4S a bit, and 1M more for each of the curve
+// and the point that is projective. The result is unfinished if go_on(bit)
+// fails.
+template <template <class> class AnyCurve, class F, class Base, size_t kLanes,
+          size_t N, class GoOn = decltype([](int /*bit*/) { return true; })>
+XPoint<F> MontgomeryLadder(const AnyCurve<F>& curve, const Base& p,
+                           const std::array<Words<N>, kLanes>& k, int bits,
+                           GoOn go_on = {}) {
+  XPoint<F> low, high = {F::One(), F::Zero()};
+  if constexpr (std::is_same_v<Base, F>) {
+    low = XPoint<F>::FromAffine(p);
+  } else {
+    low = p;
+  }
+  // Whichever the top bit, one point is P and the other a double.
+  LaneMask<kLanes> swapped = BitOf(k, bits - 1);
+  const XPoint<F> first = Double(curve, Select(swapped, low, high));
+  high = low;
+  low = first;
+  for (int i = bits - 2; i >= 0 && go_on(i); --i) {
     const LaneMask<kLanes> bit = BitOf(k, i);
     SwapIf(bit ^ swapped, low, high);
     swapped = bit;
     const auto plus = low.x + low.z;
     const auto minus = low.x - low.z;
-    high = AddFromCrossProducts(plus * (high.x - high.z),
-                                minus * (high.x + high.z), x);
-    low = DoubleFromSquares(curve, Square(plus), Square(minus));
+    // Each result is built in its place, since assigning it would copy it.
+    new (&high) XPoint<F>(AddFromCrossProducts(plus * (high.x - high.z),
+                                               minus * (high.x + high.z), p));
+    new (&low) XPoint<F>(DoubleFromSquares(curve, Square(plus), Square(minus)));
   }
   SwapIf(swapped, low, high);
   return low;

@@ -105,7 +105,9 @@ XPoint<F> TimesEll(const AnyCurve& curve, const XPoint<F>& p) {
 // [kEll^count]P.
 template <int kEll, class AnyCurve, class F>
 XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
-  const auto once = [&](const XPoint<F>& q) { return TimesEll<kEll>(curve, q); };
+  const auto once = [&](const XPoint<F>& q) {
+    return TimesEll<kEll>(curve, q);
+  };
   // Each result is built in the place of the one before last, since assigning
   // it would copy it.
   for (; count >= 2; count -= 2) {

@@ -8,6 +8,7 @@ cc_library(
     name = "suites",
     hdrs = ["suites.h"],
     deps = [
+        "//core/ctidh",
         "//core/sidh",
         "//core/standard",
     ],

@@ -6,6 +6,11 @@
 #include <memory>
 #include <string_view>
 
+#include "core/ctidh/ctidh.h"
+#include "core/ctidh/primes/csidh_p1020.h"
+#include "core/ctidh/primes/csidh_p2047.h"
+#include "core/ctidh/primes/csidh_p511.h"
+#include "core/scheme/joined_exchange.h"
 #include "core/scheme/scheme.h"
 #include "core/sidh/bigmont.h"
 #include "core/sidh/primes/p434.h"
@@ -25,6 +30,11 @@ namespace isokex {
 template <class SomeScheme, const auto&... kArguments>
 std::unique_ptr<Scheme> Make() {
   return std::make_unique<SomeScheme>(kArguments...);
+}
+
+template <auto& kMakeFirst, auto& kMakeSecond>
+std::unique_ptr<Scheme> Join() {
+  return std::make_unique<JoinedExchange>(kMakeFirst(), kMakeSecond());
 }
 
 struct SuiteSpec {
@@ -60,12 +70,12 @@ inline constexpr SuiteSpec kSuites[] = {
     {Suite::kMlKem1024,          "ML_KEM_1024",          Make<MlKemScheme, kMlKem1024>},
     {Suite::kX25519,             "X25519",               Make<X25519Exchange>},
 
-    {Suite::kCtidh511,           "CTIDH_511",            Make<XWing>},
-    {Suite::kCtidh512,           "CTIDH_512",            Make<XWing>},
-    {Suite::kCtidh1024,          "CTIDH_1024",           Make<XWing>},
-    {Suite::kCtidh2048,          "CTIDH_2048",           Make<XWing>},
-    {Suite::kCtidh512X25519,     "CTIDH_512_X25519",     Make<XWing>},
-    {Suite::kCtidh1024X25519,    "CTIDH_1024_X25519",    Make<XWing>},
+    {Suite::kCtidh511,           "CTIDH_511",            Make<ctidh::Ctidh, ctidh::kCtidh511>},
+    {Suite::kCtidh512,           "CTIDH_512",            Make<ctidh::Ctidh, ctidh::kCtidh512>},
+    {Suite::kCtidh1024,          "CTIDH_1024",           Make<ctidh::Ctidh, ctidh::kCtidh1024>},
+    {Suite::kCtidh2048,          "CTIDH_2048",           Make<ctidh::Ctidh, ctidh::kCtidh2048>},
+    {Suite::kCtidh512X25519,     "CTIDH_512_X25519",     Join<Make<ctidh::Ctidh, ctidh::kCtidh512>, Make<X25519Exchange>>},
+    {Suite::kCtidh1024X25519,    "CTIDH_1024_X25519",    Join<Make<X25519Exchange>, Make<ctidh::Ctidh, ctidh::kCtidh1024>>},
 };
 // clang-format on
 

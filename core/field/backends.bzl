@@ -49,13 +49,22 @@ def field_backends(name, prime, value, deps = [], **common):
         _vector_kernels(name + "_" + feature, "avx512", feature, name, prime, ["ISOKEX_MULTIPLIER=" + multiplier], **common)
 
 def packed_kernels(name, prime):
-    """Defines the library NAME_packed, for a prime of SIDH's shape.
+    """Defines the library NAME_packed, for a prime of more than 400 bits.
 
     Args:
       name: As it was given to field_backends.
       prime: The same.
     """
     _vector_kernels(name + "_packed", "packed", "avx512ifma", name, prime)
+
+def tiled_kernels(name, prime):
+    """Defines the library NAME_tiled, which must be linked with NAME_avx512ifma.
+
+    Args:
+      name: As it was given to field_backends.
+      prime: The same.
+    """
+    _vector_kernels(name + "_tiled", "tiled", "avx512ifma", name, prime)
 
 # The only targets with -m flags.
 def _vector_kernels(name, folder, feature, library, prime, defines = [], **common):

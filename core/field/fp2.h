@@ -113,7 +113,8 @@ Fp2<B> operator*(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
 
 // Whether a back end takes two products in Fp sooner together than apart.
 template <class B>
-concept MultipliesInPairs = requires { &B::MulBoth; };
+concept MultipliesInPairs =
+    requires(typename B::Limbs a) { B::MulBoth(a, a, a, a, a, a); };
 
 // a0 b0 + a1 b1 i.
 template <class B, int kA0, int kA1, int kB0, int kB1>

@@ -71,7 +71,7 @@ struct AuditLog::State {
   bool StrangersAreDue() const;
   // Starts it from `first` if there is none.
   StrangerSum& StrangerSumFor(std::string_view certificate,
- const StrangerSum& first);
+                              const StrangerSum& first);
   void Release(const std::vector<Done>& waiting, bool written, Lock& lock);
   void SetHealth(const absl::Status& status);
 
@@ -145,7 +145,8 @@ void AuditLog::State::WriteOnce(Lock& lock) {
     if (!sums.empty()) next_strangers = Steady::now() + times.stranger_interval;
   } else {
     // The sums wait for the next try, with the calls that came meanwhile.
-    for (const auto& [certificate, sum] : std::exchange(strangers, std::move(sums))) {
+    for (const auto& [certificate, sum] :
+         std::exchange(strangers, std::move(sums))) {
       StrangerSumFor(certificate, sum).calls += sum.calls;
     }
   }

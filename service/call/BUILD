@@ -1,6 +1,10 @@
 cc_library(
     name = "call",
-    srcs = ["call.cc", "call_audit.cc", "call_audit.h"],
+    srcs = [
+        "call.cc",
+        "call_audit.cc",
+        "call_audit.h",
+    ],
     hdrs = [
         "call.h",
         "origin.h",
@@ -11,8 +15,8 @@ cc_library(
         "//service/audit:audit_log",
         "//service/base:pushback",
         "//service/handler",
-        "//service/handler:key_fingerprint",
         "//service/handler:caller",
+        "//service/handler:key_fingerprint",
         "//service/handler:wire",
         "//service/policy:caller_policy",
         "//service/scheduler",

@@ -70,7 +70,8 @@ void Call::Receive(ByteView request) {
       !parsed.ok()) {
     FinishWithoutOperations(parsed);
   } else if (method_.shape == Method::Shape::kListSuites) {
-    FinishWithoutOperations(Serialize(services_.handler.ListSuites(*origin_.caller)));
+    FinishWithoutOperations(
+        Serialize(services_.handler.ListSuites(*origin_.caller)));
   } else if (const absl::Status admitted = Admit(decoded, request.size());
              !admitted.ok()) {
     RefuseOperations(decoded, admitted);
@@ -101,7 +102,8 @@ absl::Status Call::Admit(const v1::BatchRequest& request,
     services_.metrics.RecordBatchSize(count);
     // Checked first, since preparing a Batch may open 1,024 sealed keys on a
     // thread that other calls wait for.
-    ABSL_RETURN_IF_ERROR(services_.scheduler.CheckRoom(CallClass::kBatch, job_.share));
+    ABSL_RETURN_IF_ERROR(
+        services_.scheduler.CheckRoom(CallClass::kBatch, job_.share));
     ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
   }
   Prepare(request);

@@ -79,8 +79,9 @@ std::vector<std::string_view> AllowedRpcs(const Caller& caller,
   std::vector<std::string_view> rpcs(suite.operations.size());
   std::ranges::transform(suite.operations, rpcs.begin(), OperationName);
   rpcs.push_back(kSealPrivateKeyRpc);
-  std::erase_if(
-      rpcs, [&](std::string_view rpc) { return !caller.May(rpc, suite.suite); });
+  std::erase_if(rpcs, [&](std::string_view rpc) {
+    return !caller.May(rpc, suite.suite);
+  });
   return rpcs;
 }
 
@@ -123,8 +124,7 @@ v1::ListSuitesResponse Handler::ListSuites(const Caller& caller) const {
 }
 
 PreparedOperation Handler::Prepare(const v1::Operation& operation,
-                                   const Caller& caller,
-                                   absl::Time now) const {
+                                   const Caller& caller, absl::Time now) const {
   const RequestFields fields = ReadRequest(operation);
   PreparedOperation prepared(FindMethod(operation.request_case()),
                              fields.suite);
@@ -205,13 +205,12 @@ absl::Status Handler::ApplySealing(const RequestFields& fields,
     ABSL_ASSIGN_OR_RETURN(
         OpenedKey opened,
         caller.Open(*keys, fields.suite, fields.role,
-                      AsBytes(fields.given_key->sealed()), now));
+                    AsBytes(fields.given_key->sealed()), now));
     prepared.opened_key = std::move(opened.private_key);
     expiry = std::min(expiry, opened.expiry);
   }
   if (fields.seal) {
-    prepared.sealing = {std::move(keys), fields.role, caller.name,
-                        expiry};
+    prepared.sealing = {std::move(keys), fields.role, caller.name, expiry};
   }
   return absl::OkStatus();
 }

@@ -54,11 +54,10 @@ class Handler {
                  const Caller& caller = {}) const;
 
  private:
-  absl::Status Check(RequestFields fields, const Caller& caller,
-                     absl::Time now, PreparedOperation& prepared) const;
-  absl::Status ApplySealing(const RequestFields& fields,
-                            const Caller& caller, absl::Time now,
-                            PreparedOperation& prepared) const;
+  absl::Status Check(RequestFields fields, const Caller& caller, absl::Time now,
+                     PreparedOperation& prepared) const;
+  absl::Status ApplySealing(const RequestFields& fields, const Caller& caller,
+                            absl::Time now, PreparedOperation& prepared) const;
   std::shared_ptr<const Keyring> keyring() const;
 
   const Policy policy_;

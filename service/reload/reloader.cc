@@ -34,7 +34,8 @@ absl::Status Reloader::WatchPolicy(const std::string& path,
     absl::StatusOr<CallerPolicy> policy =
         ParsePolicyFile(AsString(contents.front()));
     if (!policy.ok()) return About("--policy=" + path, policy.status());
-    for (const auto& caller : policy->callers()) metrics_.AddCaller(caller->name);
+    for (const auto& caller : policy->callers())
+      metrics_.AddCaller(caller->name);
     in_force.Set(*std::move(policy));
     return absl::OkStatus();
   };

@@ -17,8 +17,8 @@ namespace isokex {
 
 using Clock = std::chrono::steady_clock;
 
-// The core wipes the stack that it has used. A thread wipes this much of its own
-// after the rest of a call's work: opening, deriving, sealing and replying.
+// The core wipes the stack that it has used. A thread wipes this much of its
+// own after the rest of a call's work: opening, deriving, sealing and replying.
 inline constexpr size_t kCallStackBytes = size_t{64} << 10;
 
 // Each has its own queue and bounds, so that neither can crowd out the other.

@@ -56,11 +56,10 @@ class Scheduler::LongPassPacer final : public Pacer {
     FairQueue& queue = scheduler_.queue_;
     const Clock::time_point paused = computer_.Now();
     scheduler_.Charge(pass_, paused - resumed_);
-    const double rate =
-        queue.short_weights() == 0
-            ? 1
-            : static_cast<double>(queue.short_weights()) /
-                  pass_.front()->job->share.weight;
+    const double rate = queue.short_weights() == 0
+                            ? 1
+                            : static_cast<double>(queue.short_weights()) /
+                                  pass_.front()->job->share.weight;
     credit_ =
         std::min(credit_, kBurstSeconds) + (rate * Seconds(paused - resumed_));
     resumed_ = paused;
@@ -158,7 +157,8 @@ absl::Status Scheduler::Submit(Job& job) {
   }
   Lock lock(mutex_);
   for (const TaskLength length : {kShort, kLong}) {
-    if (std::ranges::find(job.tasks, length, &Task::length) != job.tasks.end()) {
+    if (std::ranges::find(job.tasks, length, &Task::length) !=
+        job.tasks.end()) {
       ABSL_RETURN_IF_ERROR(CheckBacklog(job.call_class, length, job.share,
                                         micros[static_cast<size_t>(length)]));
     }
@@ -326,8 +326,8 @@ absl::Status Scheduler::CheckBacklog(CallClass call_class, TaskLength length,
 
   const double fraction = backlog.FractionFor(share);
   const double own = WaitSeconds(
-      length,
-      backlog.HeldBy(share) + (backlog.holders() < kFewShares ? 0 : new_micros));
+      length, backlog.HeldBy(share) +
+                  (backlog.holders() < kFewShares ? 0 : new_micros));
   if (own <= fraction * bound) return absl::OkStatus();
   return Overloaded(
       absl::StrFormat("about %.0f ms of work is waiting, the bound is %d ms, "

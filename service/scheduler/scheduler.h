@@ -66,7 +66,8 @@ class Scheduler {
   absl::Status Submit(Job& job);
 
   // Drops the job's waiting tasks with `why`. Those being computed finish,
-  // except in a long pass that no other job waits for. Harmless for a job that was refused or has finished.
+  // except in a long pass that no other job waits for. Harmless for a job that
+  // was refused or has finished.
   void Cancel(Job& job, absl::Status why);
 
   SchedulerStats stats() const;

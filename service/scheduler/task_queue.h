@@ -1,6 +1,6 @@
-// One share's waiting tasks of one class and length, in the order of their turns and
-// indexed by lane group, so that a worker finds those that it can compute
-// together.
+// One share's waiting tasks of one class and length, in the order of their
+// turns and indexed by lane group, so that a worker finds those that it can
+// compute together.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
 #define ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_

@@ -7,7 +7,8 @@
 namespace isokex {
 namespace {
 
-// Strangers, and connections that have made no call, have this one between them.
+// Strangers, and connections that have made no call, have this one between
+// them.
 constexpr Share kUnclaimed;
 // One of those is spared for this long, since it may be in its handshake.
 constexpr std::chrono::seconds kTimeToCall(1);
@@ -52,8 +53,8 @@ const AcceptedSocket* ConnectionShares::ChooseToEnd(
   for (const AcceptedSocket& socket : open) {
     const auto owner = owners_.find(socket.peer);
     if (owner == owners_.end() && socket.silent_for < kTimeToCall) continue;
-    candidates.emplace_back(&socket,
-                            owner != owners_.end() ? owner->second : kUnclaimed);
+    candidates.emplace_back(
+        &socket, owner != owners_.end() ? owner->second : kUnclaimed);
     held.Add(candidates.back().second, 1);
   }
   const auto load = [&](const Share& of, int more) {

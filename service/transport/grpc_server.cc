@@ -116,8 +116,10 @@ void KeepSocketsOffGrpcThreadPool() {
 // it.
 struct GrpcServer::State {
   absl::Status StartMain() {
-    ABSL_ASSIGN_OR_RETURN(const auto credentials,
-                          MakeCredentials(options, certificates, services.policy, connections.get(), gate));
+    ABSL_ASSIGN_OR_RETURN(
+        const auto credentials,
+        MakeCredentials(options, certificates, services.policy,
+                        connections.get(), gate));
     grpc::ServerBuilder builder;
     SetLimits(options, builder);
     builder.SetResourceQuota(quota);
@@ -135,7 +137,8 @@ struct GrpcServer::State {
       }
       return health.Route(rpc);
     };
-    ABSL_RETURN_IF_ERROR(main.Start(options.listen.value(), credentials, builder));
+    ABSL_RETURN_IF_ERROR(
+        main.Start(options.listen.value(), credentials, builder));
     if (connections != nullptr) connections->SetPort(main.port);
     return absl::OkStatus();
   }

@@ -29,7 +29,8 @@ std::vector<std::string_view> ValuesOf(const grpc_auth_context* connection,
 // Such as "CN=a, DNS:a.test, URI:spiffe://test/a".
 std::string Describe(const CertificateNames& names) {
   std::string text = absl::StrCat("CN=", names.common_name);
-  for (const auto name : names.dns_names) absl::StrAppend(&text, ", DNS:", name);
+  for (const auto name : names.dns_names)
+    absl::StrAppend(&text, ", DNS:", name);
   for (const auto uri : names.uris) absl::StrAppend(&text, ", URI:", uri);
   return text;
 }

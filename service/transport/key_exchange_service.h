@@ -17,7 +17,8 @@ namespace isokex {
 class KeyExchangeService {
  public:
   // `connections` is null unless callers share them.
-  KeyExchangeService(const CallServices& services, ConnectionShares* connections)
+  KeyExchangeService(const CallServices& services,
+                     ConnectionShares* connections)
       : services_(services), connections_(connections) {}
 
   // Returns null if the call is to no method of the contract.

@@ -60,8 +60,9 @@ void SetCommonLimits(grpc::ServerBuilder& builder) {
 void SetLimits(const Options& options, grpc::ServerBuilder& builder) {
   SetCommonLimits(builder);
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-  builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,
-                             options.max_connections + SpareConnections(options));
+  builder.AddChannelArgument(
+      GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,
+      options.max_connections + SpareConnections(options));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              options.max_streams);
   // One read can hold more calls than gRPC lets wait by default, and it would

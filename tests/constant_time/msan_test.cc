@@ -81,8 +81,9 @@ class Side {
       RequireSecret(x[0].re);
       x = Declassify(x);  // It is the public key.
     }
-    const auto judged = arithmetic_.Check(context_, checks, points,
-                                          Lanes<Challenge>(points.size(), {{{5}, {7}}}));
+    const auto judged =
+        arithmetic_.Check(context_, checks, points,
+                          Lanes<Challenge>(points.size(), {{{5}, {7}}}));
     return CollectLanes(points.size(),
                         [&](int lane) { return judged[lane].key; });
   }
@@ -159,8 +160,9 @@ void CheckSet() {
   Side alice(arithmetic, kSet, 2), bob(arithmetic, kSet, 3);
   if (!kSet.edition.compresses) {
     for (const Checks checks : {Checks::kCheap, Checks::kFull}) {
-    Require(alice.Agree(bob.Generate(checks)) == bob.Agree(alice.Generate(checks)),
-            "both sides agree");
+      Require(alice.Agree(bob.Generate(checks)) ==
+                  bob.Agree(alice.Generate(checks)),
+              "both sides agree");
     }
   }
   if (kSet.edition.compresses || std::is_same_v<Parts, PartsOf2016>) {

@@ -96,11 +96,17 @@ TYPED_TEST(CurveTest, TheLaddersAndFormulasAgree) {
   EXPECT_TRUE(Equal(CurveThrough(Normalize(basis)), curve.a).All());
   const auto over_powers = [&]<int kEll>() {
     std::vector powers = {basis[1]};
-    while (powers.size() < 11) powers.push_back(TimesEll<kEll>(curve, powers.back()));
-    return LadderOverPowers<kEll, TypeParam>(powers, basis[0], basis[2], Multiplier{{{1234}}});
+    while (powers.size() < 11)
+      powers.push_back(TimesEll<kEll>(curve, powers.back()));
+    return LadderOverPowers<kEll, TypeParam>(powers, basis[0], basis[2],
+                                             Multiplier{{{1234}}});
   };
-  EXPECT_TRUE(SameX(over_powers.template operator()<2>(), this->Times(10 + 1234 * 3)).All());
-  EXPECT_TRUE(SameX(over_powers.template operator()<3>(), this->Times(10 + 1234 * 3)).All());
+  EXPECT_TRUE(
+      SameX(over_powers.template operator()<2>(), this->Times(10 + 1234 * 3))
+          .All());
+  EXPECT_TRUE(
+      SameX(over_powers.template operator()<3>(), this->Times(10 + 1234 * 3))
+          .All());
 }
 
 }  // namespace

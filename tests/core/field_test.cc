@@ -16,11 +16,13 @@ using Backends = testing::Types<
 #ifdef __x86_64__
     OnAdx<P434>, OnAdx<P503>, OnAdx<P610>, OnAdx<P751>, OnAvx512F<P434>,
     OnAvx512F<P503>, OnAvx512F<P610>, OnAvx512F<P751>, OnIfma<P434>,
-    OnIfma<P503>, OnIfma<P610>, OnIfma<P751>, OnPacked<P434>, OnPacked<P503>, OnPacked<P610>, OnPacked<P751>,
+    OnIfma<P503>, OnIfma<P610>, OnIfma<P751>, OnPacked<P434>, OnPacked<P503>,
+    OnPacked<P610>, OnPacked<P751>,
 #endif
     On<Portable<P434>>, On<Portable<P503>>, On<Portable<P610>>,
     On<Portable<P751>>, On<EmulatedIfma<P434>>, On<EmulatedIfma<P610>>,
-    On<EmulatedAvx512F<P434>>, On<EmulatedAvx512F<P610>>, On<EmulatedPacked<P434>>, On<EmulatedPacked<P610>>>;
+    On<EmulatedAvx512F<P434>>, On<EmulatedAvx512F<P610>>,
+    On<EmulatedPacked<P434>>, On<EmulatedPacked<P610>>>;
 TYPED_TEST_SUITE(FieldTest, Backends);
 
 TYPED_TEST(FieldTest, AgreesWithOpenSsl) { this->CheckField(800); }

@@ -1,6 +1,6 @@
 cc_library(
     name = "adx",
-    hdrs = ["adx.h"],
+    hdrs = glob(["*.h"]),
     visibility = ["//core:above_field"],
     deps = ["//core/field"],
 )

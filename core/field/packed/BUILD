@@ -2,10 +2,7 @@ package(default_visibility = ["//core:above_field"])
 
 cc_library(
     name = "packed",
-    hdrs = [
-        "packed_backend.h",
-        "packed_kernels.h",
-    ],
+    hdrs = glob(["*.h"]),
     deps = ["//core/field/avx512"],
 )
 

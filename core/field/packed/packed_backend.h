@@ -7,30 +7,37 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "core/base/words.h"
 #include "core/field/avx512/vector_backend.h"
+#include "core/field/product_sum.h"
 
 namespace isokex {
 
-// A FieldBackend, for primes of SIDH's shape. Simd is a set of vector
-// instructions, real or emulated.
+// A FieldBackend. Simd is a set of vector instructions, real or emulated.
 //
 // A carry moves only one limb up, since following it further would take as long
 // as a product. That has two consequences. A limb may exceed 2^kLimbBits a
 // little, up to kMaxLimb. And a difference must stay well above zero, or its
-// top limb could go negative: so Sub adds twice the multiple of p that it is
-// given, and a value whose type says k p is here below (2k - 1) p.
+// top limb could go negative: so Sub adds kSlack times the multiple of p that
+// it is given, and a value whose type says k p is here below (k - 1/2) kSlack
+// p.
 template <class P, class Simd>
 struct PackedBackend {
   using Prime = P;
   static constexpr int kLanes = 1;
-  static constexpr int kOffsetFactor = 2;
   // The eight lanes of the same CPU, for work of which one call has enough.
   using Wide = VectorBackend<P, Multiplier52<Simd>>;
 
-  // Both factors of a product may be twice as large as on other back ends.
-  static constexpr int kLeastRadixBits = P::kRadixBits + 2;
+  // A prime of SIDH's shape reduces as in pair_kernels.h. Any other reduces as
+  // in folding_kernels.h, whose products are many times p.
+  static constexpr bool kFolds = TrailingOnesVartime(P::kValue) < 4 * 51;
+  static constexpr int kSlackBits = kFolds ? 6 : 1;
+  static constexpr int kSlack = 1 << kSlackBits;
+
+  // Both factors of a product have the slack.
+  static constexpr int kLeastRadixBits = P::kRadixBits + 2 * kSlackBits;
   // The multiplier reads 52 bits, of which one is left for the excess. The
   // limbs are as narrow as their number allows, so that p reaches the top one.
   static constexpr size_t kLimbs = (kLeastRadixBits + 50) / 51;
@@ -39,11 +46,12 @@ struct PackedBackend {
   static constexpr uint64_t kMaxColumn = uint64_t{1} << 60;
   static constexpr uint64_t kMaxLimb =
       (uint64_t{1} << kLimbBits) + (kMaxColumn >> kLimbBits);
+  static_assert(BitsAt(P::kValue, (kLimbs - 1) * kLimbBits, kLimbBits) >= 8,
+                "the prime must reach well into its top limb");
 
-  // Two vectors. The slots beyond kLimbs are zero.
-  static constexpr size_t kSlots = 16;
-  static_assert(kLimbs > kSlots / 2 && kLimbs < kSlots,
-                "the prime must fill more than one vector, and less than two");
+  // The slots beyond kLimbs are zero, and there is at least one.
+  static constexpr size_t kVectors = kLimbs / 8 + 1;
+  static constexpr size_t kSlots = 8 * kVectors;
 
   // The callers are compiled without AVX-512, and would copy in small pieces. A
   // vector load must wait until such pieces have reached the cache.
@@ -74,12 +82,13 @@ struct PackedBackend {
 #pragma unroll
     for (size_t i = 0; i < kLimbs; ++i) {
       const size_t word = i * kLimbBits / 64;
-      const DoubleWord sum =
-          (DoubleWord{n[word + 1]} << 64 | n[word]) +
-          (DoubleWord{stored.limb[i]} << i * kLimbBits % 64);
+      const DoubleWord sum = (DoubleWord{n[word + 1]} << 64 | n[word]) +
+                             (DoubleWord{stored.limb[i]} << i * kLimbBits % 64);
       n[word] = static_cast<uint64_t>(sum);
       n[word + 1] = static_cast<uint64_t>(sum >> 64);
     }
+    for (int k = kSlack; kFolds && k > 1; k /= 2)
+      n = ReduceOnce(n, P::Multiple(k));
     return Resize<P::kWords>(n);
   }
   static Stored Extract(const Limbs& a, int /*lane*/) {
@@ -100,7 +109,11 @@ struct PackedBackend {
   static void Swap(uint64_t lanes, Limbs& a, Limbs& b);
   static void Mul(Limbs& out, const Limbs& a, const Limbs& b);
   static void MulBoth(Limbs& out0, Limbs& out1, const Limbs& a0,
-                      const Limbs& a1, const Limbs& b0, const Limbs& b1);
+                      const Limbs& a1, const Limbs& b0, const Limbs& b1)
+    requires(!kFolds);
+  static void SumOfProducts(Limbs& out,
+                            std::span<const ProductTerm<Limbs>> terms)
+    requires kFolds;
   static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,
                    const Limbs& b0, const Limbs& b1);
   static void Square2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1);

@@ -126,9 +126,8 @@ class ArithmeticOn final : public Arithmetic {
   template <class Action>
   static auto AsParty(const Context& context, const Lanes<ScalarWords>& secrets,
                       Action action) {
-    return context.ell == 2
-               ? action(Party<Parts, B, 2>(context, secrets))
-               : action(Party<Parts, B, 3>(context, secrets));
+    return context.ell == 2 ? action(Party<Parts, B, 2>(context, secrets))
+                            : action(Party<Parts, B, 3>(context, secrets));
   }
 
   template <class Key>

@@ -88,7 +88,7 @@ class KeyCompressor {
   std::array<Logs<B, kEll>, N> Logarithms(
       const std::array<Unitary<B>, N>& values) const {
     return LogarithmsVartime<kEll>(values, context_.logs_on_the_fly,
-                                         context_.workspace);
+                                   context_.workspace);
   }
 
   static Matrix MatrixOf(std::span<const Logs<B, kEll>> logs, size_t lane) {

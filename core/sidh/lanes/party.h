@@ -42,7 +42,8 @@ class Party {
     const KeptPowers& kept = keys[0].powers;
     if (kept.points == nullptr || kept.keys != keys.size()) {
       return SharedJInvariants(
-          curve, ThreePointLadder(curve, basis, k_, context_.set.Secrets(kEll).bits));
+          curve,
+          ThreePointLadder(curve, basis, k_, context_.set.Secrets(kEll).bits));
     }
     const std::span powers(static_cast<const Point<B>*>(kept.points),
                            B::Prime::Exponent(kEll));

@@ -106,9 +106,9 @@ class PairingTables {
     subfield_pairing_ = pair(subfield)[0];
     const auto [a0, b0, a1, b1] =
         pair(LiftPair(a, LoadConstant<B>(set.Basis(kEll))));
-    const auto logs = LogarithmsVartime<kEll>(
-        std::array{subfield_pairing_, a0, b0, a1, b1},
-        /*on_the_fly=*/true, workspace);
+    const auto logs =
+        LogarithmsVartime<kEll>(std::array{subfield_pairing_, a0, b0, a1, b1},
+                                /*on_the_fly=*/true, workspace);
     change_ =
         ScalarMatrix<Log>{logs[1][0], logs[2][0], logs[3][0], logs[4][0]} *
         logs[0][0].Inverse();

@@ -117,8 +117,10 @@ struct PointsAboveOrigin {
     if (checks == Checks::kCheap) return {};
     const AffineCurve<Fp2<B>> affine(curve.a);
     return ExaminePoints(
-        affine, RecombineVartime<2>(affine, NamedBasis<2>(curve, hints),
-                                    scalars, workspace), workspace);
+        affine,
+        RecombineVartime<2>(affine, NamedBasis<2>(curve, hints), scalars,
+                            workspace),
+        workspace);
   }
 
   static Pairings<B> PairVartime(const ElligatorPoints<B>& curve,

@@ -42,7 +42,8 @@ class Validator {
       powers = {CheckPoints(curve, x), keys.size()};
     const Lanes<Fp2Words> curves = StoreFp2(curve.a, keys.size());
     return CollectLanes(keys.size(), [&](int lane) {
-      return Judged<PlainKey>{{curves[lane], keys[lane], powers}, faults_[lane]};
+      return Judged<PlainKey>{{curves[lane], keys[lane], powers},
+                              faults_[lane]};
     });
   }
 
@@ -91,8 +92,10 @@ class Validator {
   }
 
   // Returns the powers of Q, or null.
-  const Point<B>* CheckPoints(const AffineCurve<Fp2<B>>& curve, const XTriple<B>& x) {
-    const PointFaults<B> faults = Torsion::ExaminePoints(curve, x, context_.workspace);
+  const Point<B>* CheckPoints(const AffineCurve<Fp2<B>>& curve,
+                              const XTriple<B>& x) {
+    const PointFaults<B> faults =
+        Torsion::ExaminePoints(curve, x, context_.workspace);
     Mask<B> has_basis = ~(faults.order | faults.dependent);
     if (kBasisAndEightSuffice)
       has_basis =

@@ -109,7 +109,9 @@ class FieldTest : public testing::Test {
     return Resize<Number().size()>(a);
   }
   static Number Limit(int bound) {
-    return MulWords(kP, kAlwaysReduces ? 1 : kIsPacked && bound > 2 ? 2 * bound - 1 : bound);
+    return MulWords(kP, kAlwaysReduces           ? 1
+                        : kIsPacked && bound > 2 ? 2 * bound - 1
+                                                 : bound);
   }
 
   // As ToInteger, for a value of any size.

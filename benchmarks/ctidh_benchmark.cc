@@ -1,0 +1,128 @@
+// Usage: ctidh_benchmark [REPETITIONS]
+//
+// Times CTIDH on every back end, in turns with highctidh. An action's time is
+// random by design, so these are medians.
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "benchmarks/peers.h"
+#include "benchmarks/timings.h"
+#include "benchmarks/workload.h"
+#include "core/suite.h"
+
+namespace isokex {
+namespace {
+
+// One way to compute an operation. Each run does `count` of them.
+struct Path {
+  std::string name;
+  size_t count;
+  std::function<void(size_t key)> run;
+  std::vector<double> micros;
+
+  double Median() {
+    std::ranges::sort(micros);
+    return micros[micros.size() / 2];
+  }
+};
+
+// Its action always validates the curve, even the starting one.
+void AddHighctidh(const SuiteInfo& suite, const std::vector<Request>& requests,
+                  std::vector<Path>& paths) {
+  const std::string name =
+      absl::StrCat("highctidh_", suite.name.substr(suite.name.find('_') + 1));
+  const auto act = reinterpret_cast<bool (*)(void*, const void*, const void*)>(
+      FindPeer(name, name + "_csidh"));
+  if (act == nullptr) return;
+  const auto run = [act, &requests,
+                    size = suite.shared_secret_bytes](size_t key) {
+    Bytes curve(size), out(size);
+    std::ranges::copy(requests[key].public_key, curve.begin());
+    act(out.data(), curve.data(), requests[key].private_key.data());
+    return out;
+  };
+  Engine engine = *Engine::Create();
+  const Response ours = MustRun(engine, requests[0]);
+  if (!std::ranges::equal(run(0), ours.public_key.empty()
+                                      ? ByteView(ours.shared_secret)
+                                      : ours.public_key)) {
+    std::fprintf(stderr, "%s gives another result\n", name.c_str());
+    std::abort();
+  }
+  paths.push_back({"highctidh", 1, run});
+}
+
+void Compare(const SuiteInfo& suite, Operation operation,
+             const std::vector<Response>& pairs, int repetitions) {
+  std::vector<Request> requests;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    requests.push_back({.operation = operation,
+                        .suite = suite.suite,
+                        .private_key = pairs[i].private_key});
+    if (operation == Operation::kComputeSharedSecret)
+      requests[i].public_key = pairs[(i + 1) % pairs.size()].public_key;
+  }
+  std::vector<Path> paths;
+  AddHighctidh(suite, requests, paths);
+  for (const Backend backend : AvailableBackends()) {
+    if (backend == Backend::kPortable && AvailableBackends().size() > 1)
+      continue;
+    const auto engine = std::make_shared<Engine>(*Engine::Create({backend}));
+    const std::string name(BackendName(backend));
+    if (backend != Backend::kAvx512F)
+      paths.push_back({name, 1, [engine, &requests](size_t key) {
+                         MustRun(*engine, requests[key]);
+                       }});
+    if (engine->Lanes(requests[0]) > 1)
+      paths.push_back(
+          {name + " lanes", requests.size(),
+           [engine, &requests](size_t) { MustRun(*engine, requests); }});
+  }
+  for (int i = 0; i < repetitions; ++i) {
+    for (Path& path : paths) {
+      const double start = ThreadMicros();
+      path.run(i % requests.size());
+      path.micros.push_back((ThreadMicros() - start) /
+                            static_cast<double>(path.count));
+    }
+  }
+  for (Path& path : paths) {
+    std::printf("%-10s %-19s %-16s %7.2f ms  %5.2f times %s\n",
+                suite.name.data(), OperationName(operation).data(),
+                path.name.c_str(), path.Median() / 1000,
+                paths[0].Median() / path.Median(), paths[0].name.c_str());
+  }
+}
+
+void CompareAll(int repetitions) {
+  Engine engine = *Engine::Create();
+  for (const Suite suite : {Suite::kCtidh511, Suite::kCtidh512,
+                            Suite::kCtidh1024, Suite::kCtidh2048}) {
+    const auto pairs =
+        MustRun(engine, std::vector(kMaxLanes, Request{.suite = suite}));
+    for (const Operation operation :
+         {Operation::kDerivePublicKey, Operation::kComputeSharedSecret})
+      Compare(*FindSuite(suite), operation, pairs, repetitions);
+  }
+}
+
+}  // namespace
+}  // namespace isokex
+
+int main(int argc, char** argv) {
+  int repetitions = 15;
+  if (argc > 1 &&
+      (!absl::SimpleAtoi(argv[1], &repetitions) || repetitions < 1)) {
+    std::fprintf(stderr, "usage: ctidh_benchmark [REPETITIONS]\n");
+    return 2;
+  }
+  isokex::CompareAll(repetitions);
+}

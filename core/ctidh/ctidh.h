@@ -1,0 +1,67 @@
+// CTIDH: a key exchange without roles, whose static keys are safe to reuse once
+// validated. Its bytes are those of highctidh.
+
+#ifndef ISOKEX_CORE_CTIDH_CTIDH_H_
+#define ISOKEX_CORE_CTIDH_CTIDH_H_
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "core/ctidh/arithmetic.h"
+#include "core/ctidh/parameter_set.h"
+#include "core/scheme/scheme.h"
+
+namespace isokex::ctidh {
+
+// Which instances of Arithmetic a back end uses.
+struct Selection {
+  const Arithmetic* single = nullptr;
+  // Null if the back end has one lane.
+  const Arithmetic* wide = nullptr;
+  // The fewest requests that `wide` finishes sooner.
+  size_t break_even = 0;
+};
+
+Selection SelectArithmetic(Backend backend, const ParameterSet& set);
+
+class Ctidh final : public Scheme, public KeyAgreement, public IsogenyStudy {
+ public:
+  // A test may bring back ends of its own.
+  using Selector = std::function<Selection(Backend, const ParameterSet&)>;
+  explicit Ctidh(const ParameterSet& set, Selector select = SelectArithmetic)
+      : set_(set), select_(std::move(select)) {}
+
+  const ParameterSet& set() const { return set_; }
+
+  SuiteInfo Describe() const override;
+  Steps MicrosOfSteps(const Request& request) const override;
+  KnownAnswer known_answer() const override;
+  absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
+                               ByteView key) const override;
+  bool IsPaced() const override { return true; }
+  LanePlan PlanLanes(Backend backend) const override;
+  size_t StackBytes(const Resources& resources) const override;
+
+  void GenerateKeyPair(const Pass& pass) const override;
+  void DerivePublicKey(const Pass& pass) const override;
+  void ValidatePublicKey(const Pass& pass) const override;
+  void ComputeSharedSecret(const Pass& pass) const override;
+  void AcceptExchange(const Pass& pass) const override;
+
+  // By rising degree. Its time depends on the key.
+  std::vector<WalkStep> Trace(const Resources& resources, Role role,
+                              ByteView private_key) const override;
+  absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
+                                    ByteView public_key) const override;
+
+ private:
+  const Arithmetic& ArithmeticFor(const Resources& resources) const;
+
+  const ParameterSet& set_;
+  Selector select_;
+};
+
+}  // namespace isokex::ctidh
+
+#endif  // ISOKEX_CORE_CTIDH_CTIDH_H_

@@ -1,0 +1,124 @@
+// Arithmetic, implemented on a back end. One translation unit instantiates it
+// for each prime and back end.
+
+#ifndef ISOKEX_CORE_CTIDH_LANES_ARITHMETIC_ON_H_
+#define ISOKEX_CORE_CTIDH_LANES_ARITHMETIC_ON_H_
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "core/ctidh/arithmetic.h"
+#include "core/ctidh/lanes/action.h"
+#include "core/ctidh/lanes/velu.h"
+#include "core/curve/ladder.h"
+#include "core/field/modular.h"
+
+namespace isokex::ctidh {
+
+template <FieldBackend B>
+class ArithmeticOn final : public Arithmetic {
+ public:
+  size_t lanes() const override { return B::kLanes; }
+  size_t stack_bytes() const override {
+    return 64 * 1024 + 160 * sizeof(Fp<B>);
+  }
+
+  // A supersingular curve and its twist both have p + 1 points. On any other,
+  // at most 4 sqrt(p) points of each vanish times p + 1, so one random point
+  // tells, with no real chance of error.
+  Lanes<std::optional<Reason>> Check(
+      Context& context, bool supersingularity,
+      const Lanes<Number>& curves) const override {
+    const AffineCurve<Fp<B>> curve(Load(curves));
+    const Mask<B> degenerate =
+        IsZero(curve.a * (Square(curve.a) - Constant<B>({4})));
+    Mask<B> ordinary;
+    if (supersingularity && !degenerate.All()) {
+      PerLane<B, Integer> random, order;
+      DrawInto(context, random);
+      order.fill(P::kValue);
+      for (Integer& each : order) AddWords(each, each, {1});
+      ordinary = ~IsZero(MontgomeryLadder(curve, ElementOf<B>(random), order,
+                                          P::kBits, PausesOf(context))
+                             .z);
+    }
+    Lanes<std::optional<Reason>> faults(curves.size());
+    for (size_t lane = 0; lane < curves.size(); ++lane) {
+      if (ordinary[lane]) faults[lane] = Reason::kNotSupersingular;
+      if (degenerate[lane]) faults[lane] = Reason::kDegenerateCurve;
+    }
+    return faults;
+  }
+
+  Lanes<std::optional<Number>> Act(Context& context,
+                                   std::span<const Batch> batches,
+                                   const Lanes<Exponents>& keys,
+                                   const Lanes<Number>& curves) const override {
+    Action<B> action(context, batches, keys, Load(curves));
+    const Lanes<Number> reached = Store(action.Run());
+    Lanes<std::optional<Number>> results(keys.size());
+    for (size_t lane = 0; lane < keys.size(); ++lane) {
+      if (!action.GaveUp(lane)) results[lane] = reached[lane];
+    }
+    return results;
+  }
+
+  CurveNumbers Describe(const Number& written) const override {
+    const AffineCurve<Fp<B>> curve(Load(Lanes<Number>(1, written)));
+    return {Widened(ToWords(curve.a)[0]),
+            Widened(ToWords(JFraction(Projective(curve)).Affine())[0])};
+  }
+
+  // The point is no kernel, which the formulas do not mind.
+  Lanes<Number> Exercise(Workspace& workspace) const override {
+    const std::array<Batch, 2> batches = {
+        {{P::kDegrees.size() / 4, 0}, {2, 1}}};
+    const BatchPlan batch = PlanBatches(P::kDegrees, batches).front();
+    PerLane<B, uint64_t> degree;
+    degree.fill(batch.degrees.front());
+    Curve<B> curve = Projective(AffineCurve<Fp<B>>(Constant<B>({6})));
+    Point<B> point = Point<B>::FromAffine(Constant<B>({3}));
+    Velu<B>(workspace, 1)
+        .Apply(batch, degree, Double(curve, point), Mask<B>::Full(), curve,
+               {&point, 1});
+    return Store(curve.A() * point.Affine());
+  }
+
+ private:
+  using P = typename B::Prime;
+  using Integer = IntegerOf<B>;
+
+  static Number Widened(const Integer& a) { return Resize<Number().size()>(a); }
+
+  // Idle lanes repeat the first.
+  static Fp<B> Load(const Lanes<Number>& curves) {
+    PerLane<B, Integer> words;
+    for (size_t lane = 0; lane < words.size(); ++lane) {
+      words[lane] = ReducedProduct<P::kValue>(
+          Resize<P::kWords>(curves[lane < curves.size() ? lane : 0]),
+          Integer{1});
+    }
+    return FromWords<B>(words);
+  }
+
+  static Lanes<Number> Store(const Fp<B>& a) {
+    const PerLane<B, Integer> words =
+        ToWords(a * Constant<B>(PowerOfTwoMod<P::kValue>(64 * P::kWords)));
+    Lanes<Number> curves(words.size());
+    for (size_t lane = 0; lane < words.size(); ++lane)
+      curves[lane] = Widened(words[lane]);
+    return curves;
+  }
+};
+
+template <class B>
+const Arithmetic& ArithmeticOf() {
+  static const auto* const arithmetic = new ArithmeticOn<B>;
+  return *arithmetic;
+}
+
+}  // namespace isokex::ctidh
+
+#endif  // ISOKEX_CORE_CTIDH_LANES_ARITHMETIC_ON_H_

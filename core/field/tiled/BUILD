@@ -1,0 +1,16 @@
+package(default_visibility = ["//core:above_field"])
+
+cc_library(
+    name = "tiled",
+    hdrs = [
+        "tiled_backend.h",
+        "tiled_kernels.h",
+    ],
+    deps = ["//core/field/avx512"],
+)
+
+# For tiled_kernels, which compiles it for each prime.
+exports_files(
+    ["instance.cc"],
+    visibility = ["//core:above_field"],
+)

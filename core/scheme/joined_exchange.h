@@ -1,0 +1,67 @@
+// Two key exchanges without roles as one. Each key and secret is the first's
+// bytes and then the second's, with nothing hashed or framed, as in Katzenpost.
+// A call fails whole if either half does.
+
+#ifndef ISOKEX_CORE_SCHEME_JOINED_EXCHANGE_H_
+#define ISOKEX_CORE_SCHEME_JOINED_EXCHANGE_H_
+
+#include <array>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "core/scheme/scheme.h"
+
+namespace isokex {
+
+// Exactly one half is an IsogenyStudy, and only that one may have lanes.
+class JoinedExchange final : public Scheme,
+                             public KeyAgreement,
+                             public IsogenyStudy {
+ public:
+  JoinedExchange(std::unique_ptr<Scheme> first, std::unique_ptr<Scheme> second);
+
+  SuiteInfo Describe() const override;
+  Steps MicrosOfSteps(const Request& request) const override;
+  KnownAnswer known_answer() const override;
+  absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
+                               ByteView key) const override;
+  absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const override;
+  bool IsPaced() const override;
+  LanePlan PlanLanes(Backend backend) const override;
+  size_t StackBytes(const Resources& resources) const override;
+
+  void GenerateKeyPair(const Pass& pass) const override;
+  void DerivePublicKey(const Pass& pass) const override;
+  void ValidatePublicKey(const Pass& pass) const override;
+  void ComputeSharedSecret(const Pass& pass) const override;
+  void AcceptExchange(const Pass& pass) const override;
+
+  std::vector<WalkStep> Trace(const Resources& resources, Role role,
+                              ByteView private_key) const override;
+  absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
+                                    ByteView public_key) const override;
+
+ private:
+  struct Half {
+    // Its part of a joined key, or nothing of an empty one.
+    ByteView PrivatePart(ByteView key) const;
+    ByteView PublicPart(ByteView key) const;
+
+    std::unique_ptr<Scheme> scheme;
+    SuiteInfo info;
+    bool is_first;
+  };
+
+  const Half& isogeny_half() const;
+
+  template <class Interface>
+  void RunBoth(void (Interface::*method)(const Pass&) const,
+               const Pass& pass) const;
+
+  std::array<Half, 2> halves_;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_CORE_SCHEME_JOINED_EXCHANGE_H_
