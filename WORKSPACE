@@ -3,6 +3,7 @@ workspace(name = "isokex")
 load("//tools/bazel:aarch64.bzl", "aarch64")
 load("//tools/bazel:cli11.bzl", "cli11")
 load("//tools/bazel:environment.bzl", "environment")
+load("//tools/bazel:static_openssl.bzl", "static_openssl")
 load("//tools/bazel:valgrind.bzl", "valgrind")
 
 # The C++ toolchain, the libraries and the build tools, from what ./bazelw installed.
@@ -11,6 +12,8 @@ environment(name = "env")
 register_toolchains("@env//:toolchain")
 
 cli11(name = "cli11")
+
+static_openssl(name = "static_openssl")
 
 valgrind(name = "valgrind")
 

@@ -14,6 +14,7 @@ Exit ExitFor(const absl::Status& failure) {
     case Reason::kBatchTooLarge:
       return Exit::kUsage;
     case Reason::kOverloaded:
+    case Reason::kAuditUnavailable:
     case Reason::kCallerNotAllowed:
       return Exit::kUnavailable;
     default:

@@ -37,7 +37,8 @@ class LocalService final : public Service {
   absl::StatusOr<v1::BatchResponse> RunBatch(
       const v1::BatchRequest& batch) override {
     ABSL_RETURN_IF_ERROR(CheckBatchSize(batch.operations_size()));
-    return handler_.Run(executor_, batch, caller_);
+    ABSL_ASSIGN_OR_RETURN(Executor own, Executor::Create());
+    return handler_.Run(own, batch, caller_);
   }
 
   absl::StatusOr<bool> IsServing() override {

@@ -70,8 +70,12 @@ void PrintTable(const Table& rows) {
 
 void WarnIfWeak(const SuiteInfo& suite) {
   if (suite.security == Security::kPostQuantum) return;
-  std::cerr << "isokex: warning: " << suite.name
-            << (suite.security == Security::kBroken
+  std::cerr << "isokex: warning: " << suite.name;
+  if (suite.name.starts_with("CTIDH")) {
+    std::cerr << " has a disputed strength against quantum computers. Use x-wing wherever a ciphertext can be sent.\n";
+    return;
+  }
+  std::cerr << (suite.security == Security::kBroken
                     ? " is broken: its private keys can be computed from its "
                       "public keys"
                     : " is safe from classical computers only")

@@ -19,7 +19,7 @@ class Service {
   virtual absl::StatusOr<v1::ListSuitesResponse> ListSuites() = 0;
   // A failed operation is an error, never a Result.
   virtual absl::StatusOr<v1::Result> Run(const v1::Operation& operation) = 0;
-  // Has a result for each operation.
+  // Has a result for each operation. Several threads may call it at once.
   virtual absl::StatusOr<v1::BatchResponse> RunBatch(
       const v1::BatchRequest& batch) = 0;
   virtual absl::StatusOr<bool> IsServing() = 0;

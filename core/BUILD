@@ -28,6 +28,7 @@ package_group(
     name = "consumers",
     packages = [
         "//cli/...",
+        "//library/...",
         "//service/...",
     ],
 )

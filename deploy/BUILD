@@ -1,6 +1,19 @@
 # ./bazelw run //deploy:install -- PREFIX
 # ./bazelw run //deploy:tarball -- FILE.tar.gz
 # ./bazelw run //deploy:image -- FILE.tar
+# ./bazelw run //deploy:native -- FOLDER, which the Python package's build runs
+PROGRAMS = [
+    "//cli:isokex",
+    "//service:isokexd",
+]
+
+LIBRARY = [
+    "//library/c:isokex.h",
+    "//library/c:libisokex.so.1",
+    "//proto:descriptors",
+    "//proto:isokex/v1/key_exchange.proto",
+]
+
 [
     sh_binary(
         name = name,
@@ -9,18 +22,12 @@
             "deploy/package.py",
             name,
         ],
-        data = [
-            "Containerfile",
-            "licences.py",
-            "oci_archive.py",
-            "package.py",
-            "//cli:isokex",
-            "//service:isokexd",
-        ],
+        data = glob(["*.py"]) + ["Containerfile"] + contents,
     )
-    for name in [
-        "image",
-        "install",
-        "tarball",
-    ]
+    for name, contents in {
+        "image": PROGRAMS,
+        "install": PROGRAMS + LIBRARY,
+        "native": LIBRARY,
+        "tarball": PROGRAMS + LIBRARY,
+    }.items()
 ]

@@ -42,8 +42,8 @@ def copy_of_packages(prefix: Path, files: set[str], target: Path) -> None:
         _write(folder / "PACKAGE", f"{identity}: {package.get('license')}\n")
         if package["name"] in GCC_RUNTIMES:
             [binutils] = _packages(prefix, {"bin/x86_64-conda-linux-gnu-ld"})
-            shutil.copy(_texts(binutils) / "COPYING3", folder)
-            shutil.copy(prefix / GCC_EXCEPTION, folder)
+            for text in [_texts(binutils) / "COPYING3", prefix / GCC_EXCEPTION]:
+                shutil.copyfile(text, folder / text.name)
         else:
             shutil.copytree(_texts(package), folder, dirs_exist_ok=True)
 

@@ -1,4 +1,4 @@
-"""Packs isokexd and isokex with their libraries. Bazel runs it: see BUILD."""
+"""Packs isokexd, isokex and libisokex with their libraries. Bazel runs it: see BUILD."""
 
 import os
 import re
@@ -11,10 +11,20 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import licences
+import manuals
 from oci_archive import write_archive
 
 PROGRAMS = [Path("service/isokexd"), Path("cli/isokex")]
+C_LIBRARY = Path("library/c/libisokex.so.1")
 LIBRARY_FOLDER = "lib/isokex"
+PKG_CONFIG = """prefix=${{pcfiledir}}/../..
+
+Name: isokex
+Description: Isogeny and post-quantum key exchange
+Version: {version}
+Cflags: -I${{prefix}}/include
+Libs: -L${{prefix}}/lib -Wl,-rpath,${{prefix}}/lib -lisokex
+"""
 LICENCE_FOLDER = "share/isokex/licences"
 
 
@@ -44,23 +54,64 @@ def erase_build_path(file: Path, prefix: Path) -> None:
     file.write_bytes(file.read_bytes().replace(path, b"/dev/null".ljust(len(path), b"/")))
 
 
-def stage(root: Path) -> None:
-    """Lays out programs that need nothing of the system but glibc."""
+def bundle(binaries: dict[Path, Path], folder: Path, texts: Path, left_out: tuple[str, ...] = ()) -> None:
+    """Copies each binary to its place, and the libraries that it loads into the folder."""
     prefix = environment("libraries")
     patchelf = environment("packaging") / "bin/patchelf"
-    own = [path for path in loaded_libraries(PROGRAMS) if path.resolve().is_relative_to(prefix)]
-    programs = [copy(path, root / "bin" / path.name) for path in PROGRAMS]
-    libraries = [copy(path, root / LIBRARY_FOLDER / path.name) for path in own]
-    subprocess.run([prefix / "bin/strip", "--strip-unneeded", *programs, *libraries], check=True)
-    search_path = ["--force-rpath", "--set-rpath", f"$ORIGIN/../{LIBRARY_FOLDER}"]
-    subprocess.run([patchelf, *search_path, *programs], check=True)
-    for file in [*programs, *libraries]:
+    loaded = loaded_libraries(binaries)
+    own = [path for path in loaded if path.resolve().is_relative_to(prefix) and not path.name.startswith(left_out)]
+    copies = [copy(source, target) for source, target in binaries.items()]
+    libraries = [copy(path, folder / path.name) for path in own]
+    subprocess.run([prefix / "bin/strip", "--strip-unneeded", *copies, *libraries], check=True)
+    for file in copies:
+        search_path = f"$ORIGIN/{os.path.relpath(folder, file.parent)}"
+        subprocess.run([patchelf, "--force-rpath", "--set-rpath", search_path, file], check=True)
+    for file in [*copies, *libraries]:
         erase_build_path(file, prefix)
-    texts = root / LICENCE_FOLDER
-    files = {f"lib/{library.name}" for library in own} | {"include/nlohmann/json.hpp"}
-    licences.copy_of_packages(prefix, files, texts)
+    licences.copy_of_packages(prefix, {f"lib/{library.name}" for library in own}, texts)
+
+
+def stage_programs(root: Path) -> None:
+    """Lays out programs that need nothing of the system but glibc."""
+    prefix, texts = environment("libraries"), root / LICENCE_FOLDER
+    bundle({path: root / "bin" / path.name for path in PROGRAMS}, root / LIBRARY_FOLDER, texts)
+    licences.copy_of_packages(prefix, {"include/nlohmann/json.hpp"}, texts)
     licences.copy_of_packages(environment("cli11"), {"include/CLI/CLI.hpp"}, texts)
     licences.copy_of_bundled_code(prefix, texts)
+
+
+def stage_library(target: Path, folder: Path, texts: Path, left_out: tuple[str, ...] = ()) -> None:
+    bundle({C_LIBRARY: target}, folder, texts, left_out)
+    # These two are linked into it.
+    openssl = environment("static_openssl")
+    erase_build_path(target, openssl)
+    licences.copy_of_packages(openssl, {"lib/libcrypto.a"}, texts)
+    licences.copy_of_packages(environment("libraries"), {"lib/libstdc++.so.6"}, texts)
+
+
+def stage_everything(root: Path) -> None:
+    stage_programs(root)
+    stage_library(root / "lib" / C_LIBRARY.name, root / LIBRARY_FOLDER, root / LICENCE_FOLDER)
+    (root / "lib/libisokex.so").symlink_to(C_LIBRARY.name)
+    contract = "proto/isokex/v1/key_exchange.proto"
+    texts = {
+        "include/isokex.h": Path("library/c/isokex.h").read_text(),
+        f"share/isokex/{contract}": Path(contract).read_text(),
+        "lib/pkgconfig/isokex.pc": PKG_CONFIG.format(version=version_of(root)),
+    }
+    for name, text in (texts | manuals.pages(root / "bin", version_of(root))).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+
+
+def stage_for_python(root: Path) -> None:
+    # Other modules of the process must go on finding the system's C++ library.
+    stage_library(root / C_LIBRARY.name, root, root / "licences", left_out=("libstdc++", "libgcc_s"))
+    shutil.copyfile("proto/contract.binpb", root / "contract.binpb")
+
+
+def version_of(root: Path) -> str:
+    return subprocess.check_output([root / "bin/isokex", "--version"], text=True).split()[1]
 
 
 def install(root: Path, prefix: Path) -> None:
@@ -70,7 +121,7 @@ def install(root: Path, prefix: Path) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
             # Writing into a file would crash a server that runs from it.
             target.unlink(missing_ok=True)
-            shutil.copy(file, target)
+            shutil.copy(file, target, follow_symlinks=False)
 
 
 def tarball(root: Path, target: Path) -> None:
@@ -88,8 +139,7 @@ def image(root: Path, target: Path) -> None:
         if not library.resolve().is_relative_to(root):
             copy(library, root / library.relative_to("/"))
     licences.copy_of_glibc(root / LICENCE_FOLDER)
-    version = subprocess.check_output([root / "bin/isokex", "--version"], text=True).split()[1]
-    name = f"localhost/isokex:{version}"
+    name = f"localhost/isokex:{version_of(root)}"
     scratch = root.parent
     recipe = shutil.copy("deploy/Containerfile", scratch)
     store = [f"--root={scratch}/store", f"--runroot={scratch}/run", "--storage-driver=vfs"]
@@ -111,8 +161,14 @@ def main(kind: str, arguments: list[str]) -> None:
     os.umask(0o022)
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "root").resolve()
+        stage, pack = {
+            "image": (stage_programs, image),
+            "install": (stage_everything, install),
+            "native": (stage_for_python, install),
+            "tarball": (stage_everything, tarball),
+        }[kind]
         stage(root)
-        {"install": install, "tarball": tarball, "image": image}[kind](root, target)
+        pack(root, target)
     print(f"wrote {target}")
 
 

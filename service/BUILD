@@ -5,6 +5,7 @@ layers(
     also = [
         "//benchmarks/...",
         "//cli/...",
+        "//library/...",
         "//tests/...",
     ],
     folders = [

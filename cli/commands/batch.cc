@@ -14,11 +14,17 @@
 #include "google/protobuf/json/json.h"
 #include "service/base/errors.h"
 #include "service/handler/methods.h"
+#include "cli/operation_json.h"
 #include "service/handler/wire.h"
 
 namespace isokex::cli {
 
 Outcome Batch(const Arguments& arguments) {
+  if (arguments.Has("lines") != arguments.operands().empty())
+    return BadInput("batch takes either FILE or --lines FILE; see --help");
+  if (arguments.Has("lines")) return BatchLines(arguments);
+  if (arguments.Has("resume")) return BadInput("--resume needs --lines");
+  ABSL_ASSIGN_OR_RETURN(const auto defaults, OperationDefaults::Create(arguments));
   ABSL_ASSIGN_OR_RETURN(
       auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
   v1::BatchRequest batch;
@@ -28,24 +34,15 @@ Outcome Batch(const Arguments& arguments) {
   if (std::cmp_greater(std::ranges::count(request, '{'), kMaxMessageFields)) {
     return Refusal(Reason::kBatchTooLarge,
                    absl::StrCat("the file holds far more than ",
-                                kMaxBatchOperations, " operations; split it"));
+                                kMaxBatchOperations, " operations; use --lines"));
   }
-  const absl::Status parsed =
-      google::protobuf::json::JsonStringToMessage(request, &batch);
-  if (!parsed.ok()) {
-    // Protobuf's message gives the fault's position, and may then quote the
-    // file, which could reveal a key. Only the first part is shown.
-    const size_t place_ends = parsed.message().find("(offset");
-    return BadInput("the file is not a BatchRequest in JSON: ",
-                    place_ends == std::string_view::npos
-                        ? "see docs/api.md"
-                        : parsed.message().substr(0, place_ends));
-  }
+  ABSL_RETURN_IF_ERROR(About("the file is not a BatchRequest", ParseOperations(request, batch)));
+  for (v1::Operation& operation : *batch.mutable_operations()) defaults.Apply(operation);
   if (arguments.Has("server") && batch.ByteSizeLong() > kMaxMessageBytes) {
     return Refusal(Reason::kBatchTooLarge,
                    absl::StrCat("the batch has ", batch.ByteSizeLong(),
                                 " bytes, and a server takes ", kMaxMessageBytes,
-                                "; split it"));
+                                "; use --lines"));
   }
   const bool returns_private_keys =
       std::ranges::any_of(batch.operations(), [](const v1::Operation& each) {

@@ -20,6 +20,8 @@ using Outcome = absl::StatusOr<Exit>;
 Outcome Call(std::string_view rpc, const Arguments& arguments);
 
 Outcome Batch(const Arguments& arguments);
+// For batch --lines, in cli/lines/.
+Outcome BatchLines(const Arguments& arguments);
 Outcome Convert(const Arguments& arguments);
 Outcome Demo(const Arguments& arguments);
 Outcome EditKeyring(const Arguments& arguments);

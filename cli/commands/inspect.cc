@@ -10,6 +10,9 @@
 #include "cli/key_checks.h"
 #include "cli/keys.h"
 #include "cli/output.h"
+#include "cli/key_owner.h"
+#include "service/handler/key_fingerprint.h"
+#include "absl/time/clock.h"
 #include "service/handler/suite_policy.h"
 
 namespace isokex::cli {
@@ -54,14 +57,33 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
   if (const auto key =
           file.Key(*party.suite, KeyHalf::kPrivate, party.RawPrivateKey());
       key.ok()) {
-    AddValidity(VerifyPrivateKey(party, *key),
-                candidates.emplace_back(Candidate("private_key", party, *key)));
+    Json& found = candidates.emplace_back(Candidate("private_key", party, *key));
+    AddValidity(VerifyPrivateKey(party, *key), found);
+    if (const auto name = KeyFingerprint(suite, role, *key); name.ok()) found["key"] = *name;
   }
   if (party.suite->ciphertext_bytes == 0) return;
   if (const auto text = file.Bare(party.Ciphertext()); text.ok()) {
     AddValidity(VerifyCiphertext(*party.suite, *text),
                 candidates.emplace_back(Candidate("ciphertext", party, *text)));
   }
+}
+
+// A sealed key does not state its suite or role, so each is tried.
+void AddOpenedKey(const KeyOwner& owner, std::span<const SuiteInfo> suites, ByteView sealed, Json& candidate) {
+  absl::Status failure;
+  for (const SuiteInfo& suite : suites) {
+    for (const KeySizes& sizes : suite.key_sizes) {
+      // The audit log names a key that has since expired, too.
+      const auto opened = owner.caller.Open(owner.keyring, suite.suite, sizes.role, sealed, absl::InfinitePast());
+      failure = opened.status();
+      if (!opened.ok()) continue;
+      candidate.update(Candidate("sealed_private_key", {&suite, &sizes}, sealed));
+      candidate["key"] = KeyFingerprint(suite.suite, sizes.role, opened->private_key).value_or("");
+      AddValidity(opened->expiry > absl::Now() ? absl::OkStatus() : Refusal(Reason::kSealedKeyExpired, "the key has expired"), candidate);
+      return;
+    }
+  }
+  AddValidity(failure, candidate);
 }
 
 }  // namespace
@@ -84,6 +106,7 @@ Outcome Inspect(const Arguments& arguments) {
     ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(arguments.Get("suite")));
     suites = {FindSuite(suite), 1};
   }
+  ABSL_ASSIGN_OR_RETURN(const auto owner, ReadKeyOwner(arguments));
   ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json candidates = Json::array();
   for (const SuiteInfo& suite : suites) {
@@ -99,6 +122,7 @@ Outcome Inspect(const Arguments& arguments) {
     Json candidate = {{"could_be", "sealed_private_key"},
                       {"bytes", sealed->size()}};
     candidate.update(DescribeSealedKey(*sealed));
+    if (owner) AddOpenedKey(*owner, suites, *sealed, candidate);
     candidates.insert(candidates.begin(), candidate);
   }
   if (candidates.empty()) return sealed.status();

@@ -139,10 +139,10 @@ Selection SelectArithmetic(Backend backend, const ParameterSet& set) {
   const Instances& instances = set.instances;
   switch (backend) {
     case Backend::kAvx512Ifma:
-      return {&instances.packed(), &instances.avx512ifma(), 5};
+      return {&instances.packed(), &instances.avx512ifma(), set.ifma_break_even};
     case Backend::kAvx512F:
       if (instances.avx512f != nullptr)
-        return {&instances.adx(), &instances.avx512f(), 7};
+        return {&instances.adx(), &instances.avx512f(), 5};
       [[fallthrough]];
     case Backend::kAdx:
       return {&instances.adx()};
@@ -234,6 +234,8 @@ void Ctidh::AcceptExchange(const Pass& pass) const {
   steps.WriteSecrets(pass.ViewsOf(private_keys), peers);
   steps.WritePublicKeys(pass.ViewsOf(private_keys));
 }
+
+Bytes Ctidh::Prime() const { return BytesOf<Bytes>(set_, set_.p); }
 
 std::vector<WalkStep> Ctidh::Trace(const Resources& resources, Role /*role*/,
                                    ByteView private_key) const {

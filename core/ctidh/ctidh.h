@@ -49,6 +49,7 @@ class Ctidh final : public Scheme, public KeyAgreement, public IsogenyStudy {
   void ComputeSharedSecret(const Pass& pass) const override;
   void AcceptExchange(const Pass& pass) const override;
 
+  Bytes Prime() const override;
   // By rising degree. Its time depends on the key.
   std::vector<WalkStep> Trace(const Resources& resources, Role role,
                               ByteView private_key) const override;

@@ -70,6 +70,8 @@ struct ParameterSet {
   Instances instances;
   // The lowest word of Arithmetic::Exercise.
   uint64_t known_answer;
+  // The fewest requests that IFMA finishes sooner in lanes than one at a time.
+  size_t ifma_break_even;
   // Roughly, for an action on the adx back end at 3 GHz.
   uint32_t action_micros;
   std::string_view security_note;

@@ -144,6 +144,8 @@ void JoinedExchange::AcceptExchange(const Pass& pass) const {
   RunBoth(&KeyAgreement::AcceptExchange, pass);
 }
 
+Bytes JoinedExchange::Prime() const { return As<IsogenyStudy>(*isogeny_half().scheme)->Prime(); }
+
 std::vector<WalkStep> JoinedExchange::Trace(const Resources& resources,
                                             Role role,
                                             ByteView private_key) const {

@@ -37,6 +37,7 @@ class JoinedExchange final : public Scheme,
   void ComputeSharedSecret(const Pass& pass) const override;
   void AcceptExchange(const Pass& pass) const override;
 
+  Bytes Prime() const override;
   std::vector<WalkStep> Trace(const Resources& resources, Role role,
                               ByteView private_key) const override;
   absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,

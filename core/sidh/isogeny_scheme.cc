@@ -39,6 +39,12 @@ const Arithmetic& IsogenyScheme::ArithmeticFor(
   return resources.in_lanes ? *selection.wide : *selection.single;
 }
 
+Bytes IsogenyScheme::Prime() const {
+  Bytes prime(set_.FpBytes());
+  WordsToBytes(PrimeValue(set_.Exponent(2), set_.Exponent(3)), prime);
+  return prime;
+}
+
 LanePlan IsogenyScheme::PlanLanes(Backend backend) const {
   const Selection selection = select_(backend, set_);
   if (selection.wide == nullptr) return {};

@@ -93,6 +93,7 @@ cc_library(
         "result.h",
     ],
     deps = [
+        ":wire",
         ":caller",
         ":contract_checks",
         ":key_derivation",

@@ -12,6 +12,8 @@
 #include "service/handler/key_derivation.h"
 #include "service/handler/methods.h"
 #include "service/handler/result.h"
+#include "service/handler/wire.h"
+#include "absl/strings/str_cat.h"
 #include "service/sealing/sealed_key.h"
 
 namespace isokex {
@@ -132,7 +134,13 @@ PreparedOperation Handler::Prepare(const v1::Operation& operation,
   if (HasSealedKey(fields)) {
     prepared.sealed_under = SealingKeyIdOf(AsBytes(fields.given_key->sealed()));
   }
-  prepared.response.status = Check(fields, caller, now, prepared);
+  if (operation.id().size() <= kMaxOperationIdBytes) {
+    prepared.id = operation.id();
+    prepared.response.status = Check(fields, caller, now, prepared);
+  } else {
+    prepared.response.status = Refusal(
+        Reason::kBadField, absl::StrCat("id has ", operation.id().size(), " bytes, and may have ", kMaxOperationIdBytes));
+  }
   if (!prepared.response.status.ok()) prepared.byte_strings = SecretBytes();
   return prepared;
 }

@@ -51,6 +51,7 @@ struct PreparedOperation {
   const Method* method;  // Null if the operation's request is unset.
   Suite suite;           // As the caller gave it, so perhaps unknown.
   Role role = Role::kUnspecified;
+  std::string id;  // The caller's name for it.
 
   // Set if it has passed the checks. It points into the two buffers below.
   std::optional<CheckedRequest> request;

@@ -43,6 +43,7 @@ absl::Status WriteResult(PreparedOperation& operation, v1::Result& result) {
   } else {
     result = FailedResult(failure);
   }
+  result.set_id(operation.id);
   return failure;
 }
 

@@ -21,6 +21,8 @@ inline constexpr size_t kMaxBatchOperations = 1024;
 // bytes on the wire, so they are counted too.
 inline constexpr size_t kMaxMessageFields = 65536;
 
+inline constexpr size_t kMaxOperationIdBytes = 256;
+
 // The trailing metadata that holds a refusal's reason.
 inline constexpr std::string_view kReasonTrailer = "isokex-reason";
 

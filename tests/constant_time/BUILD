@@ -1,4 +1,4 @@
-load(":msan.bzl", "MSAN", "msan_tests")
+load(":msan.bzl", "MSAN", "msan_ctidh_tests", "msan_tests")
 
 package(default_testonly = True)
 
@@ -37,18 +37,21 @@ sh_test(
 cc_library(
     name = "msan_support",
     srcs = [
+        "msan_checks.cc",
         "//core/base:bytes.cc",
+        "//core/ctidh:plan.cc",
+        "//core/ctidh:schedule.cc",
         "//core/base:workspace.cc",
         "//core/sidh/compression:log_plan.cc",
         "//core/sidh/isogeny:strategy.cc",
         "//tests/core/support:emulated_instructions.cc",
     ],
-    hdrs = ["//tests/core/support:emulated_instructions.h"],
+    hdrs = ["msan_checks.h", "//tests/core/support:emulated_instructions.h"],
     copts = MSAN,
     linkopts = MSAN,
     tags = ["manual"],
     textual_hdrs = ["//core/field/avx512:instructions.h"],
-    deps = ["//core/sidh/lanes"],
+    deps = ["//core/ctidh/lanes", "//core/sidh/lanes"],
     alwayslink = True,
 )
 
@@ -76,6 +79,20 @@ MSAN_CASES = [
     for backend, prime in MSAN_CASES
 ]
 
+CTIDH_PRIMES = [
+    "p511",
+    "p1020",
+    "p2047",
+]
+
+[
+    msan_ctidh_tests(
+        name = "msan_ctidh_" + prime,
+        prime = prime,
+    )
+    for prime in CTIDH_PRIMES
+]
+
 # Every vector back end, and both parities of e2.
 test_suite(
     name = "msan_test",
@@ -83,6 +100,7 @@ test_suite(
     tests = [
         "msan_avx512f_p434",
         "msan_avx512ifma_p610",
+        "msan_ctidh_p511",
         "msan_packed_p434",
     ],
 )
@@ -90,5 +108,5 @@ test_suite(
 test_suite(
     name = "msan_full_test",
     tags = ["manual"],
-    tests = ["msan_%s_%s" % case for case in MSAN_CASES],
+    tests = ["msan_%s_%s" % case for case in MSAN_CASES] + ["msan_ctidh_" + prime for prime in CTIDH_PRIMES],
 )

@@ -23,9 +23,23 @@ def msan_tests(name, backend, prime):
         "ISOKEX_MULTIPLIER=Multiplier" + ("32" if backend == "avx512f" else "52"),
         "ISOKEX_SETS=" + ",".join(sets),
     ] + (["ISOKEX_PACKED"] if backend == "packed" else []) + (["ISOKEX_2016"] if prime == "p751" else [])
+    _on_both_instructions(name, "msan_test.cc", feature, library, defines)
+
+def msan_ctidh_tests(name, prime):
+    """As msan_tests, for both of CTIDH's back ends with IFMA.
+
+    Args:
+      name: Of the suite.
+      prime: Such as "p511".
+    """
+    library = "//core/ctidh/primes:csidh_" + prime
+    defines = prime_defines(library, "ctidh::" + prime.upper()) + ["ISOKEX_MULTIPLIER=Multiplier52", "ISOKEX_PACKED", "ISOKEX_TILED"]
+    _on_both_instructions(name, "msan_ctidh_test.cc", "avx512ifma", library, defines)
+
+def _on_both_instructions(name, main, feature, library, defines):
     native.cc_library(
         name = name + "_main",
-        srcs = ["msan_test.cc"],
+        srcs = [main],
         copts = MSAN,
         local_defines = defines,
         tags = ["manual"],

@@ -5,6 +5,7 @@
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/avx512/vector_kernels.h"
 #include "core/field/packed/packed_kernels.h"
+#include "core/field/tiled/tiled_kernels.h"
 
 #ifdef __AVX512F__
 #include "core/field/avx512/instructions.h"
@@ -20,6 +21,9 @@ struct Avx512Instructions : EmulatedInstructions {};
 
 template struct VectorBackend<ISOKEX_PRIME,
                               ISOKEX_MULTIPLIER<Avx512Instructions>>;
+#ifdef ISOKEX_TILED
+template struct TiledBackend<ISOKEX_PRIME, Avx512Instructions>;
+#endif
 #ifdef ISOKEX_PACKED
 template struct PackedBackend<ISOKEX_PRIME, Avx512Instructions>;
 #endif

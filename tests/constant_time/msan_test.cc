@@ -6,14 +6,10 @@
 // code above that border is the same for all back ends, and is left to
 // Valgrind.
 
-#include <sanitizer/allocator_interface.h>
 #include <sanitizer/msan_interface.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
-#include <functional>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -23,13 +19,10 @@
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/portable/portable.h"
 #include "core/sidh/lanes/arithmetic_on.h"
+#include "tests/constant_time/msan_checks.h"
 #include "core/sidh/parameter_set.h"
 
 namespace isokex {
-
-// These replace the core's, which do nothing.
-void MarkSecret(ByteView bytes) { __msan_poison(bytes.data(), bytes.size()); }
-void MarkPublic(ByteView bytes) { __msan_unpoison(bytes.data(), bytes.size()); }
 
 namespace sidh {
 namespace {
@@ -40,12 +33,6 @@ using Tested = Packed<Prime>;
 #else
 using Tested = VectorBackend<Prime, ISOKEX_MULTIPLIER<Avx512Instructions>>;
 #endif
-
-void Require(bool holds, const char* what) {
-  if (holds) return;
-  std::fprintf(stderr, "failed: %s\n", what);
-  std::exit(1);
-}
 
 template <size_t N>
 Words<N> Secret(Words<N> value) {
@@ -124,28 +111,6 @@ class Side {
   Lanes<ScalarWords> secrets_;
 };
 
-bool IsCaught(const std::function<void()>& leak) {
-  const pid_t child = fork();
-  if (child == 0) {
-    close(STDERR_FILENO);
-    leak();
-    _exit(0);
-  }
-  int status = 0;
-  return waitpid(child, &status, 0) == child && status != 0;
-}
-
-void CheckPlantedLeaks(uint64_t secret) {
-  static volatile uint8_t table[256];
-  Require(!IsCaught([&] { table[0] = secret; }), "storing a secret is allowed");
-  Require(IsCaught([&] {
-            if (secret % 2 == 0) table[0] = 1;
-          }),
-          "a planted branch is caught");
-  Require(IsCaught([&] { table[0] = table[secret % 256]; }),
-          "a planted index is caught");
-}
-
 // Without its pointers into the rest of the core, which is not linked here.
 consteval ParameterSet Detached(ParameterSet set) {
   set.instances = {set.instances.e2, set.instances.e3};
@@ -181,29 +146,13 @@ void CheckSikesSets() {
   (CheckSet<SikeParts, kSets>(), ...);
 }
 
-// Only marked secrets matter here. Fresh memory must not count as one, since
-// the C++ library, which is not instrumented, fills in the nodes of a std::map.
-void TreatFreshMemoryAsPublic() {
-  __sanitizer_install_malloc_and_free_hooks(
-      __msan_unpoison, [](const volatile void* /*freed*/) {});
-}
-
-bool CpuHas(std::string_view feature) {
-  if (feature == "avx512f") return __builtin_cpu_supports("avx512f");
-  return feature != "avx512ifma" || __builtin_cpu_supports("avx512ifma");
-}
-
 }  // namespace
 }  // namespace sidh
 }  // namespace isokex
 
 int main(int argc, char** argv) {
   using namespace isokex::sidh;  // NOLINT(google-build-using-namespace)
-  if (argc > 1 && !CpuHas(argv[1])) {
-    std::printf("skipped: this CPU lacks %s\n", argv[1]);
-    return 0;
-  }
-  TreatFreshMemoryAsPublic();
+  if (!isokex::StartMsanTest(argc, argv)) return 0;
   CheckSikesSets<ISOKEX_SETS>();
 #ifdef ISOKEX_2016
   CheckSet<PartsOf2016, kP751Of2016>();

@@ -17,6 +17,9 @@
 #include "tests/core/primes/p511.h"
 #include "tests/core/support/cases.h"
 #include "tests/core/support/checklist.h"
+#include "core/ctidh/primes/csidh_p511.h"
+#include "core/ctidh/private_key.h"
+#include "core/ctidh/schedule.h"
 #include "tests/core/support/runner.h"
 
 namespace isokex {
@@ -126,16 +129,39 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
     EXPECT_GE(suites, 4);
   }
 
+  // Each step's only public part is whether it failed.
+  void CheckCtidh(Suite suite) {
+    const Response keys = Run(Generate(suite));
+    Run(Agree(suite, {}, keys.private_key, keys.public_key));
+  }
+
  private:
-  Runner runner_ = {"", [](const sidh::ParameterSet& set) {
+  Runner runner_ = {.arithmetic = [](const sidh::ParameterSet& set) {
                       return sidh::SelectArithmetic(GetParam(), set).single;
-                    }};
+                    }, .backend = GetParam()};
 };
 
 TEST_P(ConstantTimeTest, P434) { CheckPrime("p434"); }
 TEST_P(ConstantTimeTest, P503) { CheckPrime("p503"); }
 TEST_P(ConstantTimeTest, P610) { CheckPrime("p610"); }
 TEST_P(ConstantTimeTest, P751) { CheckPrime("p751"); }
+
+TEST_P(ConstantTimeTest, Ctidh511) { CheckCtidh(Suite::kCtidh511); }
+TEST_P(ConstantTimeTest, Ctidh1024) { CheckCtidh(Suite::kCtidh1024); }
+TEST_P(ConstantTimeTest, Ctidh2048) { CheckCtidh(Suite::kCtidh2048); }
+
+// Skipping dummy steps is the leak that CTIDH exists to avoid.
+TEST_P(ConstantTimeTest, PlantedSkipOfADummyStepIsCaught) {
+  const ctidh::ParameterSet& set = ctidh::kCtidh511;
+  const auto plans = ctidh::PlanBatches(set.degrees, set.batches);
+  const ctidh::Schedule schedule(plans, ctidh::ReadExponents(*DrawPrivateKey(set, SystemRandom())));
+  [[maybe_unused]] static volatile uint64_t isogenies;
+  EXPECT_EQ(ErrorsIn([&] { isogenies = schedule.Next(plans[0]).is_dummy; }), 0);
+  VALGRIND_PRINTF("The next error is planted.\n");
+  EXPECT_EQ(ErrorsIn([&] {
+              if (schedule.Next(plans[0]).is_dummy == 0) isogenies = 1;
+            }), 1);
+}
 
 // Sums, products, inversion and the Legendre symbol.
 template <class B>

@@ -9,13 +9,14 @@ filegroup(
 [
     cc_test(
         name = source.removesuffix(".cc"),
-        size = "large" if source.startswith("si") else "medium",
+        size = "large" if source.startswith(("ctidh_test", "si")) else "medium",
         srcs = [source],
         # Most of the code under test is optimised in its own libraries.
-        copts = ["-O1" if source.startswith(("field", "toy", "wiping")) else "-O0"],
+        copts = ["-O1" if source.startswith(("ctidh_toy", "ctidh_field", "field", "toy", "wiping")) else "-O0"],
         # It measures the stack, which the sanitizers move.
         tags = ["unsanitized"] if source == "wiping_test.cc" else [],
         deps = [
+            "//core/ctidh/lanes",
             "//core/kat:nist_drbg",
             "//core/sidh/lanes",
             "//tests/core/support",

@@ -1,6 +1,5 @@
 // Runs passes on a painted stack, and looks at what they leave on it.
 
-#include <pthread.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -14,46 +13,12 @@
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
 #include "tests/core/support/checklist.h"
+#include "tests/core/support/painted_stack.h"
+#include "core/engine/catalog.h"
 #include "tests/core/support/runner.h"
 
 namespace isokex {
 namespace {
-
-constexpr uint8_t kPaint = 0xa5;
-
-// The part of the stack that `work` touched.
-Bytes StackAfter(std::function<void()> work) {
-  Bytes stack(2 * kEngineStackBytes, kPaint);
-  struct Thread {
-    std::function<void()> work;
-    const uint8_t* top;
-  } state = {std::move(work), nullptr};
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstack(&attributes, stack.data(), stack.size());
-  pthread_t thread;
-  const auto run = [](void* argument) -> void* {
-    static_cast<Thread*>(argument)->top =
-        static_cast<uint8_t*>(__builtin_frame_address(0));
-    static_cast<Thread*>(argument)->work();
-    return nullptr;
-  };
-  EXPECT_EQ(pthread_create(&thread, &attributes, run, &state), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-  stack.resize(state.top - stack.data());
-  stack.erase(stack.begin(), std::ranges::find_if(stack, [](uint8_t byte) {
-                return byte != kPaint;
-              }));
-  return stack;
-}
-
-bool HoldsAWordOf(const Bytes& stack, ByteView key) {
-  for (size_t at = 0; at + 8 <= key.size(); at += 8) {
-    if (!std::ranges::search(stack, key.subspan(at, 8)).empty()) return true;
-  }
-  return false;
-}
 
 // As RunInPasses, without its cleaning up.
 void RunUnwiped(const Scheme& scheme, const OperationSpec& operation,
@@ -158,6 +123,33 @@ TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
                   {&call, 1});
     });
     EXPECT_FALSE(HoldsAWordOf(wiped, request.private_key));
+  }
+}
+
+TEST(CtidhWipingTest, NoPrivateKeyIsLeftAndTheStackSuffices) {
+  for (const Backend backend : AvailableBackends()) {
+    for (const Suite suite : {Suite::kCtidh511, Suite::kCtidh1024X25519, Suite::kCtidh2048}) {
+      if (backend < AvailableBackends().back() && suite != Suite::kCtidh511) continue;
+      const Scheme& scheme = *FindScheme(suite);
+      const SecretBytes key = Engine::Create()->Run(Generate(suite)).private_key;
+      // The end of a key is often all zeros.
+      const ByteView telling = ByteView(key).first(suite == Suite::kCtidh2048 ? 0 : 32);
+      const Request request = Derive(suite, {}, key);
+      for (const size_t count : {size_t{1}, scheme.PlanLanes(backend).lanes}) {
+        SCOPED_TRACE(testing::Message() << FindSuite(suite)->name << " " << BackendName(backend) << " " << count);
+        Workspace workspace;
+        std::vector<Response> responses(count);
+        std::vector<PassCall> calls;
+        calls.reserve(count);
+        for (Response& response : responses) calls.push_back({request, response});
+        const Resources resources = {backend, count > 1, {}, workspace, SystemRandom()};
+        const Bytes unwiped = StackAfter([&] { scheme.DerivePublicKey(Pass(resources, calls)); });
+        EXPECT_LT(unwiped.size(), scheme.StackBytes(resources));
+        EXPECT_LT(scheme.StackBytes(resources), kEngineStackBytes);
+        if (telling.empty()) continue;
+        EXPECT_FALSE(HoldsAWordOf(StackAfter([&] { RunInPasses(scheme, *FindOperation(request.operation), resources, calls); }), telling));
+      }
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 _DEPS = [
     "//tests/e2e/support:client",
+    "//tests/e2e/support:known_callers",
     "//tests/e2e/support:server_process",
     "//tests/e2e/support:tcp_connection",
     "//tests/service/support:certificates",
@@ -19,6 +20,7 @@ _DEPS = [
         deps = _DEPS,
     )
     for name in [
+        "callers_test",
         "overload_test",
         "sealing_test",
         "shutdown_test",
@@ -39,6 +41,12 @@ cc_test(
     data = ["@env//:bin/grpcurl"],
     env = {"GRPCURL": "$(rootpath @env//:bin/grpcurl)"},
     deps = _DEPS,
+)
+
+cc_test(
+    name = "audit_test",
+    srcs = ["audit_test.cc"],
+    deps = _DEPS + ["@env//:json"],
 )
 
 cc_test(

@@ -39,7 +39,7 @@ const Sample& SampleOf(const SuiteInfo& info, Role role, Encoding encoding) {
                       .suite = info.suite,
                       .public_key = sample.keys.public_key}
             : Request{.suite = info.suite,
-                      .role = role == Role::kAlice ? Role::kBob : Role::kAlice},
+                      .role = OtherRole(role)},
         random);
   }
   return sample;
@@ -132,12 +132,31 @@ void FuzzKem(const SuiteInfo& info, FuzzedDataProvider& input) {
   Require(opened.shared_secret == fallback);
 }
 
+// Without roles. A changed key of CTIDH is never valid, and an action ends on
+// any curve and any key within the bounds.
+void FuzzStaticKeys(const SuiteInfo& info, FuzzedDataProvider& input) {
+  const Sample& sample = SampleOf(info, {}, {});
+  const Bytes peer = Edited(sample.other.public_key, input);
+  const Bytes own = Edited(sample.keys.private_key, input);
+  const Response verdict = Ask({.operation = Operation::kValidatePublicKey, .suite = info.suite, .public_key = peer});
+  if (info.suite == Suite::kCtidh511) Require(verdict.status.ok() == (peer == sample.other.public_key));
+  // An action takes as long as hundreds of other inputs.
+  if (info.suite != Suite::kX25519 && input.ConsumeIntegral<uint8_t>() % 16 != 1) return;
+  const Request request = {.operation = Operation::kComputeSharedSecret, .suite = info.suite,
+                           .skip_validation = input.ConsumeBool(), .private_key = own, .public_key = peer};
+  const Response agreed = Ask(request);
+  if (!agreed.status.ok()) return;
+  Require(verdict.status.ok() || request.skip_validation);
+  Require(std::ranges::any_of(agreed.shared_secret, std::identity()));
+}
+
 void Fuzz(FuzzedDataProvider input) {
   // The primes share their code, and the small one runs the most cases.
   const SuiteInfo& info = *FindSuite(input.PickValueInArray(
       {Suite::kSidhP434, Suite::kSidhP434Compressed, Suite::kSikeP434,
        Suite::kSikeP434Compressed, Suite::kSidhP610, Suite::kBigMontP751Of2016,
-       Suite::kXWing}));
+       Suite::kXWing, Suite::kX25519, Suite::kCtidh511, Suite::kCtidh512X25519}));
+  if (info.kind == Kind::kNonInteractive) return FuzzStaticKeys(info, input);
   info.kind == Kind::kKem ? FuzzKem(info, input) : FuzzExchange(info, input);
 }
 

@@ -23,6 +23,7 @@ _SUPPORT = [
             "//service/handler",
             "//service/handler:wire",
         ],
+        "policy_test": ["//service/policy:policy_file"],
         "process_limits_test": [
             "//service/base:cgroup",
             "//service/telemetry:metrics",

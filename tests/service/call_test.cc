@@ -33,7 +33,7 @@ namespace {
 using enum absl::StatusCode;
 
 constexpr v1::Suite kSuite = v1::SUITE_X_WING;
-constexpr std::string_view kCaller = "client";
+Caller TheCaller() { return {.name = "client"}; }
 constexpr std::string_view kOperationCount =
     "isokex_operation_duration_seconds_count";
 
@@ -49,8 +49,8 @@ struct Received {
 class TestCall final : public Call::Transport {
  public:
   TestCall(const CallServices& services, const Method& method,
-           std::optional<std::string_view> caller = kCaller)
-      : call_(services, method, *this, caller) {}
+           Origin origin = {std::make_shared<Caller>(TheCaller())})
+      : call_(services, method, *this, std::move(origin)) {}
 
   // The bytes are gone as soon as Start returns, as they are with gRPC.
   TestCall& Start(std::string_view request,
@@ -96,10 +96,10 @@ class CallTest : public ::testing::Test {
     SetKeyring("a");
     std::vector<std::unique_ptr<Computer>> computers(count);
     for (auto& computer : computers)
-      computer = ComputeWith(*Executor::Create());
+      computer = *CreateComputer();
     scheduler_ = *Scheduler::Start(std::move(computers), std::chrono::hours(1));
     services_.emplace(
-        CallServices{handler_, *scheduler_, memory_, metrics_, log_throttles_});
+        CallServices{policy_, handler_, *scheduler_, memory_, metrics_, log_throttles_, audit_.get()});
     metrics_port_ = *metrics_.Serve("127.0.0.1:0", [this](Scrape& scrape) {
       scrape.Counter("dropped", "", scheduler_->stats().dropped);
     });
@@ -107,7 +107,7 @@ class CallTest : public ::testing::Test {
     public_key_ = handler_.Run(executor, Derive(kSuite, kNoRole, raw_))
                       .derive_public_key()
                       .public_key();
-    sealed_ = handler_.Run(executor, Seal(kSuite, kNoRole, raw_), kCaller)
+    sealed_ = handler_.Run(executor, Seal(kSuite, kNoRole, raw_), TheCaller())
                   .seal_private_key()
                   .private_key();
   }
@@ -127,6 +127,7 @@ class CallTest : public ::testing::Test {
     ReleaseWorker();
     metrics_.StopServing();
     scheduler_ = nullptr;
+    audit_ = nullptr;
     calls_.clear();
     EXPECT_EQ(memory_[0].used() + memory_[1].used(), 0);
   }
@@ -168,6 +169,8 @@ class CallTest : public ::testing::Test {
   v1::PrivateKey sealed_;
   std::string public_key_;
 
+  PolicyInForce policy_;
+  std::unique_ptr<AuditLog> audit_;
   Handler handler_;
   std::array<ByteBudget, kCallClasses> memory_ = {ByteBudget(kMemory),
                                                   ByteBudget(kMemory)};
@@ -275,12 +278,13 @@ TEST_F(CallTest, ACallWithoutOperationsIsCountedOnceUnderItsRpc) {
             AllSuites().size());
   EXPECT_EQ(TestCall(*services_, list).Start("\xFF").Wait().reason,
             Reason::kBadField);
-  EXPECT_EQ(TestCall(*services_, list, std::nullopt).Start("").Wait().reason,
+  EXPECT_EQ(TestCall(*services_, list, Origin()).Start("").Wait().reason,
             Reason::kCallerNotAllowed);
   EXPECT_EQ(Sum(kOperationCount, R"(operation="ListSuites",suite="none")"), 3);
 }
 
 TEST_F(CallTest, EveryCallEndsOnceWhileCancelsSwapsAndScrapesRace) {
+  audit_ = *AuditLog::Open("/dev/null");
   StartWorkers(3);
   constexpr int kCallers = 4;
   constexpr int kCallsEach = 150;

@@ -68,6 +68,9 @@ class Gate {
     return passes_;
   }
 
+  // Whether each pass is to take a millisecond by the workers' clock.
+  bool counts_passes = false;
+
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -82,20 +85,30 @@ class FakeComputer : public Computer {
   size_t Lanes(const CheckedRequest& /*request*/) const override {
     return lanes_;
   }
-  RunStats RunGroup(std::span<const Executor::Item> group) override {
+  Clock::time_point Now() const override {
+    return gate_.counts_passes ? Clock::time_point(passes_ * 1ms) : Clock::now();
+  }
+
+  RunStats RunGroup(std::span<const Executor::Item> group, Pacer* pacer) override {
     Ids ids;
     for (const auto& [request, response] : group) {
       EXPECT_EQ(request->lane_group(), group[0].request->lane_group());
       ids.push_back(static_cast<NumberedResponse*>(response)->id);
       response->ciphertext.resize(ids.back());
     }
-    gate_.Pass(ids);
+    // A long pass has three parts, with a pause after each.
+    for (int part = 0; part < (pacer != nullptr ? 3 : 1); ++part) {
+      gate_.Pass(ids);
+      ++passes_;
+      if (pacer != nullptr && !pacer->Pause().ok()) break;
+    }
     return {.lane_passes = 1, .lanes_used = ids.size()};
   }
 
  private:
   Gate& gate_;
   size_t lanes_;
+  int passes_ = 0;
 };
 
 struct TestJob : Job {
@@ -323,14 +336,86 @@ TEST_F(SchedulerTest, EveryTaskEndsOnceWhileThreadsSubmitAndCancel) {
   EXPECT_EQ(stats.queues[0].wait_seconds + stats.queues[1].wait_seconds, 0);
 }
 
+class SharesTest : public SchedulerTest {
+ protected:
+  SharesTest() { gate_.counts_passes = true; }
+
+  TestJob& Make(Share share, const Ids& ids, TaskLength length = TaskLength::kShort) {
+    TestJob& job = jobs_.emplace_back(CallClass::kBatch, ids, length == TaskLength::kLong ? Role::kBob : Role::kAlice);
+    job.share = share;
+    for (Task& task : job.tasks) task.length = length;
+    return job;
+  }
+};
+
+TEST_F(SharesTest, CallersGetTheWorkerByTheirWeights) {
+  StartBusy(1);
+  Submit(Make({1, 1}, Range(100, 50)));
+  Submit(Make({2, 3}, Range(200, 50)));
+  const std::vector<Ids> passes = Finish();
+  EXPECT_EQ(std::ranges::count_if(std::span(passes).first(40), [](const Ids& pass) { return pass[0] < 200; }), 10);
+}
+
+TEST_F(SharesTest, LanesFillAcrossCallers) {
+  StartBusy(8);
+  Submit(Make({1}, Range(10, 3)));
+  Submit(Make({2}, Range(20, 5)));
+  EXPECT_THAT(Finish(), ElementsAre(SizeIs(8)));
+}
+
+TEST_F(SharesTest, AFullQueueRefusesOnlyWhoIsOverTheirShare) {
+  StartBusy(8, 100ms);
+  Submit(Make({1}, Range(1, 1024)));
+  EXPECT_EQ(ReasonOf(scheduler_->Submit(Make({1}, {1}))), Reason::kOverloaded);
+  Submit(Make({2}, Range(1, 100)));
+  EXPECT_EQ(ReasonOf(scheduler_->Submit(Make({2}, {1}))), Reason::kOverloaded);
+  Submit(Make({3}, {1}));
+}
+
+TEST_F(SharesTest, AShortCallRunsInThePauseOfALongOne) {
+  Start(1, 1);
+  Submit(Make({1}, {1}, TaskLength::kLong));
+  gate_.Await(1);
+  Submit(Make({2}, {2}));
+  EXPECT_THAT(Finish(), ElementsAre(Ids{2}, Ids{1}, Ids{1}));
+}
+
+TEST_F(SharesTest, ShortCallsDoNotStarveALongOne) {
+  Start(1, 1);
+  Submit(Make({1}, {1}, TaskLength::kLong));
+  gate_.Await(1);
+  Submit(Make({2}, Range(10, 50)));
+  const std::vector<Ids> passes = Finish();
+  EXPECT_EQ(std::ranges::count(std::span(passes).first(6), Ids{1}), 2);
+}
+
+TEST_F(SharesTest, AnAbandonedLongPassEndsAtItsNextPause) {
+  Start(1, 1);
+  TestJob& job = Submit(Make({1}, {1}, TaskLength::kLong));
+  gate_.Await(1);
+  scheduler_->Cancel(job, absl::CancelledError());
+  EXPECT_THAT(Finish(), SizeIs(0));
+  EXPECT_EQ(job.Computed(), 0);
+  EXPECT_EQ(job.dropped, absl::CancelledError());
+}
+
 TEST(ByteBudgetTest, GrantsUpToItsLimitOrAnythingWhenUnused) {
   ByteBudget budget(10);
-  EXPECT_TRUE(budget.TryTake(6));
-  EXPECT_FALSE(budget.TryTake(5));
-  EXPECT_TRUE(budget.TryTake(4));
-  budget.GiveBack(10);
-  EXPECT_TRUE(budget.TryTake(99));
-  EXPECT_FALSE(budget.TryTake(1));
+  EXPECT_TRUE(budget.TryTake({}, 6));
+  EXPECT_FALSE(budget.TryTake({}, 5));
+  EXPECT_TRUE(budget.TryTake({}, 4));
+  budget.GiveBack({}, 10);
+  EXPECT_TRUE(budget.TryTake({}, 99));
+  EXPECT_FALSE(budget.TryTake({}, 1));
+}
+
+TEST(ByteBudgetTest, OneCallersUnreadRepliesLeaveAnotherItsShare) {
+  ByteBudget budget(10);
+  EXPECT_TRUE(budget.TryTake({1}, 10));
+  EXPECT_TRUE(budget.TryTake({2}, 3));
+  EXPECT_TRUE(budget.TryTake({2}, 2));
+  EXPECT_FALSE(budget.TryTake({2}, 1));
+  EXPECT_FALSE(budget.TryTake({1}, 1));
 }
 
 }  // namespace

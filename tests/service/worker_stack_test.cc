@@ -28,7 +28,7 @@ class WorkerStackTest : public testing::TestWithParam<Suite> {
  protected:
   void SetUp() override {
     std::vector<std::unique_ptr<Computer>> computers;
-    computers.push_back(ComputeWith(*Executor::Create()));
+    computers.push_back(*CreateComputer());
     scheduler_ = *Scheduler::Start(std::move(computers), std::chrono::hours(1));
   }
 
@@ -106,7 +106,7 @@ TEST_P(WorkerStackTest, HoldsNoWordOfThePrivateKey) {
 INSTANTIATE_TEST_SUITE_P(, WorkerStackTest,
                          testing::Values(Suite::kSidhP434Compressed,
                                          Suite::kBigMontP751Of2016,
-                                         Suite::kSikeP610, Suite::kXWing));
+                                         Suite::kSikeP610, Suite::kXWing, Suite::kCtidh511));
 
 }  // namespace
 }  // namespace isokex::test

@@ -22,8 +22,9 @@ inline constexpr ParameterSet kCtidh1024 = {
     .degrees = P1020::kDegrees,
     .batches = kBatchesOf1024,
     .instances = kInstances<P1020>,
-    .known_answer = 0,
-    .action_micros = 80000,
+    .known_answer = 0xed5df67ae7926083,
+    .ifma_break_even = 6,
+    .action_micros = 90000,
     .security_note =
         "No classical attack is known (about 128 bits), but no standard covers "
         "it and its quantum strength is disputed: probably below NIST's level "

@@ -22,8 +22,9 @@ inline constexpr ParameterSet kCtidh2048 = {
     .degrees = P2047::kDegrees,
     .batches = kBatchesOf2048,
     .instances = kInstances<P2047>,
-    .known_answer = 0,
-    .action_micros = 280000,
+    .known_answer = 0x9d748568b468ab6a,
+    .ifma_break_even = 7,
+    .action_micros = 330000,
     .security_note =
         "No classical attack is known (about 110 bits), but no standard covers "
         "it and its quantum strength is disputed: NIST's level 1 only by "

@@ -21,8 +21,9 @@ inline constexpr ParameterSet kCtidh511 = {
     .degrees = P511::kDegrees,
     .batches = kBatchesOf511,
     .instances = kInstances<P511>,
-    .known_answer = 0,
-    .action_micros = 17000,
+    .known_answer = 0xf9aaf589f6c1e69a,
+    .ifma_break_even = 4,
+    .action_micros = 20000,
     .security_note =
         "No classical attack is known (about 110 bits), but no standard covers "
         "it and its quantum strength is disputed: far below NIST's level 1."};
@@ -37,8 +38,9 @@ inline constexpr ParameterSet kCtidh512 = {
     .degrees = P511::kDegrees,
     .batches = kBatchesOf512,
     .instances = kInstances<P511>,
-    .known_answer = 0,
-    .action_micros = 24000,
+    .known_answer = 0xf9aaf589f6c1e69a,
+    .ifma_break_even = 4,
+    .action_micros = 28000,
     .security_note =
         "No classical attack is known (about 128 bits), but no standard covers "
         "it and its quantum strength is disputed: below NIST's level 1 by the "

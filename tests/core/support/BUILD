@@ -25,7 +25,7 @@ cc_library(
     name = "emulated_instructions",
     srcs = ["emulated_instructions.cc"],
     hdrs = ["emulated_instructions.h"],
-    deps = ["//core/field/packed"],
+    deps = ["//core/field/packed", "//core/field/tiled"],
 )
 
 # p610 stands in for the longer primes, since its e2 is odd.
@@ -38,16 +38,24 @@ EMULATED_PRIMES = [
     emulated_kernels(
         name = prime + "_emulated",
         library = "//core/sidh/primes:" + prime,
-        packed = True,
+        also = ["PACKED"],
         prime = "sidh::" + prime.upper(),
     )
     for prime in EMULATED_PRIMES
 ]
 
+emulated_kernels(
+    name = "csidh_p511_emulated",
+    also = ["PACKED", "TILED"],
+    copts = ["-O1"],
+    library = "//core/ctidh/primes:csidh_p511",
+    prime = "ctidh::P511",
+)
+
 cc_library(
     name = "test_backends",
     hdrs = ["three_lanes.h"],
-    deps = [prime + "_emulated" for prime in EMULATED_PRIMES] + ["//core/field/portable"],
+    deps = [prime + "_emulated" for prime in EMULATED_PRIMES] + [":csidh_p511_emulated", "//core/field/portable"],
 )
 
 # Each with its prime and its back end.
@@ -90,6 +98,7 @@ cc_library(
     hdrs = [
         "checklist.h",
         "field_checks.h",
+        "painted_stack.h",
     ],
     deps = [
         ":cases",

@@ -2,7 +2,7 @@
 
 load("//core/field:backends.bzl", "prime_defines")
 
-def emulated_kernels(name, library, prime, copts = [], packed = False):
+def emulated_kernels(name, library, prime, copts = [], also = []):
     """Defines the library `name`.
 
     Args:
@@ -10,12 +10,12 @@ def emulated_kernels(name, library, prime, copts = [], packed = False):
       library: The one that holds the prime's header.
       prime: The prime's type.
       copts: For the compiler.
-      packed: Whether to include the packed back end, which needs a prime of SIDH's shape.
+      also: Further back ends: "PACKED" or "TILED".
     """
     native.cc_library(
         name = name,
         srcs = ["//tests/core/support:emulated_kernels.cc"],
         copts = copts,
-        local_defines = prime_defines(library, prime) + (["ISOKEX_PACKED"] if packed else []),
+        local_defines = prime_defines(library, prime) + ["ISOKEX_" + backend for backend in also],
         deps = [library, "//tests/core/support:emulated_instructions"],
     )

@@ -4,12 +4,16 @@
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/avx512/vector_kernels.h"
 #include "core/field/packed/packed_kernels.h"
+#include "core/field/tiled/tiled_kernels.h"
 #include "tests/core/support/emulated_instructions.h"
 
 namespace isokex {
 
 template struct VectorBackend<ISOKEX_PRIME, Multiplier52<EmulatedInstructions>>;
 template struct VectorBackend<ISOKEX_PRIME, Multiplier32<EmulatedInstructions>>;
+#ifdef ISOKEX_TILED
+template struct TiledBackend<ISOKEX_PRIME, EmulatedInstructions>;
+#endif
 #ifdef ISOKEX_PACKED
 template struct PackedBackend<ISOKEX_PRIME, EmulatedInstructions>;
 #endif

@@ -24,6 +24,7 @@
 #include "core/field/roots.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
+#include "core/field/product_sum.h"
 #include "tests/core/support/emulated_instructions.h"
 
 namespace isokex {
@@ -100,6 +101,7 @@ class FieldTest : public testing::Test {
     const int rounds = samples / B::kLanes;
     CheckBaseField(rounds);
     CheckProducts(rounds);
+    CheckSumsOfProducts(rounds);
     CheckInverses(rounds);
     CheckSquares(std::max(1, rounds / 25));
   }
@@ -109,9 +111,10 @@ class FieldTest : public testing::Test {
     return Resize<Number().size()>(a);
   }
   static Number Limit(int bound) {
-    return MulWords(kP, kAlwaysReduces           ? 1
-                        : kIsPacked && bound > 2 ? 2 * bound - 1
-                                                 : bound);
+    if constexpr (kIsPacked) {
+      if (B::kFolds || bound > kReduced) return MulWords(kP, B::kSlack * bound - B::kSlack / 2);
+    }
+    return MulWords(kP, kAlwaysReduces ? 1 : bound);
   }
 
   // As ToInteger, for a value of any size.
@@ -157,7 +160,7 @@ class FieldTest : public testing::Test {
     return out;
   }
 
-  // The same number, with limbs as large as a partial carry can leave them.
+  // Nearly the same number, with limbs as large as a partial carry can leave them.
   typename B::Stored Loosened(typename B::Stored a) {
     if constexpr (kIsPacked) {
       constexpr uint64_t kUnit = uint64_t{1} << B::kLimbBits;
@@ -242,10 +245,26 @@ class FieldTest : public testing::Test {
     }
   }
 
+  void CheckSumsOfProducts(int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      std::array<Fp<B, 4>, kMaxProductTerms> a, b;
+      const int terms = 1 + round * 5 % kMaxProductTerms;
+      ProductSum<B> sum;
+      for (int k = 0; k < terms; ++k) sum.Add(a[k] = Draw<4>(), b[k] = Draw<4>());
+      const Fp<B> total = sum.Total();
+      for (int i = 0; i < B::kLanes; ++i) {
+        Number expected{};
+        for (int k = 0; k < terms; ++k)
+          expected = oracle_.Add(expected, oracle_.Mul(Value(a[k], i), Value(b[k], i)));
+        ASSERT_EQ(Value(total, i), expected);
+      }
+    }
+  }
+
   void CheckInverses(int rounds) {
     for (int round = 0; round < rounds; ++round) {
       PerLane<B, IntegerOf<B>> words;
-      for (auto& word : words) word = Resize<P::kWords>(Edgy(1));
+      for (auto& word : words) word = Resize<P::kWords>(oracle_.Add(Edgy(1), {}));
       const Fp<B> inverse = Invert(FromWords<B>(words));
       for (int i = 0; i < B::kLanes; ++i) {
         ASSERT_EQ(IsZeroBit(words[i])

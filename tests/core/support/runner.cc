@@ -62,7 +62,7 @@ std::shared_ptr<const Scheme> SchemeOn(const sidh::Selector& select,
 
 RunStats RunOn(const sidh::Selector& select, std::span<const Request> requests,
                std::span<Response> responses, RandomSource& random,
-               DlogMethod dlog) {
+               DlogMethod dlog, Backend of_other_families) {
   std::vector<CheckedRequest> accepted;
   accepted.reserve(requests.size());
   std::map<uint32_t, std::vector<PassCall>> groups;
@@ -79,7 +79,7 @@ RunStats RunOn(const sidh::Selector& select, std::span<const Request> requests,
     const Request& first = calls.front().request;
     const RunStats stats = RunInPasses(
         *SchemeOn(select, first.suite), *FindOperation(first.operation),
-        {Backend::kPortable, false, dlog, workspace, random}, calls);
+        {of_other_families, false, dlog, workspace, random}, calls);
     total = {total.lane_passes + stats.lane_passes,
              total.lanes_used + stats.lanes_used,
              total.singles + stats.singles};
@@ -101,7 +101,7 @@ sidh::Selector Runner::selector() const {
 std::vector<Response> Runner::Run(std::span<const Request> requests,
                                   RandomSource& random, DlogMethod dlog) const {
   std::vector<Response> responses(requests.size());
-  RunOn(selector(), requests, responses, random, dlog);
+  RunOn(selector(), requests, responses, random, dlog, backend);
   return responses;
 }
 
@@ -117,11 +117,11 @@ std::vector<Runner> RealRunners() {
            const sidh::Selection selection =
                sidh::SelectArithmetic(backend, set);
            return selection.wide != nullptr ? selection.wide : selection.single;
-         }});
+         }, false, backend});
     if (backend == Backend::kAvx512Ifma) {
       runners.push_back({"packed", [backend](const ParameterSet& set) {
                            return sidh::SelectArithmetic(backend, set).single;
-                         }});
+                         }, false, backend});
     }
   }
   return runners;

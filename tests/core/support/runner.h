@@ -28,7 +28,8 @@ std::shared_ptr<const Scheme> SchemeOn(const sidh::Selector& select,
 RunStats RunOn(const sidh::Selector& select, std::span<const Request> requests,
                std::span<Response> responses,
                RandomSource& random = SystemRandom(),
-               DlogMethod dlog = DlogMethod::kTables);
+               DlogMethod dlog = DlogMethod::kTables,
+ Backend of_other_families = Backend::kPortable);
 
 struct Runner {
   bool Has(Suite suite) const;
@@ -47,6 +48,8 @@ struct Runner {
   std::function<const sidh::Arithmetic*(const sidh::ParameterSet&)> arithmetic;
   // Emulation is too slow for whole files, and takes a sample.
   bool slow = false;
+  // For the suites outside SIDH's family.
+  Backend backend = Backend::kPortable;
 };
 
 // The product's own, as far as this CPU runs them.

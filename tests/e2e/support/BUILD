@@ -39,3 +39,15 @@ cc_library(
         "@env//:grpc",
     ],
 )
+
+cc_library(
+    name = "known_callers",
+    hdrs = ["known_callers.h"],
+    deps = [
+        ":client",
+        "//tests/service/support:certificates",
+        "//tests/service/support:operations",
+        "//tests/service/support:scratch_folder",
+        "@env//:gtest",
+    ],
+)

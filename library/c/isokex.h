@@ -1,0 +1,157 @@
+/* isokex in process, from C. Link with `pkg-config --cflags --libs isokex`.
+ *
+ * SIDH and SIKE are broken. Use the suite "x-wing" to protect anything.
+ *
+ * Operations, fields and numbers mean what they do in key_exchange.proto. Every
+ * function may be called from any thread, and needs little of its stack. This
+ * is version 1 of the interface: later releases add functions and values, and
+ * change no struct. */
+
+#ifndef ISOKEX_LIBRARY_C_ISOKEX_H_
+#define ISOKEX_LIBRARY_C_ISOKEX_H_
+
+/* NOLINTBEGIN: this is C. */
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ISOKEX_API_VERSION 1
+
+enum {
+  ISOKEX_GENERATE_KEY_PAIR = 1,
+  ISOKEX_DERIVE_PUBLIC_KEY = 2,
+  ISOKEX_COMPUTE_SHARED_SECRET = 3,
+  ISOKEX_ACCEPT_EXCHANGE = 4,
+  ISOKEX_VALIDATE_PUBLIC_KEY = 5,
+  ISOKEX_COMPRESS_PUBLIC_KEY = 6,
+  ISOKEX_DECOMPRESS_PUBLIC_KEY = 7,
+  ISOKEX_ENCAPSULATE = 8,
+  ISOKEX_DECAPSULATE = 9,
+  ISOKEX_SEAL_PRIVATE_KEY = 10,
+  ISOKEX_ENCRYPT = 11,
+  ISOKEX_DECRYPT = 12
+};
+
+enum { ISOKEX_ALICE = 1, ISOKEX_BOB = 2 };
+enum { ISOKEX_PLAIN = 1, ISOKEX_COMPRESSED = 2 };
+enum { ISOKEX_AES_128_GCM = 1, ISOKEX_AES_256_GCM = 2, ISOKEX_CHACHA20_POLY1305 = 3 };
+enum { ISOKEX_KEY_EXCHANGE = 1, ISOKEX_KEM = 2, ISOKEX_NON_INTERACTIVE = 3 };
+enum { ISOKEX_BROKEN = 1, ISOKEX_CLASSICAL_ONLY = 2, ISOKEX_POST_QUANTUM = 3 };
+
+/* The bits of a request's flags. */
+enum {
+  ISOKEX_SKIP_VALIDATION = 1,
+  ISOKEX_KEY_IS_SEALED = 2, /* private_key is a sealed key. */
+  ISOKEX_SEAL = 4,          /* Seal the private key that is generated. */
+  ISOKEX_DERIVE = 8         /* Return HKDF-SHA256 of the shared secret. */
+};
+
+typedef struct isokex_bytes {
+  const uint8_t* data;
+  size_t size;
+} isokex_bytes;
+
+/* Start from all zeros. An operation ignores the fields that its RPC lacks. */
+typedef struct isokex_request {
+  int32_t operation;
+  int32_t suite; /* From isokex_find_suite. */
+  int32_t role;
+  int32_t encoding;
+  int32_t aead;
+  uint32_t flags;
+  uint32_t ttl_seconds;
+  uint32_t derive_length;
+  isokex_bytes private_key;
+  isokex_bytes public_key; /* Also the RPCs' peer_public_key. */
+  isokex_bytes ciphertext;
+  isokex_bytes plaintext;
+  isokex_bytes info;
+  isokex_bytes aad;
+  isokex_bytes derive_salt;
+  isokex_bytes derive_info;
+} isokex_request;
+
+/* Valid until isokex_free_response, which it needs even after a failure. */
+typedef struct isokex_response {
+  /* A gRPC status code, and 0 for success. An invalid key is a failure here,
+   * for ISOKEX_VALIDATE_PUBLIC_KEY too. */
+  int32_t code;
+  int32_t reason;      /* See isokex_reason_name. */
+  const char* message; /* Empty for success. */
+  isokex_bytes private_key;
+  isokex_bytes public_key;
+  isokex_bytes ciphertext;
+  isokex_bytes shared_secret;
+  isokex_bytes j_invariant;
+  isokex_bytes plaintext;
+  void* owner; /* The library's own. */
+} isokex_response;
+
+/* Each may be null. */
+typedef struct isokex_options {
+  const char* backend; /* As isokexd's --backend. */
+  const char* keyring; /* The path of one, to seal and open private keys. */
+  const char* caller;  /* The name that sealed keys are bound to. */
+} isokex_options;
+
+typedef struct isokex_engine isokex_engine;
+
+/* Threads may share the engine. Both arguments may be null. If the result is
+ * null, `failure` says why. It must be freed in either case. */
+isokex_engine* isokex_open(const isokex_options* options, isokex_response* failure);
+void isokex_close(isokex_engine* engine);
+
+/* Returns response->code. */
+int32_t isokex_run(isokex_engine* engine, const isokex_request* request, isokex_response* response);
+
+/* Answers any number of requests on this thread, each by itself. Those of one
+ * suite and operation share the CPU's vector lanes. Returns how many failed. */
+size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests, isokex_response* responses, size_t count);
+
+/* Wipes its secrets, and zeroes it. Harmless for one that is zeroed. */
+void isokex_free_response(isokex_response* response);
+
+typedef struct isokex_key_sizes {
+  int32_t role;
+  uint32_t private_key_bytes;
+  uint32_t public_key_bytes;
+  uint32_t plain_public_key_bytes;
+  uint32_t compressed_public_key_bytes;
+} isokex_key_sizes;
+
+typedef struct isokex_suite_info {
+  const char* name; /* Such as "X_WING". */
+  const char* security_note;
+  int32_t suite;
+  int32_t kind;
+  int32_t security;
+  uint32_t operations; /* Has the bit 1 << operation for each of its own. */
+  uint32_t shared_secret_bytes;
+  uint32_t ciphertext_bytes;
+  uint32_t key_sizes_count; /* 2 for a suite with roles, and otherwise 1. */
+  isokex_key_sizes key_sizes[2];
+} isokex_suite_info;
+
+/* The suites, from index 0 until the result is null. */
+const isokex_suite_info* isokex_suite_at(size_t index);
+
+/* The number of "x-wing" or "X_WING", or 0 if the name is unknown. */
+int32_t isokex_find_suite(const char* name);
+
+/* Such as "WRONG_LENGTH". */
+const char* isokex_reason_name(int32_t reason);
+
+/* Of the release, such as "0.1.0". */
+const char* isokex_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* NOLINTEND */
+
+#endif /* ISOKEX_LIBRARY_C_ISOKEX_H_ */
