@@ -10,8 +10,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "cli/arguments.h"
-#include "google/protobuf/message.h"
 #include "core/suite.h"
+#include "google/protobuf/message.h"
 #include "isokex/v1/key_exchange.pb.h"
 
 namespace isokex::cli {
@@ -19,7 +19,8 @@ namespace isokex::cli {
 // Also takes the names of suites, roles, encodings and ciphers as the command
 // line spells them, and an id that is a number. An error names the field, and
 // quotes no value, which could be a key.
-absl::Status ParseOperations(std::string_view json, google::protobuf::Message& message);
+absl::Status ParseOperations(std::string_view json,
+                             google::protobuf::Message& message);
 
 // What --suite, --role and --private-key supply to operations that lack them.
 class OperationDefaults {

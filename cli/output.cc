@@ -72,7 +72,8 @@ void WarnIfWeak(const SuiteInfo& suite) {
   if (suite.security == Security::kPostQuantum) return;
   std::cerr << "isokex: warning: " << suite.name;
   if (suite.name.starts_with("CTIDH")) {
-    std::cerr << " has a disputed strength against quantum computers. Use x-wing wherever a ciphertext can be sent.\n";
+    std::cerr << " has a disputed strength against quantum computers. Use "
+                 "x-wing wherever a ciphertext can be sent.\n";
     return;
   }
   std::cerr << (suite.security == Security::kBroken

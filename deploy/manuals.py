@@ -49,12 +49,16 @@ def _page(name: str, version: str, summary: str, body: str, see_also: str) -> st
 def _command_page(overview: str, commands: list[Command], version: str) -> str:
     introduction, _, ending = overview.split("\n\n")
     usage, _, description = introduction.removeprefix("Usage: ").partition("\n")
-    body = f".SH SYNOPSIS\n{_roff(usage)}\n.SH DESCRIPTION\n{_roff(description)}\n.PP\n{_roff(ending)}"
+    body = (
+        f".SH SYNOPSIS\n{_roff(usage)}\n.SH DESCRIPTION\n{_roff(description)}\n.PP\n{_roff(ending)}"
+    )
     body += ".SH COMMANDS\n"
     for command in commands:
         body += f".SS {_roff(command.usage)}\n{_roff(command.summary)}\n"
         for flag in command.flags:
-            body += f".TP\n\\fB{_roff('--' + flag.name)}\\fR {_roff(flag.value)}\n{_roff(flag.help)}\n"
+            body += (
+                f".TP\n\\fB{_roff('--' + flag.name)}\\fR {_roff(flag.value)}\n{_roff(flag.help)}\n"
+            )
     return _page("isokex", version, "key exchange, here or on a server", body, "isokexd")
 
 
@@ -70,8 +74,13 @@ def _choices(flag: Flag, suites: list[str]) -> list[str]:
 
 def _bash(commands: list[Command], suites: list[str]) -> str:
     choices = {flag.name: _choices(flag, suites) for command in commands for flag in command.flags}
-    values = "".join(f"    --{name}) words='{' '.join(each)}' ;;\n" for name, each in choices.items() if each)
-    flags = "".join(f"      {command.name}) words='{' '.join('--' + flag.name for flag in command.flags)}' ;;\n" for command in commands)
+    values = "".join(
+        f"    --{name}) words='{' '.join(each)}' ;;\n" for name, each in choices.items() if each
+    )
+    flags = "".join(
+        f"      {command.name}) words='{' '.join('--' + flag.name for flag in command.flags)}' ;;\n"
+        for command in commands
+    )
     return f"""_isokex() {{
   local words=
   case $3 in
@@ -94,7 +103,10 @@ def _zsh(commands: list[Command], suites: list[str]) -> str:
         action = f"({' '.join(choices)})" if choices else "_files"
         return f"'--{flag.name}=:value:{action}'" if flag.value else f"--{flag.name}"
 
-    cases = "".join(f"  {command.name}) _arguments {' '.join(map(spec, command.flags))} '*:file:_files' ;;\n" for command in commands)
+    cases = "".join(
+        f"  {command.name}) _arguments {' '.join(map(spec, command.flags))} '*:file:_files' ;;\n"
+        for command in commands
+    )
     names = " ".join(command.name for command in commands)
     return f"#compdef isokex\nif ((CURRENT == 2)); then compadd {names}; return; fi\nshift words\n((CURRENT--))\ncase $words[1] in\n{cases}esac\n"
 
@@ -109,7 +121,9 @@ def _fish(commands: list[Command], suites: list[str]) -> str:
         for flag in command.flags:
             choices = _choices(flag, suites)
             value = f" -x -a '{' '.join(choices)}'" if choices else " -r" * bool(flag.value)
-            lines.append(f"-n '__fish_seen_subcommand_from {command.name}' -l {flag.name}{value} {described(flag.help)}")
+            lines.append(
+                f"-n '__fish_seen_subcommand_from {command.name}' -l {flag.name}{value} {described(flag.help)}"
+            )
     return "".join(f"complete -c isokex {line}\n" for line in lines)
 
 
@@ -122,7 +136,9 @@ def pages(programs: Path, version: str) -> dict[str, str]:
     server = f".SH DESCRIPTION\n.nf\n{_roff(_output(programs / 'isokexd', '--help'))}.fi\n"
     return {
         "share/man/man1/isokex.1": _command_page(_output(isokex, "--help"), commands, version),
-        "share/man/man1/isokexd.1": _page("isokexd", version, "the key exchange server", server, "isokex"),
+        "share/man/man1/isokexd.1": _page(
+            "isokexd", version, "the key exchange server", server, "isokex"
+        ),
         "share/bash-completion/completions/isokex": _bash(commands, suites),
         "share/zsh/site-functions/_isokex": _zsh(commands, suites),
         "share/fish/vendor_completions.d/isokex.fish": _fish(commands, suites),

@@ -54,12 +54,18 @@ def erase_build_path(file: Path, prefix: Path) -> None:
     file.write_bytes(file.read_bytes().replace(path, b"/dev/null".ljust(len(path), b"/")))
 
 
-def bundle(binaries: dict[Path, Path], folder: Path, texts: Path, left_out: tuple[str, ...] = ()) -> None:
+def bundle(
+    binaries: dict[Path, Path], folder: Path, texts: Path, left_out: tuple[str, ...] = ()
+) -> None:
     """Copies each binary to its place, and the libraries that it loads into the folder."""
     prefix = environment("libraries")
     patchelf = environment("packaging") / "bin/patchelf"
     loaded = loaded_libraries(binaries)
-    own = [path for path in loaded if path.resolve().is_relative_to(prefix) and not path.name.startswith(left_out)]
+    own = [
+        path
+        for path in loaded
+        if path.resolve().is_relative_to(prefix) and not path.name.startswith(left_out)
+    ]
     copies = [copy(source, target) for source, target in binaries.items()]
     libraries = [copy(path, folder / path.name) for path in own]
     subprocess.run([prefix / "bin/strip", "--strip-unneeded", *copies, *libraries], check=True)
@@ -106,7 +112,9 @@ def stage_everything(root: Path) -> None:
 
 def stage_for_python(root: Path) -> None:
     # Other modules of the process must go on finding the system's C++ library.
-    stage_library(root / C_LIBRARY.name, root, root / "licences", left_out=("libstdc++", "libgcc_s"))
+    stage_library(
+        root / C_LIBRARY.name, root, root / "licences", left_out=("libstdc++", "libgcc_s")
+    )
     shutil.copyfile("proto/contract.binpb", root / "contract.binpb")
 
 

@@ -18,6 +18,8 @@ SHIPPING = {
         ["container"],
         [
             "buildah",
+            "libssl-dev",
+            "pkgconf",
             "podman",
             "runc",
         ],
@@ -35,6 +37,14 @@ SHIPPING = {
             "buildah",
             "prometheus",
         ],
+    ),
+    "interop/highctidh_test": (
+        [],
+        [],
+    ),
+    "library/python_test": (
+        [],
+        ["python3-venv"],
     ),
     "loadtest/capacity_test": (
         [],

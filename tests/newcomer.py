@@ -12,6 +12,19 @@ from pathlib import Path
 from loadtest.programs import ROOT, pinned
 
 CACHE = pinned("tools", "python3").parents[3]
+HIDE = 'for folder in "$0" "$1"; do mount -t tmpfs none "$folder"; done; exec "${@:2}"'
+# Runs a command where this checkout and the whole cache are empty folders.
+WITHOUT_BUILD = [
+    "unshare",
+    "--map-root-user",
+    "--mount",
+    "--wd=/",
+    "bash",
+    "-ec",
+    HIDE,
+    ROOT,
+    CACHE,
+]
 
 
 def blocks(page: str) -> list[str]:

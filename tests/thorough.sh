@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tests/thorough.sh [constant-time|sanitizers|fuzz|aarch64]...
+# Usage: tests/thorough.sh [constant-time|sanitizers|fuzz|aarch64|cluster]...
 # The checks that are too slow for CI: the named ones, or all. Run them before a release.
 set -euo pipefail
 
@@ -38,10 +38,11 @@ aarch64() {
     //tests/core/...
 }
 
-if (($# == 0)); then set -- constant-time sanitizers fuzz aarch64; fi
+if (($# == 0)); then set -- constant-time sanitizers fuzz aarch64 cluster; fi
 for check in "$@"; do
   case $check in
     constant-time | sanitizers | fuzz | aarch64) "${check/-/_}" ;;
+    cluster) tests/deploy/cluster.sh ;;
     *) sed -n '2s/# //p' "$0" >&2 && exit 2 ;;
   esac
 done

@@ -66,7 +66,7 @@ run() {
     clang-format)
       if $fix; then mode=(-i); else mode=(--dry-run --Werror); fi
       # A release's program stays as it was written.
-      on_files '*.cc' '*.h' ':!tests/release/' -- "$libraries/clang-format" "${mode[@]}"
+      on_files '*.c' '*.cc' '*.h' ':!tests/release/' -- "$libraries/clang-format" "${mode[@]}"
       ;;
     buildifier)
       if $fix; then mode=(-mode=fix); else mode=(-mode=check); fi

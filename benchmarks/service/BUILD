@@ -5,7 +5,10 @@ cc_binary(
         "bench.cc",
         "bench.h",
         "loopback.cc",
+        "neighbours.cc",
+        "neighbours.h",
     ],
+    data = [":echo_server"],
     deps = [
         "//core:suite",
         "//service/handler",
@@ -15,4 +18,11 @@ cc_binary(
         "//tests/service/support:operations",
         "@env//:absl",
     ],
+)
+
+cc_binary(
+    name = "echo_server",
+    testonly = True,
+    srcs = ["echo_server.cc"],
+    deps = ["@env//:grpc"],
 )

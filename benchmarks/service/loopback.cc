@@ -15,6 +15,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "benchmarks/service/bench.h"
+#include "benchmarks/service/neighbours.h"
 #include "tests/service/support/operations.h"
 
 namespace isokex::test {
@@ -277,7 +278,10 @@ struct Scenario {
 constexpr Scenario kScenarios[] = {
     {"footprint", MeasureFootprint},
     {"latency", MeasureLatency},
+    {"echo", MeasureAgainstEcho},
     {"lanes", MeasureLanes},
+    {"quiet", MeasureQuietCaller},
+    {"audit", MeasureAudit},
     {"flood_p751", MeasureFlood<v1::SUITE_SIDH_P751, 1>},
     {"flood_p434", MeasureFlood<v1::SUITE_SIDH_P434, 1>},
     {"flood_batches", MeasureFlood<v1::SUITE_SIDH_P434, 64>},

@@ -9,12 +9,12 @@
 #include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"
+#include "cli/operation_json.h"
 #include "cli/output.h"
 #include "cli/service.h"
 #include "google/protobuf/json/json.h"
 #include "service/base/errors.h"
 #include "service/handler/methods.h"
-#include "cli/operation_json.h"
 #include "service/handler/wire.h"
 
 namespace isokex::cli {
@@ -24,7 +24,8 @@ Outcome Batch(const Arguments& arguments) {
     return BadInput("batch takes either FILE or --lines FILE; see --help");
   if (arguments.Has("lines")) return BatchLines(arguments);
   if (arguments.Has("resume")) return BadInput("--resume needs --lines");
-  ABSL_ASSIGN_OR_RETURN(const auto defaults, OperationDefaults::Create(arguments));
+  ABSL_ASSIGN_OR_RETURN(const auto defaults,
+                        OperationDefaults::Create(arguments));
   ABSL_ASSIGN_OR_RETURN(
       auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
   v1::BatchRequest batch;
@@ -32,12 +33,15 @@ Outcome Batch(const Arguments& arguments) {
   // Parsing takes a hundred times the memory of "{},", so these are counted
   // first. Bytes are in base64, which has no braces.
   if (std::cmp_greater(std::ranges::count(request, '{'), kMaxMessageFields)) {
-    return Refusal(Reason::kBatchTooLarge,
-                   absl::StrCat("the file holds far more than ",
-                                kMaxBatchOperations, " operations; use --lines"));
+    return Refusal(
+        Reason::kBatchTooLarge,
+        absl::StrCat("the file holds far more than ", kMaxBatchOperations,
+                     " operations; use --lines"));
   }
-  ABSL_RETURN_IF_ERROR(About("the file is not a BatchRequest", ParseOperations(request, batch)));
-  for (v1::Operation& operation : *batch.mutable_operations()) defaults.Apply(operation);
+  ABSL_RETURN_IF_ERROR(
+      About("the file is not a BatchRequest", ParseOperations(request, batch)));
+  for (v1::Operation& operation : *batch.mutable_operations())
+    defaults.Apply(operation);
   if (arguments.Has("server") && batch.ByteSizeLong() > kMaxMessageBytes) {
     return Refusal(Reason::kBatchTooLarge,
                    absl::StrCat("the batch has ", batch.ByteSizeLong(),

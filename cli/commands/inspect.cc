@@ -5,14 +5,14 @@
 #include <iostream>
 
 #include "absl/status/status_macros.h"
+#include "absl/time/clock.h"
 #include "cli/commands/commands.h"
 #include "cli/file_audit.h"
 #include "cli/key_checks.h"
+#include "cli/key_owner.h"
 #include "cli/keys.h"
 #include "cli/output.h"
-#include "cli/key_owner.h"
 #include "service/handler/key_fingerprint.h"
-#include "absl/time/clock.h"
 #include "service/handler/suite_policy.h"
 
 namespace isokex::cli {
@@ -57,9 +57,11 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
   if (const auto key =
           file.Key(*party.suite, KeyHalf::kPrivate, party.RawPrivateKey());
       key.ok()) {
-    Json& found = candidates.emplace_back(Candidate("private_key", party, *key));
+    Json& found =
+        candidates.emplace_back(Candidate("private_key", party, *key));
     AddValidity(VerifyPrivateKey(party, *key), found);
-    if (const auto name = KeyFingerprint(suite, role, *key); name.ok()) found["key"] = *name;
+    if (const auto name = KeyFingerprint(suite, role, *key); name.ok())
+      found["key"] = *name;
   }
   if (party.suite->ciphertext_bytes == 0) return;
   if (const auto text = file.Bare(party.Ciphertext()); text.ok()) {
@@ -69,17 +71,26 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
 }
 
 // A sealed key does not state its suite or role, so each is tried.
-void AddOpenedKey(const KeyOwner& owner, std::span<const SuiteInfo> suites, ByteView sealed, Json& candidate) {
+void AddOpenedKey(const KeyOwner& owner, std::span<const SuiteInfo> suites,
+                  ByteView sealed, Json& candidate) {
   absl::Status failure;
   for (const SuiteInfo& suite : suites) {
     for (const KeySizes& sizes : suite.key_sizes) {
       // The audit log names a key that has since expired, too.
-      const auto opened = owner.caller.Open(owner.keyring, suite.suite, sizes.role, sealed, absl::InfinitePast());
+      const auto opened = owner.caller.Open(
+          owner.keyring, suite.suite, sizes.role, sealed, absl::InfinitePast());
       failure = opened.status();
       if (!opened.ok()) continue;
-      candidate.update(Candidate("sealed_private_key", {&suite, &sizes}, sealed));
-      candidate["key"] = KeyFingerprint(suite.suite, sizes.role, opened->private_key).value_or("");
-      AddValidity(opened->expiry > absl::Now() ? absl::OkStatus() : Refusal(Reason::kSealedKeyExpired, "the key has expired"), candidate);
+      candidate.update(
+          Candidate("sealed_private_key", {&suite, &sizes}, sealed));
+      candidate["key"] =
+          KeyFingerprint(suite.suite, sizes.role, opened->private_key)
+              .value_or("");
+      AddValidity(
+          opened->expiry > absl::Now()
+              ? absl::OkStatus()
+              : Refusal(Reason::kSealedKeyExpired, "the key has expired"),
+          candidate);
       return;
     }
   }

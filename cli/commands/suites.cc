@@ -45,7 +45,8 @@ Outcome Suites(const Arguments& arguments) {
                       {"ciphertext_bytes", info.ciphertext_bytes()},
                       {"shared_secret_bytes", info.shared_secret_bytes()},
                       {"security_note", info.security_note()},
-                      {"operations", std::vector(info.operations().begin(), info.operations().end())}});
+                      {"operations", std::vector(info.operations().begin(),
+                                                 info.operations().end())}});
     table.push_back({name, kind, security, absl::StrJoin(private_bytes, "/"),
                      absl::StrJoin(public_bytes, "/"),
                      info.ciphertext_bytes() != 0

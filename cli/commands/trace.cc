@@ -1,15 +1,16 @@
 // isokex trace: prints each curve that a private key's isogeny passes through,
 // from the starting curve to that of its public key.
 
+#include <openssl/bn.h>
+
 #include <iostream>
+#include <memory>
+#include <string>
 
 #include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
 #include "cli/keys.h"
 #include "cli/output.h"
-#include <openssl/bn.h>
-#include <memory>
-#include <string>
 #include "core/engine/catalog.h"
 #include "service/base/errors.h"
 
@@ -18,7 +19,9 @@ namespace {
 
 std::string Decimal(ByteView little_endian) {
   const std::unique_ptr<BIGNUM, decltype(&BN_clear_free)> number(
-      BN_lebin2bn(little_endian.data(), static_cast<int>(little_endian.size()), nullptr), BN_clear_free);
+      BN_lebin2bn(little_endian.data(), static_cast<int>(little_endian.size()),
+                  nullptr),
+      BN_clear_free);
   char* const digits = BN_bn2dec(number.get());
   std::string text = digits;
   OPENSSL_free(digits);
@@ -28,7 +31,8 @@ std::string Decimal(ByteView little_endian) {
 // As SageMath writes it, in a field whose generator i has i^2 = -1.
 std::string DecimalElement(ByteView element, size_t prime_bytes) {
   if (element.size() == prime_bytes) return Decimal(element);
-  return absl::StrCat(Decimal(element.last(prime_bytes)), "*i + ", Decimal(element.first(prime_bytes)));
+  return absl::StrCat(Decimal(element.last(prime_bytes)), "*i + ",
+                      Decimal(element.first(prime_bytes)));
 }
 
 }  // namespace
@@ -46,7 +50,8 @@ Outcome Trace(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(
       auto walk, engine.Trace(party.suite->suite, party.sizes->role, key));
   std::cerr << "isokex: warning: a trace reveals the private key.\n";
-  const Bytes prime = As<IsogenyStudy>(*FindScheme(party.suite->suite))->Prime();
+  const Bytes prime =
+      As<IsogenyStudy>(*FindScheme(party.suite->suite))->Prime();
   Json steps = Json::array();
   Table table = {{"STEP", "DEGREE", "CURVE A", "J-INVARIANT"}};
   for (const WalkStep& step : walk) {
@@ -57,7 +62,8 @@ Outcome Trace(const Arguments& arguments) {
                      {"curve_a", Hex(step.a)},
                      {"j_invariant", Hex(step.j_invariant)},
                      {"curve_a_decimal", DecimalElement(step.a, prime.size())},
-                     {"j_invariant_decimal", DecimalElement(step.j_invariant, prime.size())}});
+                     {"j_invariant_decimal",
+                      DecimalElement(step.j_invariant, prime.size())}});
     if (step.a.size() == prime.size()) steps.back()["on_twist"] = step.on_twist;
   }
   if (arguments.Has("json")) {

@@ -50,12 +50,15 @@ class Pipeline {
   };
 
   Pipeline(const Setting& setting, Counts earlier)
-      : setting_(setting), earlier_records_(earlier.records), counts_(std::move(earlier)) {}
+      : setting_(setting),
+        earlier_records_(earlier.records),
+        counts_(std::move(earlier)) {}
 
   absl::StatusOr<Counts> Run() {
     {
       std::vector<std::jthread> threads(setting_.threads);
-      for (std::jthread& thread : threads) thread = std::jthread([this] { Work(); });
+      for (std::jthread& thread : threads)
+        thread = std::jthread([this] { Work(); });
     }
     EraseProgress();
     ABSL_RETURN_IF_ERROR(failure_);
@@ -70,16 +73,17 @@ class Pipeline {
   };
 
   void Work() {
-    for (Chunk chunk; true;) {
+    while (true) {
+      Chunk chunk;
       const absl::StatusOr<std::vector<NumberedLine>> lines = Read(chunk);
       if (lines.ok() && lines->empty()) return;
       if (lines.ok()) {
-        chunk.answers = AnswerLines(*lines, setting_.defaults, setting_.service, setting_.patience);
+        chunk.answers = AnswerLines(*lines, setting_.defaults, setting_.service,
+                                    setting_.patience);
       } else {
         chunk.answers = About("--lines", lines.status());
       }
       if (!Deliver(std::move(chunk))) return;
-      chunk = {};
     }
   }
 
@@ -87,7 +91,9 @@ class Pipeline {
     const std::scoped_lock lock(input_mutex_);
     std::vector<NumberedLine> lines;
     chunk.number = chunks_read_++;
-    for (size_t bytes = 0; lines.size() < kChunkLines && (bytes < kChunkBytes || lines.size() % kMaxLanes != 0);) {
+    for (size_t bytes = 0;
+         lines.size() < kChunkLines &&
+         (bytes < kChunkBytes || lines.size() % kMaxLanes != 0);) {
       ABSL_ASSIGN_OR_RETURN(auto line, setting_.input.Next());
       if (!line) break;
       bytes += lines.emplace_back(*std::move(line)).text.size();
@@ -103,16 +109,21 @@ class Pipeline {
     std::unique_lock lock(output_mutex_);
     const uint64_t number = chunk.number;
     waiting_.emplace(number, std::move(chunk));
-    for (; failure_.ok() && waiting_.contains(chunks_written_); ++chunks_written_)
+    for (; failure_.ok() && waiting_.contains(chunks_written_);
+         ++chunks_written_)
       failure_ = Write(waiting_.extract(chunks_written_).mapped());
     written_.notify_all();
-    written_.wait(lock, [&] { return !failure_.ok() || number < chunks_written_ + 2 * uint64_t(setting_.threads); });
+    written_.wait(lock, [&] {
+      return !failure_.ok() ||
+             number < chunks_written_ + 2 * uint64_t(setting_.threads);
+    });
     return failure_.ok();
   }
 
   absl::Status Write(const Chunk& chunk) {
     ABSL_RETURN_IF_ERROR(chunk.answers.status());
-    ABSL_RETURN_IF_ERROR(About("--out", setting_.output.Append(chunk.answers->text)));
+    ABSL_RETURN_IF_ERROR(
+        About("--out", setting_.output.Append(chunk.answers->text)));
     counts_.Add(chunk.answers->counts);
     for (const SuiteInfo* suite : chunk.answers->suites) {
       if (!warned_.insert(suite).second) continue;
@@ -130,9 +141,12 @@ class Pipeline {
     if (isatty(STDERR_FILENO) == 0 || now < next_progress_) return;
     next_progress_ = now + absl::Milliseconds(100);
     EraseProgress();
-    if (setting_.input_bytes > 0) std::cerr << 100 * position / setting_.input_bytes << "%: ";
-    std::cerr << absl::StrFormat("%d records, %.0f a second", counts_.records,
-                                 static_cast<double>(counts_.records - earlier_records_) / absl::ToDoubleSeconds(now - started_));
+    if (setting_.input_bytes > 0)
+      std::cerr << 100 * position / setting_.input_bytes << "%: ";
+    std::cerr << absl::StrFormat(
+        "%d records, %.0f a second", counts_.records,
+        static_cast<double>(counts_.records - earlier_records_) /
+            absl::ToDoubleSeconds(now - started_));
   }
 
   const Setting setting_;
@@ -158,11 +172,17 @@ uint64_t Summarize(const Counts& counts, const Arguments& arguments) {
   for (const auto& [reason, count] : counts.reasons) failed += count;
   std::ostream& out = arguments.Get("out") == "-" ? std::cerr : std::cout;
   if (arguments.Has("json")) {
-    out << Json{{"records", counts.records}, {"succeeded", counts.records - failed}, {"failed", failed}, {"reasons", counts.reasons}} << '\n';
+    out << Json{{"records", counts.records},
+                {"succeeded", counts.records - failed},
+                {"failed", failed},
+                {"reasons", counts.reasons}}
+        << '\n';
     return failed;
   }
-  out << counts.records << " records: " << counts.records - failed << " succeeded, " << failed << " failed\n";
-  for (const auto& [reason, count] : counts.reasons) out << "  " << reason << ": " << count << '\n';
+  out << counts.records << " records: " << counts.records - failed
+      << " succeeded, " << failed << " failed\n";
+  for (const auto& [reason, count] : counts.reasons)
+    out << "  " << reason << ": " << count << '\n';
   return failed;
 }
 
@@ -170,17 +190,21 @@ uint64_t Summarize(const Counts& counts, const Arguments& arguments) {
 
 Outcome BatchLines(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(const std::string out, arguments.Require("out"));
-  ABSL_ASSIGN_OR_RETURN(const auto defaults, OperationDefaults::Create(arguments));
-  ABSL_ASSIGN_OR_RETURN(const uint32_t timeout, arguments.Number("timeout-seconds", 30));
+  ABSL_ASSIGN_OR_RETURN(const auto defaults,
+                        OperationDefaults::Create(arguments));
+  ABSL_ASSIGN_OR_RETURN(const uint32_t timeout,
+                        arguments.Number("timeout-seconds", 30));
   ABSL_ASSIGN_OR_RETURN(const auto service, OpenService(arguments));
   const std::string path = arguments.Get("lines");
-  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY);
+  const int descriptor =
+      path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY);
   struct stat file = {};
   if (descriptor < 0 || fstat(descriptor, &file) != 0)
     return BadInput("--lines: cannot open the file: ", std::strerror(errno));
   const absl::Cleanup release = [descriptor] { close(descriptor); };
   // Later a server may be away for a while, but a wrong address must fail now.
-  if (const auto reached = service->ListSuites(); !absl::IsResourceExhausted(reached.status()))
+  if (const auto reached = service->ListSuites();
+      !absl::IsResourceExhausted(reached.status()))
     ABSL_RETURN_IF_ERROR(reached.status());
 
   // These must be errors, which say how to go on.
@@ -188,13 +212,16 @@ Outcome BatchLines(const Arguments& arguments) {
   std::signal(SIGXFSZ, SIG_IGN);
   LineReader input(descriptor);
   ResultsFile output;
-  ABSL_RETURN_IF_ERROR(About("--out", output.Open(out, arguments.Has("resume"))));
+  ABSL_RETURN_IF_ERROR(
+      About("--out", output.Open(out, arguments.Has("resume"))));
   absl::StatusOr<Counts> counts = Counts();
   if (arguments.Has("resume")) counts = output.CatchUp(input);
   ABSL_RETURN_IF_ERROR(About("--out", counts.status()));
-  counts = Pipeline({input, S_ISREG(file.st_mode) ? uint64_t(file.st_size) : 0, output, defaults, *service,
-                     absl::Seconds(timeout), arguments.Has("server") ? kCallsAtOnce : UsableCpus()},
-                    *counts).Run();
+  counts = Pipeline({input, S_ISREG(file.st_mode) ? uint64_t(file.st_size) : 0,
+                     output, defaults, *service, absl::Seconds(timeout),
+                     arguments.Has("server") ? kCallsAtOnce : UsableCpus()},
+                    *counts)
+               .Run();
   if (!counts.ok()) output.RemoveIfEmpty();
   ABSL_RETURN_IF_ERROR(counts.status());
   ABSL_RETURN_IF_ERROR(About("--out", output.Finish()));

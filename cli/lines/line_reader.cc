@@ -21,12 +21,14 @@ absl::StatusOr<bool> LineReader::Refill() {
   do {
     count = read(descriptor_, buffer_.data(), buffer_.size());
   } while (count < 0 && errno == EINTR);
-  if (count < 0) return BadInput("cannot read the file: ", std::strerror(errno));
+  if (count < 0)
+    return BadInput("cannot read the file: ", std::strerror(errno));
   buffer_.resize(count);
   used_ = 0;
   at_end_ = count == 0;
   // Further on, a NUL byte spoils only its own line.
-  if (position_ == 0) ABSL_RETURN_IF_ERROR(Utf8Text(buffer_.substr(0, 4)).status());
+  if (position_ == 0)
+    ABSL_RETURN_IF_ERROR(Utf8Text(buffer_.substr(0, 4)).status());
   return !at_end_;
 }
 
@@ -52,7 +54,8 @@ absl::StatusOr<std::optional<NumberedLine>> LineReader::Next() {
 
     ++lines_;
     if (line.text.starts_with("\xEF\xBB\xBF")) line.text.erase(0, 3);
-    if (!absl::StripAsciiWhitespace(line.text).empty() || line.is_too_long) return line;
+    if (!absl::StripAsciiWhitespace(line.text).empty() || line.is_too_long)
+      return line;
     if (!has_more) return std::nullopt;
     line = {lines_ + 1};
   }

@@ -1,4 +1,5 @@
-// Reads a text file or a pipe of any length, a line at a time, in bounded memory.
+// Reads a text file or a pipe of any length, a line at a time, in bounded
+// memory.
 
 #ifndef ISOKEX_CLI_LINES_LINE_READER_H_
 #define ISOKEX_CLI_LINES_LINE_READER_H_

@@ -1,6 +1,7 @@
 #include "cli/lines/records.h"
 
 #include <algorithm>
+#include <tuple>
 #include <vector>
 
 #include "absl/status/status_macros.h"
@@ -11,14 +12,14 @@
 #include "service/base/errors.h"
 #include "service/handler/methods.h"
 #include "service/handler/result.h"
-#include <tuple>
 #include "service/handler/wire.h"
 
 namespace isokex::cli {
 namespace {
 
 absl::Status ParseLine(const NumberedLine& line, v1::Operation& operation) {
-  if (line.is_too_long) return BadInput("is longer than ", kMaxLineBytes, " bytes");
+  if (line.is_too_long)
+    return BadInput("is longer than ", kMaxLineBytes, " bytes");
   return ParseOperations(line.text, operation);
 }
 
@@ -26,9 +27,11 @@ absl::Status ParseLine(const NumberedLine& line, v1::Operation& operation) {
 std::string IdOfBadLine(const NumberedLine& line) {
   std::string id;
   bool is_id = false;
-  const auto note = [&](int depth, Json::parse_event_t event, const Json& value) {
+  const auto note = [&](int depth, Json::parse_event_t event,
+                        const Json& value) {
     if (depth == 1 && event == Json::parse_event_t::key) is_id = value == "id";
-    if (depth == 1 && event == Json::parse_event_t::value && is_id && (value.is_string() || value.is_number_unsigned()))
+    if (depth == 1 && event == Json::parse_event_t::value && is_id &&
+        (value.is_string() || value.is_number_unsigned()))
       id = value.is_string() ? value.get<std::string>() : value.dump();
     // Nothing is kept but the outer object.
     return depth == 0 || event == Json::parse_event_t::key;
@@ -38,10 +41,11 @@ std::string IdOfBadLine(const NumberedLine& line) {
 }
 
 // Appends a result for each operation.
-absl::Status RunPatiently(Service& service, const v1::BatchRequest& batch, absl::Duration patience,
-                          v1::BatchResponse& results) {
+absl::Status RunPatiently(Service& service, const v1::BatchRequest& batch,
+                          absl::Duration patience, v1::BatchResponse& results) {
   absl::Time give_up = absl::Now() + patience;
-  for (absl::Duration pause = absl::Milliseconds(50);; pause = std::min(2 * pause, absl::Seconds(1))) {
+  for (absl::Duration pause = absl::Milliseconds(50);;
+       pause = std::min(2 * pause, absl::Seconds(1))) {
     const absl::StatusOr<v1::BatchResponse> response = service.RunBatch(batch);
     if (response.ok()) {
       results.MergeFrom(*response);
@@ -59,7 +63,8 @@ absl::Status RunPatiently(Service& service, const v1::BatchRequest& batch, absl:
   // The server is too slow for so many at once.
   v1::BatchRequest halves[2];
   for (int i = 0; i < batch.operations_size(); ++i)
-    *halves[2 * i / batch.operations_size()].add_operations() = batch.operations(i);
+    *halves[2 * i / batch.operations_size()].add_operations() =
+        batch.operations(i);
   ABSL_RETURN_IF_ERROR(RunPatiently(service, halves[0], patience, results));
   return RunPatiently(service, halves[1], patience, results);
 }
@@ -69,7 +74,9 @@ absl::Status RunPatiently(Service& service, const v1::BatchRequest& batch, absl:
 void Counts::Add(const v1::Result& result) {
   ++records;
   const absl::Status status = StatusOf(result);
-  const auto reason = status.ok() ? static_cast<Reason>(result.validate_public_key().reason()) : ReasonOf(status);
+  const auto reason =
+      status.ok() ? static_cast<Reason>(result.validate_public_key().reason())
+                  : ReasonOf(status);
   if (reason != Reason::kUnspecified) {
     ++reasons[std::string(ReasonName(reason))];
   } else if (!status.ok()) {
@@ -88,7 +95,8 @@ std::string IdOf(const NumberedLine& line) {
   return operation.id().size() <= kMaxOperationIdBytes ? operation.id() : "";
 }
 
-absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines, const OperationDefaults& defaults,
+absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines,
+                                    const OperationDefaults& defaults,
                                     Service& service, absl::Duration patience) {
   Answers answers;
   v1::BatchRequest batch;
@@ -105,21 +113,27 @@ absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines, const O
   }
   answers.suites.erase(nullptr);
   v1::BatchResponse response;
-  if (batch.operations_size() > 0) ABSL_RETURN_IF_ERROR(RunPatiently(service, batch, patience, response));
+  if (batch.operations_size() > 0)
+    ABSL_RETURN_IF_ERROR(RunPatiently(service, batch, patience, response));
 
   for (int i = 0, sent = 0; i < std::ssize(lines); ++i) {
     v1::Result unread;
-    if (!faults[i].ok()) unread = FailedResult(Refusal(Reason::kBadField, faults[i].message()));
-    v1::Result& result = faults[i].ok() ? *response.mutable_results(sent) : unread;
+    if (!faults[i].ok())
+      unread = FailedResult(Refusal(Reason::kBadField, faults[i].message()));
+    v1::Result& result =
+        faults[i].ok() ? *response.mutable_results(sent) : unread;
     // An older server does not repeat the id.
-    const std::string id = faults[i].ok() ? batch.operations(sent++).id() : IdOfBadLine(lines[i]);
+    const std::string id =
+        faults[i].ok() ? batch.operations(sent++).id() : IdOfBadLine(lines[i]);
     if (id.size() <= kMaxOperationIdBytes) result.set_id(id);
     if (result.has_failure()) {
-      result.mutable_failure()->set_message(absl::StrCat("line ", lines[i].number, ": ", result.failure().message()));
+      result.mutable_failure()->set_message(absl::StrCat(
+          "line ", lines[i].number, ": ", result.failure().message()));
     }
     answers.counts.Add(result);
     std::string json;
-    ABSL_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(result, &json, {.preserve_proto_field_names = true}));
+    ABSL_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(
+        result, &json, {.preserve_proto_field_names = true}));
     absl::StrAppend(&answers.text, json, "\n");
   }
   WipeSecrets(batch);

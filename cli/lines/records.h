@@ -39,7 +39,8 @@ std::string IdOf(const NumberedLine& line);
 // A bad line gets a failed Result. An error means that the service gave no
 // answer. One that is overloaded is waited for without end, and one that has
 // become unavailable for `patience`.
-absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines, const OperationDefaults& defaults,
+absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines,
+                                    const OperationDefaults& defaults,
                                     Service& service, absl::Duration patience);
 
 }  // namespace isokex::cli

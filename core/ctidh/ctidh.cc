@@ -139,7 +139,8 @@ Selection SelectArithmetic(Backend backend, const ParameterSet& set) {
   const Instances& instances = set.instances;
   switch (backend) {
     case Backend::kAvx512Ifma:
-      return {&instances.packed(), &instances.avx512ifma(), set.ifma_break_even};
+      return {&instances.packed(), &instances.avx512ifma(),
+              set.ifma_break_even};
     case Backend::kAvx512F:
       if (instances.avx512f != nullptr)
         return {&instances.adx(), &instances.avx512f(), 5};

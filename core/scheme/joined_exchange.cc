@@ -144,7 +144,9 @@ void JoinedExchange::AcceptExchange(const Pass& pass) const {
   RunBoth(&KeyAgreement::AcceptExchange, pass);
 }
 
-Bytes JoinedExchange::Prime() const { return As<IsogenyStudy>(*isogeny_half().scheme)->Prime(); }
+Bytes JoinedExchange::Prime() const {
+  return As<IsogenyStudy>(*isogeny_half().scheme)->Prime();
+}
 
 std::vector<WalkStep> JoinedExchange::Trace(const Resources& resources,
                                             Role role,

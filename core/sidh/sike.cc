@@ -237,6 +237,11 @@ absl::Status Sike::CheckPrivateKey(const SuiteInfo& suite, Role role,
                  "out of range");
 }
 
+absl::StatusOr<SecretBytes> Sike::CanonicalPrivateKey(ByteView key) const {
+  const ByteView cut = key.first(Layout(set()).cut());
+  return SecretBytes(cut.begin(), cut.end());
+}
+
 void Sike::GenerateKeyPair(const Pass& pass) const {
   const SidhSteps steps = StepsOf(pass);
   const Layout layout(set());

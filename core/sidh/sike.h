@@ -25,6 +25,9 @@ class Sike final : public IsogenyScheme,
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
 
+  // Cut after its scalar.
+  absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const override;
+
   void GenerateKeyPair(const Pass& pass) const override;
   void DerivePublicKey(const Pass& pass) const override;
   void ValidatePublicKey(const Pass& pass) const override;

@@ -1,4 +1,6 @@
-// Agrees on a key with X-Wing. Usage: go run . TARGET [CA_FILE]
+// Agrees on keys as production would: with a client certificate, and with sealed private keys.
+//
+// Usage: go run . TARGET [CA_FILE [CERT_FILE KEY_FILE]]
 package main
 
 //go:generate buf generate
@@ -6,6 +8,8 @@ package main
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"log"
@@ -25,23 +29,47 @@ import (
 // The server keeps no state, so every call is safe to retry, on any replica.
 const serviceConfig = `{
   "loadBalancingConfig": [{"round_robin": {}}],
+  "retryThrottling": {"maxTokens": 100, "tokenRatio": 0.5},
   "methodConfig": [{
     "name": [{"service": "isokex.v1.KeyExchangeService"}],
     "retryPolicy": {
       "maxAttempts": 4, "initialBackoff": "0.05s", "maxBackoff": "1s", "backoffMultiplier": 2,
       "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]}}]}`
 
-func connect(target string, caFile []string) (*grpc.ClientConn, error) {
-	transport := insecure.NewCredentials()
-	if len(caFile) > 0 {
-		var err error
-		if transport, err = credentials.NewClientTLSFromFile(caFile[0], ""); err != nil {
+// gRPC retries only a call that fits here, and a Batch may have 4 MiB.
+const retryBufferBytes = 5 << 20
+
+func loadCredentials(tlsFiles []string) (credentials.TransportCredentials, error) {
+	if len(tlsFiles) == 0 {
+		return insecure.NewCredentials(), nil
+	}
+	config := &tls.Config{RootCAs: x509.NewCertPool()}
+	authority, err := os.ReadFile(tlsFiles[0])
+	if err != nil {
+		return nil, err
+	}
+	if !config.RootCAs.AppendCertsFromPEM(authority) {
+		return nil, errors.New("CA_FILE holds no certificate")
+	}
+	if len(tlsFiles) == 3 {
+		identity, err := tls.LoadX509KeyPair(tlsFiles[1], tlsFiles[2])
+		if err != nil {
 			return nil, err
 		}
+		config.Certificates = []tls.Certificate{identity}
+	}
+	return credentials.NewTLS(config), nil
+}
+
+func connect(target string, tlsFiles []string) (*grpc.ClientConn, error) {
+	transport, err := loadCredentials(tlsFiles)
+	if err != nil {
+		return nil, err
 	}
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(transport),
 		grpc.WithDefaultServiceConfig(serviceConfig),
+		grpc.WithDefaultCallOptions(grpc.MaxRetryRPCBufferSize(retryBufferBytes)),
 	}
 	// Other languages have "ipv4:A,B" built in.
 	if list, found := strings.CutPrefix(target, "ipv4:"); found {
@@ -57,13 +85,18 @@ func connect(target string, caFile []string) (*grpc.ClientConn, error) {
 	return grpc.NewClient(target, options...)
 }
 
-func exchange(service api.KeyExchangeServiceClient) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
-	defer cancel()
-	const suite = api.Suite_SUITE_X_WING
+func report(name string, ours, theirs []byte) error {
+	if !bytes.Equal(ours, theirs) {
+		return errors.New("the secrets differ")
+	}
+	fmt.Printf("%s: both sides hold the same %d-byte secret\n", name, len(ours))
+	return nil
+}
 
-	// The receiver publishes a public key.
-	pair, err := service.GenerateKeyPair(ctx, &api.GenerateKeyPairRequest{Suite: suite})
+func withACiphertext(ctx context.Context, service api.KeyExchangeServiceClient) error {
+	const suite = api.Suite_SUITE_X_WING
+	// The receiver publishes a public key. The private key comes back sealed.
+	pair, err := service.GenerateKeyPair(ctx, &api.GenerateKeyPairRequest{Suite: suite, Seal: true})
 	if err != nil {
 		return err
 	}
@@ -77,23 +110,50 @@ func exchange(service api.KeyExchangeServiceClient) error {
 	if err != nil {
 		return err
 	}
-	if !bytes.Equal(received.SharedSecret, sent.SharedSecret) {
-		return errors.New("the secrets differ")
+	return report("X-Wing", sent.SharedSecret, received.SharedSecret)
+}
+
+// Only for parties who cannot send a ciphertext. Each has published a key.
+func withoutTalking(ctx context.Context, service api.KeyExchangeServiceClient) (err error) {
+	const suite = api.Suite_SUITE_CTIDH_1024_X25519
+	var pairs [2]*api.GenerateKeyPairResponse
+	for i := range pairs {
+		if pairs[i], err = service.GenerateKeyPair(ctx, &api.GenerateKeyPairRequest{Suite: suite, Seal: true}); err != nil {
+			return err
+		}
 	}
-	fmt.Printf("both sides hold the same %d-byte secret\n", len(sent.SharedSecret))
-	return nil
+	var agreed [2]*api.ComputeSharedSecretResponse
+	for i := range pairs {
+		agreed[i], err = service.ComputeSharedSecret(ctx, &api.ComputeSharedSecretRequest{
+			Suite: suite, PrivateKey: pairs[i].PrivateKey, PeerPublicKey: pairs[1-i].PublicKey,
+			Derive: &api.KeyDerivation{Length: 32}})
+		if err != nil {
+			return err
+		}
+	}
+	return report("CTIDH", agreed[0].SharedSecret, agreed[1].SharedSecret)
+}
+
+func run(target string, tlsFiles []string) error {
+	connection, err := connect(target, tlsFiles)
+	if err != nil {
+		return err
+	}
+	defer connection.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	service := api.NewKeyExchangeServiceClient(connection)
+	if err := withACiphertext(ctx, service); err != nil {
+		return err
+	}
+	return withoutTalking(ctx, service)
 }
 
 func main() {
-	if len(os.Args) != 2 && len(os.Args) != 3 {
-		log.Fatal("usage: go run . TARGET [CA_FILE]")
+	if len(os.Args) != 2 && len(os.Args) != 3 && len(os.Args) != 5 {
+		log.Fatal("usage: go run . TARGET [CA_FILE [CERT_FILE KEY_FILE]]")
 	}
-	connection, err := connect(os.Args[1], os.Args[2:])
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer connection.Close()
-	if err := exchange(api.NewKeyExchangeServiceClient(connection)); err != nil {
+	if err := run(os.Args[1], os.Args[2:]); err != nil {
 		log.Fatal(err)
 	}
 }

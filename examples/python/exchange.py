@@ -1,8 +1,12 @@
-"""Agrees on a key with X-Wing. Usage: exchange.py TARGET [CA_FILE]"""
+"""Agrees on keys as production would: with a client certificate, and with sealed private keys.
+
+Usage: exchange.py TARGET [CA_FILE [CERT_FILE KEY_FILE]]
+"""
 
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import grpc
 from isokex.v1 import key_exchange_pb2 as api
@@ -11,6 +15,7 @@ from isokex.v1.key_exchange_pb2_grpc import KeyExchangeServiceStub
 # The server keeps no state, so every call is safe to retry, on any replica.
 SERVICE_CONFIG = {
     "loadBalancingConfig": [{"round_robin": {}}],
+    "retryThrottling": {"maxTokens": 100, "tokenRatio": 0.5},
     "methodConfig": [
         {
             "name": [{"service": "isokex.v1.KeyExchangeService"}],
@@ -24,23 +29,34 @@ SERVICE_CONFIG = {
         }
     ],
 }
+# gRPC retries only a call that fits here, and a Batch may have 4 MiB.
+RETRY_BUFFER_BYTES = 5 << 20
 DEADLINE_SECONDS = 5
 
 
-def connect(target: str, ca_file: str | None = None) -> grpc.Channel:
-    options = [("grpc.service_config", json.dumps(SERVICE_CONFIG))]
-    if ca_file is None:
+def connect(target: str, *tls_files: str) -> grpc.Channel:
+    options = [
+        ("grpc.service_config", json.dumps(SERVICE_CONFIG)),
+        ("grpc.per_rpc_retry_buffer_size", RETRY_BUFFER_BYTES),
+    ]
+    if not tls_files:
         return grpc.insecure_channel(target, options)
-    credentials = grpc.ssl_channel_credentials(Path(ca_file).read_bytes())
+    authority, *identity = (Path(name).read_bytes() for name in tls_files)
+    # It takes the key before the certificate.
+    credentials = grpc.ssl_channel_credentials(authority, *reversed(identity))
     return grpc.secure_channel(target, credentials, options)
 
 
-def exchange(service: KeyExchangeServiceStub) -> None:
+def generate(service: KeyExchangeServiceStub, suite: int) -> Any:
+    """The private key comes back sealed, so this program never holds it raw."""
+    request = api.GenerateKeyPairRequest(suite=suite, seal=True)
+    return service.GenerateKeyPair(request, timeout=DEADLINE_SECONDS)
+
+
+def with_a_ciphertext(service: KeyExchangeServiceStub) -> tuple[bytes, bytes]:
     suite = api.SUITE_X_WING
     # The receiver publishes a public key.
-    pair = service.GenerateKeyPair(
-        api.GenerateKeyPairRequest(suite=suite), timeout=DEADLINE_SECONDS
-    )
+    pair = generate(service, suite)
     # The sender keeps the secret, and sends the ciphertext.
     sent = service.Encapsulate(
         api.EncapsulateRequest(suite=suite, public_key=pair.public_key), timeout=DEADLINE_SECONDS
@@ -51,17 +67,36 @@ def exchange(service: KeyExchangeServiceStub) -> None:
         ),
         timeout=DEADLINE_SECONDS,
     )
-    if received.shared_secret != sent.shared_secret:
-        sys.exit("the secrets differ")
-    print(f"both sides hold the same {len(sent.shared_secret)}-byte secret")
+    return sent.shared_secret, received.shared_secret
+
+
+def without_talking(service: KeyExchangeServiceStub) -> tuple[bytes, bytes]:
+    """Only for parties who cannot send a ciphertext. Each has published a key."""
+    suite = api.SUITE_CTIDH_1024_X25519
+
+    def agree(own: Any, peer: Any) -> Any:
+        request = api.ComputeSharedSecretRequest(
+            suite=suite,
+            private_key=own.private_key,
+            peer_public_key=peer.public_key,
+            derive={"length": 32},
+        )
+        return service.ComputeSharedSecret(request, timeout=DEADLINE_SECONDS).shared_secret
+
+    first, second = generate(service, suite), generate(service, suite)
+    return agree(first, second), agree(second, first)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
+    if len(sys.argv) not in (2, 3, 5):
         sys.exit(__doc__)
     try:
         with connect(*sys.argv[1:]) as channel:
-            exchange(KeyExchangeServiceStub(channel))
+            for name, exchange in {"X-Wing": with_a_ciphertext, "CTIDH": without_talking}.items():
+                ours, theirs = exchange(KeyExchangeServiceStub(channel))
+                if ours != theirs:
+                    sys.exit("the secrets differ")
+                print(f"{name}: both sides hold the same {len(ours)}-byte secret")
     except grpc.RpcError as error:
         reason = dict(error.trailing_metadata() or ()).get("isokex-reason", error.code().name)
         sys.exit(f"{reason}: {error.details()}")

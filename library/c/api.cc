@@ -35,9 +35,12 @@ struct OwnedResponse {
 
 void Publish(Response response, isokex_response& out) {
   std::string message(response.status.message());
-  auto* const owned = new OwnedResponse{std::move(response), std::move(message)};
+  auto* const owned =
+      new OwnedResponse{std::move(response), std::move(message)};
   const Response& kept = owned->response;
-  const auto bytes = [](ByteView view) { return isokex_bytes{view.data(), view.size()}; };
+  const auto bytes = [](ByteView view) {
+    return isokex_bytes{view.data(), view.size()};
+  };
   out = {.code = kept.status.raw_code(),
          .reason = static_cast<int32_t>(ReasonOf(kept.status)),
          .message = owned->message.c_str(),
@@ -51,7 +54,8 @@ void Publish(Response response, isokex_response& out) {
 }
 
 constexpr isokex_response kOutOfMemory = {
-    .code = static_cast<int32_t>(absl::StatusCode::kResourceExhausted), .message = "out of memory"};
+    .code = static_cast<int32_t>(absl::StatusCode::kResourceExhausted),
+    .message = "out of memory"};
 
 }  // namespace
 }  // namespace isokex
@@ -71,22 +75,27 @@ struct isokex_engine {
   }
 
   absl::Status Start(const isokex_options& options, isokex::Seat& seat) {
-    // OPENSSL_CONF is meant for the process's own OpenSSL, and other threads may
-    // still compute while it exits.
-    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, nullptr);
+    // OPENSSL_CONF is meant for the process's own OpenSSL, and other threads
+    // may still compute while it exits.
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT,
+                        nullptr);
     ABSL_ASSIGN_OR_RETURN(settings, isokex::LibrarySettings::Of(options));
     ABSL_ASSIGN_OR_RETURN(seat.engine, isokex::Engine::Create(settings.engine));
     return absl::OkStatus();
   }
 
-  void Answer(isokex::Seat& seat, std::span<const isokex_request> requests, isokex_response* out) const {
+  void Answer(isokex::Seat& seat, std::span<const isokex_request> requests,
+              isokex_response* out) const {
     // Start has shown that the CPU has the back end.
     if (!seat.engine) seat.engine = *isokex::Engine::Create(settings.engine);
     while (!requests.empty()) {
-      std::vector<isokex::Response> responses(std::min(requests.size(), isokex::kRequestsAtOnce));
-      AnswerRequests(settings, *seat.engine, requests.first(responses.size()), responses);
+      std::vector<isokex::Response> responses(
+          std::min(requests.size(), isokex::kRequestsAtOnce));
+      AnswerRequests(settings, *seat.engine, requests.first(responses.size()),
+                     responses);
       requests = requests.subspan(responses.size());
-      for (isokex::Response& response : responses) isokex::Publish(std::move(response), *out++);
+      for (isokex::Response& response : responses)
+        isokex::Publish(std::move(response), *out++);
     }
   }
 
@@ -95,13 +104,15 @@ struct isokex_engine {
   std::vector<std::unique_ptr<isokex::Seat>> free_seats;  // Guarded by mutex.
 };
 
-isokex_engine* isokex_open(const isokex_options* options, isokex_response* failure) try {
+isokex_engine* isokex_open(const isokex_options* options,
+                           isokex_response* failure) try {
   if (failure != nullptr) *failure = isokex::kOutOfMemory;
   auto engine = std::make_unique<isokex_engine>();
   std::unique_ptr<isokex::Seat> seat = engine->TakeSeat();
   bool started = false;
   const bool finished = seat->stack.Run([&] {
-    const absl::Status status = engine->Start(options != nullptr ? *options : isokex_options{}, *seat);
+    const absl::Status status =
+        engine->Start(options != nullptr ? *options : isokex_options{}, *seat);
     started = status.ok();
     if (failure != nullptr) isokex::Publish({.status = status}, *failure);
   });
@@ -113,19 +124,24 @@ isokex_engine* isokex_open(const isokex_options* options, isokex_response* failu
 
 void isokex_close(isokex_engine* engine) { delete engine; }
 
-size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests, isokex_response* responses, size_t count) {
+size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests,
+                        isokex_response* responses, size_t count) {
   // For those that are never reached.
   std::fill_n(responses, count, isokex::kOutOfMemory);
   try {
     std::unique_ptr<isokex::Seat> seat = engine->TakeSeat();
-    if (seat->stack.Run([&] { engine->Answer(*seat, {requests, count}, responses); }))
+    if (seat->stack.Run(
+            [&] { engine->Answer(*seat, {requests, count}, responses); }))
       engine->GiveBack(std::move(seat));
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): see above.
   }
-  return std::count_if(responses, responses + count, [](const isokex_response& each) { return each.code != 0; });
+  return std::count_if(
+      responses, responses + count,
+      [](const isokex_response& each) { return each.code != 0; });
 }
 
-int32_t isokex_run(isokex_engine* engine, const isokex_request* request, isokex_response* response) {
+int32_t isokex_run(isokex_engine* engine, const isokex_request* request,
+                   isokex_response* response) {
   isokex_run_batch(engine, request, response, 1);
   return response->code;
 }

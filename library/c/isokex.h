@@ -38,7 +38,11 @@ enum {
 
 enum { ISOKEX_ALICE = 1, ISOKEX_BOB = 2 };
 enum { ISOKEX_PLAIN = 1, ISOKEX_COMPRESSED = 2 };
-enum { ISOKEX_AES_128_GCM = 1, ISOKEX_AES_256_GCM = 2, ISOKEX_CHACHA20_POLY1305 = 3 };
+enum {
+  ISOKEX_AES_128_GCM = 1,
+  ISOKEX_AES_256_GCM = 2,
+  ISOKEX_CHACHA20_POLY1305 = 3
+};
 enum { ISOKEX_KEY_EXCHANGE = 1, ISOKEX_KEM = 2, ISOKEX_NON_INTERACTIVE = 3 };
 enum { ISOKEX_BROKEN = 1, ISOKEX_CLASSICAL_ONLY = 2, ISOKEX_POST_QUANTUM = 3 };
 
@@ -102,15 +106,18 @@ typedef struct isokex_engine isokex_engine;
 
 /* Threads may share the engine. Both arguments may be null. If the result is
  * null, `failure` says why. It must be freed in either case. */
-isokex_engine* isokex_open(const isokex_options* options, isokex_response* failure);
+isokex_engine* isokex_open(const isokex_options* options,
+                           isokex_response* failure);
 void isokex_close(isokex_engine* engine);
 
 /* Returns response->code. */
-int32_t isokex_run(isokex_engine* engine, const isokex_request* request, isokex_response* response);
+int32_t isokex_run(isokex_engine* engine, const isokex_request* request,
+                   isokex_response* response);
 
 /* Answers any number of requests on this thread, each by itself. Those of one
  * suite and operation share the CPU's vector lanes. Returns how many failed. */
-size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests, isokex_response* responses, size_t count);
+size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests,
+                        isokex_response* responses, size_t count);
 
 /* Wipes its secrets, and zeroes it. Harmless for one that is zeroed. */
 void isokex_free_response(isokex_response* response);

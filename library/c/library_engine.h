@@ -28,7 +28,8 @@ struct LibrarySettings {
 std::optional<Operation> CoreOperationOf(int32_t operation);
 
 // It wipes the stack that it has used.
-void AnswerRequests(const LibrarySettings& settings, Engine& engine, std::span<const isokex_request> requests,
+void AnswerRequests(const LibrarySettings& settings, Engine& engine,
+                    std::span<const isokex_request> requests,
                     std::span<Response> responses);
 
 }  // namespace isokex

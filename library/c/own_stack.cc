@@ -37,7 +37,8 @@ void Enter() {
 }  // namespace
 
 OwnStack::OwnStack()
-    : memory_(mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0)) {
+    : memory_(mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0)) {
   if (memory_ == MAP_FAILED) throw std::bad_alloc();
   mprotect(memory_, kGuardBytes, PROT_NONE);
 }

@@ -19,20 +19,26 @@ const char* Terminated(std::string_view literal) {
 }
 
 isokex_suite_info Describe(const SuiteInfo& suite) {
-  isokex_suite_info info = {.name = Terminated(suite.name),
-                            .security_note = Terminated(suite.security_note),
-                            .suite = static_cast<int32_t>(suite.suite),
-                            .kind = static_cast<int32_t>(suite.kind),
-                            .security = static_cast<int32_t>(suite.security),
-                            .shared_secret_bytes = static_cast<uint32_t>(suite.shared_secret_bytes),
-                            .ciphertext_bytes = static_cast<uint32_t>(suite.ciphertext_bytes)};
-  for (int32_t number = 1; const auto operation = CoreOperationOf(number); ++number) {
-    if (std::ranges::count(suite.operations, *operation) > 0) info.operations |= uint32_t{1} << number;
+  isokex_suite_info info = {
+      .name = Terminated(suite.name),
+      .security_note = Terminated(suite.security_note),
+      .suite = static_cast<int32_t>(suite.suite),
+      .kind = static_cast<int32_t>(suite.kind),
+      .security = static_cast<int32_t>(suite.security),
+      .shared_secret_bytes = static_cast<uint32_t>(suite.shared_secret_bytes),
+      .ciphertext_bytes = static_cast<uint32_t>(suite.ciphertext_bytes)};
+  for (int32_t number = 1; const auto operation = CoreOperationOf(number);
+       ++number) {
+    if (std::ranges::count(suite.operations, *operation) > 0)
+      info.operations |= uint32_t{1} << number;
   }
   for (const KeySizes& sizes : suite.key_sizes) {
     info.key_sizes[info.key_sizes_count++] = {
-        static_cast<int32_t>(sizes.role), static_cast<uint32_t>(sizes.private_key), static_cast<uint32_t>(sizes.public_key),
-        static_cast<uint32_t>(sizes.plain_public_key), static_cast<uint32_t>(sizes.compressed_public_key)};
+        static_cast<int32_t>(sizes.role),
+        static_cast<uint32_t>(sizes.private_key),
+        static_cast<uint32_t>(sizes.public_key),
+        static_cast<uint32_t>(sizes.plain_public_key),
+        static_cast<uint32_t>(sizes.compressed_public_key)};
   }
   return info;
 }
@@ -43,7 +49,8 @@ isokex_suite_info Describe(const SuiteInfo& suite) {
 const isokex_suite_info* isokex_suite_at(size_t index) {
   static const auto* const suites = [] {
     auto* const all = new std::vector<isokex_suite_info>;
-    for (const isokex::SuiteInfo& suite : isokex::AllSuites()) all->push_back(isokex::Describe(suite));
+    for (const isokex::SuiteInfo& suite : isokex::AllSuites())
+      all->push_back(isokex::Describe(suite));
     return all;
   }();
   return index < suites->size() ? &(*suites)[index] : nullptr;
@@ -51,11 +58,13 @@ const isokex_suite_info* isokex_suite_at(size_t index) {
 
 int32_t isokex_find_suite(const char* name) {
   if (name == nullptr) return 0;
-  return static_cast<int32_t>(isokex::ParseSuite(name).value_or(isokex::Suite::kUnspecified));
+  return static_cast<int32_t>(
+      isokex::ParseSuite(name).value_or(isokex::Suite::kUnspecified));
 }
 
 const char* isokex_reason_name(int32_t reason) {
-  return isokex::Terminated(isokex::ReasonName(static_cast<isokex::Reason>(reason)));
+  return isokex::Terminated(
+      isokex::ReasonName(static_cast<isokex::Reason>(reason)));
 }
 
 const char* isokex_version() { return isokex::Terminated(isokex::kVersion); }

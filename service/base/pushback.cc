@@ -19,7 +19,8 @@ absl::Status Overloaded(std::string_view cause,
       Reason::kOverloaded,
       absl::StrCat(cause, "; retry after a pause or on another replica"));
   const auto pause = std::chrono::ceil<std::chrono::milliseconds>(until_room);
-  status.SetPayload(kPushbackTrailer, absl::Cord(std::string_view(absl::StrCat(pause.count()))));
+  status.SetPayload(kPushbackTrailer,
+                    absl::Cord(std::string_view(absl::StrCat(pause.count()))));
   return status;
 }
 

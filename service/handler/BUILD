@@ -93,12 +93,12 @@ cc_library(
         "result.h",
     ],
     deps = [
-        ":wire",
         ":caller",
         ":contract_checks",
         ":key_derivation",
         ":methods",
         ":suite_policy",
+        ":wire",
         "//core:suite",
         "//core/engine",
         "//proto:key_exchange",

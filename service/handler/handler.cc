@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "absl/status/status_macros.h"
+#include "absl/strings/str_cat.h"
 #include "service/handler/key_derivation.h"
 #include "service/handler/methods.h"
 #include "service/handler/result.h"
 #include "service/handler/wire.h"
-#include "absl/strings/str_cat.h"
 #include "service/sealing/sealed_key.h"
 
 namespace isokex {
@@ -138,8 +138,10 @@ PreparedOperation Handler::Prepare(const v1::Operation& operation,
     prepared.id = operation.id();
     prepared.response.status = Check(fields, caller, now, prepared);
   } else {
-    prepared.response.status = Refusal(
-        Reason::kBadField, absl::StrCat("id has ", operation.id().size(), " bytes, and may have ", kMaxOperationIdBytes));
+    prepared.response.status =
+        Refusal(Reason::kBadField,
+                absl::StrCat("id has ", operation.id().size(),
+                             " bytes, and may have ", kMaxOperationIdBytes));
   }
   if (!prepared.response.status.ok()) prepared.byte_strings = SecretBytes();
   return prepared;

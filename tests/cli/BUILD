@@ -16,20 +16,30 @@ cc_binary(
     deps = ["//tests/service/support:certificates"],
 )
 
-sh_test(
-    name = "cli_test",
-    srcs = ["@env//:bin/python3"],
-    args = [
-        "-B",
-        "-m",
-        "tests.cli.cli_test",
-    ],
-    data = [
-        "cli_test.py",
-        ":make_certificates",
-        "//cli:isokex",
-        "//docs:cli.md",
-        "//loadtest:processes",
-        "//service:isokexd",
-    ],
-)
+[
+    sh_test(
+        name = name,
+        srcs = ["@env//:bin/python3"],
+        args = [
+            "-B",
+            "-m",
+            "tests.cli." + name,
+        ] + (["$(rootpath @env//:bin/openssl)"] if name == "key_containers_test" else []),
+        data = [
+            name + ".py",
+            "case.py",
+            ":make_certificates",
+            "//cli:isokex",
+            "//docs:cli.md",
+            "//docs:migration.md",
+            "//loadtest:processes",
+            "//service:isokexd",
+            "@env//:bin/openssl",
+        ],
+    )
+    for name in [
+        "cli_test",
+        "key_containers_test",
+        "lines_test",
+    ]
+]

@@ -2,44 +2,17 @@
 
 import base64
 import contextlib
+import hashlib
 import json
 import os
 import pty
 import re
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
-from typing import Any
 
 from loadtest.processes import run_server
-
-ROOT = Path.cwd()
-ISOKEX = ROOT / "cli/isokex"
-ISOKEXD = ROOT / "service/isokexd"
-ALICE = "--suite sidh-p434 --role alice"
-BOB = "--suite sidh-p434 --role bob"
-
-
-class Case(unittest.TestCase):
-    where = ""
-
-    def setUp(self) -> None:
-        self.enterContext(contextlib.chdir(self.enterContext(tempfile.TemporaryDirectory())))
-
-    def isokex(self, words: str, code: int = 0, stdin: str = "") -> str:
-        command = [ISOKEX, *words.split()]
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True)
-        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
-        self.stderr = done.stderr
-        return done.stdout
-
-    def call(self, words: str, code: int = 0) -> dict[str, Any]:
-        return json.loads(self.isokex(f"{words} {self.where} --json", code))
-
-    def generate(self, party: str, name: str) -> str:
-        self.call(f"generate {party} --private-key-out {name}.key --public-key-out {name}.pub")
-        return Path(f"{name}.pub").read_text().strip()
+from tests.cli.case import ALICE, BOB, ISOKEX, ISOKEXD, ROOT, Case
 
 
 class InProcess(Case):
@@ -131,6 +104,21 @@ class InProcess(Case):
         self.assertEqual(self.stderr.count("SIKE_P434 is broken"), 1)
         Path("in").write_text(json.dumps({"operations": [{}] * 1025}))
         self.assertEqual(self.call("batch in", 2)["error"]["reason"], "BATCH_TOO_LARGE")
+
+    def test_encryption(self) -> None:
+        message = b"\0two\r\nlines\xff"
+        Path("message").write_bytes(message)
+        for suite in ["x-wing", "ml-kem-768", "ml-kem-1024", "x25519"]:
+            self.generate(f"--suite {suite}", suite)
+            context = f"--suite {suite} --info app --aead chacha20-poly1305 --aad"
+            self.call(
+                f"encrypt message --public-key {suite}.pub --ciphertext-out {suite}.ct {context} row"
+            )
+            decrypt = f"decrypt {suite}.ct --private-key {suite}.key {context}"
+            self.assertEqual(bytes.fromhex(self.call(f"{decrypt} row")["plaintext"]), message)
+            self.assertEqual(
+                self.call(f"{decrypt} other", 1)["error"]["reason"], "DECRYPTION_FAILED"
+            )
 
     def test_health(self) -> None:
         self.assertEqual(self.call("health"), {"status": "SERVING"})
@@ -309,11 +297,82 @@ class WithoutAServer(Case):
                 altered = re.sub(rf"(?m)^{field} = ....", f"{field} = 0000", text, count=1)
                 self.assertIn("failed: 1\n", self.isokex("kat -", 1, altered))
 
-    def test_the_manual(self) -> None:
-        manual = (ROOT / "docs/cli.md").read_text()
+    def test_trace_gives_decimal_numbers(self) -> None:
+        self.generate(ALICE, "a")
+        trace = self.call(f"trace {ALICE} --private-key a.key")
+        p = int(trace["p_decimal"])
+        self.assertEqual(p, 2**216 * 3**137 - 1)
+        last = trace["steps"][-1]
+        imaginary, real = map(int, last["curve_a_decimal"].split("*i + "))
+        self.assertEqual(
+            real + (imaginary << 440), int.from_bytes(bytes.fromhex(last["curve_a"]), "little")
+        )
+        Path("c.key").write_text("ff" + "00" * 73)
+        trace = self.call("trace --suite ctidh-512 --private-key c.key")
+        p, [_, step] = int(trace["p_decimal"]), trace["steps"]
+        a = int(step["curve_a_decimal"])
+        self.assertEqual(
+            int(step["j_invariant_decimal"]), 256 * (a * a - 3) ** 3 * pow(a * a - 4, -1, p) % p
+        )
+        self.assertEqual((step["degree"], step["on_twist"]), (3, True))
+        self.assertNotIn("sealed", self.isokex("trace --help"))
+
+    def test_it_needs_little_stack(self) -> None:
+        subprocess.run(
+            ["bash", "-ec", f"ulimit -s 128; {ISOKEX} demo --suite sike-p751-compressed"],
+            check=True,
+            capture_output=True,
+        )
+
+    def test_a_key_that_cannot_be_printed_leaves_no_file(self) -> None:
+        command = f"{ISOKEX} generate --suite x-wing --private-key-out key >/dev/full"
+        self.assertEqual(subprocess.run(["bash", "-c", command], capture_output=True).returncode, 2)
+        self.assertFalse(Path("key").exists())
+
+    def test_sealed_keys_move_between_callers(self) -> None:
+        self.isokex("keyring add ring first")
+        self.generate("--suite x25519", "a")
+        seal = "seal --suite x25519 --keyring ring"
+        self.call(f"{seal} --caller old --private-key a.key --private-key-out old")
+        self.call(f"{seal} --caller new --private-key old --private-key-out new", 1)
+        self.call(
+            f"{seal} --caller new --former-caller old --private-key old --private-key-out new --ttl-seconds 999"
+        )
+        [raw] = self.call("inspect a.key --suite x25519")["candidates"][-1:]
+        sealed = self.call("inspect new --keyring ring --caller new")["candidates"][0]
+        self.assertEqual(
+            (sealed["suite"], sealed["sealing_key"], sealed["key"]), ("X25519", "first", raw["key"])
+        )
+        self.assertRegex(sealed["expires"], r"^\d{4}-")
+        key = bytearray.fromhex(Path("a.key").read_text())
+        key[0], key[31] = key[0] & 248, key[31] & 127 | 64
+        labelled = b"isokex key fingerprint" + (24).to_bytes(4) + bytes(4) + key
+        self.assertEqual(raw["key"], hashlib.sha256(labelled).hexdigest())
+        self.call("inspect new --keyring ring --caller old", 1)
+
+    def test_audit_of_private_keys_and_ciphertexts(self) -> None:
+        sike = "--suite sike-p434"
+        self.generate(sike, "a")
+        self.call(f"encapsulate {sike} a.pub --ciphertext-out a.ct")
+        for kind, name, place in [("private-key", "a.key", 40), ("ciphertext", "a.ct", 4)]:
+            os.mkdir(kind)
+            text = Path(name).read_text()
+            Path(kind, "good").write_text(text)
+            Path(kind, "damaged").write_text(
+                text[:place] + "01"[text[place] == "0"] + text[place + 1 :]
+            )
+            report = self.call(f"validate {sike} --kind {kind} {kind}", 1)
+            self.assertEqual([each["valid"] for each in report["keys"]], [False, True])
+
+    def run_manual(self, page: str) -> str:
+        manual = (ROOT / page).read_text()
         script = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
         path = {"PATH": f"{ISOKEX.parent}:{os.environ['PATH']}"}
         subprocess.run(["bash", "-exc", script], env=path, check=True, stdout=subprocess.DEVNULL)
+        return manual
+
+    def test_the_manual(self) -> None:
+        manual = self.run_manual("docs/cli.md")
         commands = re.findall(r"(?m)^  (\S+)", self.isokex("--help"))
         self.assertGreaterEqual(len(commands), 18)
         for command in commands:

@@ -1,5 +1,3 @@
-#include "cli/key_file.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -10,12 +8,13 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "cli/key_files/bare_key.h"
 
 namespace isokex::cli {
 namespace {
 
 std::string Decoded(const std::string& content, size_t length) {
-  const auto key = DecodeKeyFile(AsBytes(content), OfLengths({length}));
+  const auto key = DecodeBareKey(AsBytes(content), OfLengths({length}));
   return std::string(key.ok() ? AsString(*key) : key.status().message());
 }
 

@@ -39,19 +39,25 @@ cc_library(
     srcs = [
         "msan_checks.cc",
         "//core/base:bytes.cc",
+        "//core/base:workspace.cc",
         "//core/ctidh:plan.cc",
         "//core/ctidh:schedule.cc",
-        "//core/base:workspace.cc",
         "//core/sidh/compression:log_plan.cc",
         "//core/sidh/isogeny:strategy.cc",
         "//tests/core/support:emulated_instructions.cc",
     ],
-    hdrs = ["msan_checks.h", "//tests/core/support:emulated_instructions.h"],
+    hdrs = [
+        "msan_checks.h",
+        "//tests/core/support:emulated_instructions.h",
+    ],
     copts = MSAN,
     linkopts = MSAN,
     tags = ["manual"],
     textual_hdrs = ["//core/field/avx512:instructions.h"],
-    deps = ["//core/ctidh/lanes", "//core/sidh/lanes"],
+    deps = [
+        "//core/ctidh/lanes",
+        "//core/sidh/lanes",
+    ],
     alwayslink = True,
 )
 

@@ -58,7 +58,6 @@ static bool CpuHas(std::string_view feature) {
   return feature != "avx512ifma" || __builtin_cpu_supports("avx512ifma");
 }
 
-
 bool StartMsanTest(int argc, char** argv) {
   if (argc > 1 && !CpuHas(argv[1])) {
     std::printf("skipped: this CPU lacks %s\n", argv[1]);

@@ -14,7 +14,8 @@ namespace {
 class Counter final : public RandomSource {
  public:
   absl::Status Fill(MutableByteView out) override {
-    for (uint8_t& byte : out) byte = (state_ = state_ * 6364136223846793005 + 1) >> 56;
+    for (uint8_t& byte : out)
+      byte = (state_ = state_ * 6364136223846793005 + 1) >> 56;
     return absl::OkStatus();
   }
 
@@ -31,14 +32,19 @@ void CheckAction() {
   for (int lane = 0; lane < B::kLanes; ++lane) {
     keys[lane][lane % 3] = -1;
     keys[lane][23 + lane] = 1;
-    MarkSecret({reinterpret_cast<const uint8_t*>(&keys[lane]), sizeof(Exponents)});
+    MarkSecret(
+        {reinterpret_cast<const uint8_t*>(&keys[lane]), sizeof(Exponents)});
   }
   Workspace workspace;
   Counter random;
   Context context = {workspace, random};
-  const Number curve = *arithmetic.Act(context, kBatches, keys, Lanes<Number>(B::kLanes))[0];
-  Require(__msan_test_shadow(&curve, sizeof curve) == 0, "the result is still marked");
-  Require(!arithmetic.Check(context, true, Lanes<Number>(1, Declassify(curve)))[0], "the result is a valid key");
+  const Number curve =
+      *arithmetic.Act(context, kBatches, keys, Lanes<Number>(B::kLanes))[0];
+  Require(__msan_test_shadow(&curve, sizeof curve) == 0,
+          "the result is still marked");
+  Require(
+      !arithmetic.Check(context, true, Lanes<Number>(1, Declassify(curve)))[0],
+      "the result is a valid key");
   CheckPlantedLeaks(curve[0]);
 }
 

@@ -19,8 +19,8 @@
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/portable/portable.h"
 #include "core/sidh/lanes/arithmetic_on.h"
-#include "tests/constant_time/msan_checks.h"
 #include "core/sidh/parameter_set.h"
+#include "tests/constant_time/msan_checks.h"
 
 namespace isokex {
 

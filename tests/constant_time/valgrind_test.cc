@@ -8,6 +8,9 @@
 #include <vector>
 
 #include "core/base/secret.h"
+#include "core/ctidh/primes/csidh_p511.h"
+#include "core/ctidh/private_key.h"
+#include "core/ctidh/schedule.h"
 #include "core/field/inverse.h"
 #include "core/field/legendre.h"
 #include "core/sidh/selection.h"
@@ -17,9 +20,6 @@
 #include "tests/core/primes/p511.h"
 #include "tests/core/support/cases.h"
 #include "tests/core/support/checklist.h"
-#include "core/ctidh/primes/csidh_p511.h"
-#include "core/ctidh/private_key.h"
-#include "core/ctidh/schedule.h"
 #include "tests/core/support/runner.h"
 
 namespace isokex {
@@ -136,9 +136,11 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
   }
 
  private:
-  Runner runner_ = {.arithmetic = [](const sidh::ParameterSet& set) {
-                      return sidh::SelectArithmetic(GetParam(), set).single;
-                    }, .backend = GetParam()};
+  Runner runner_ = {.arithmetic =
+                        [](const sidh::ParameterSet& set) {
+                          return sidh::SelectArithmetic(GetParam(), set).single;
+                        },
+                    .backend = GetParam()};
 };
 
 TEST_P(ConstantTimeTest, P434) { CheckPrime("p434"); }
@@ -154,13 +156,15 @@ TEST_P(ConstantTimeTest, Ctidh2048) { CheckCtidh(Suite::kCtidh2048); }
 TEST_P(ConstantTimeTest, PlantedSkipOfADummyStepIsCaught) {
   const ctidh::ParameterSet& set = ctidh::kCtidh511;
   const auto plans = ctidh::PlanBatches(set.degrees, set.batches);
-  const ctidh::Schedule schedule(plans, ctidh::ReadExponents(*DrawPrivateKey(set, SystemRandom())));
+  const ctidh::Schedule schedule(
+      plans, ctidh::ReadExponents(*DrawPrivateKey(set, SystemRandom())));
   [[maybe_unused]] static volatile uint64_t isogenies;
   EXPECT_EQ(ErrorsIn([&] { isogenies = schedule.Next(plans[0]).is_dummy; }), 0);
   VALGRIND_PRINTF("The next error is planted.\n");
   EXPECT_EQ(ErrorsIn([&] {
               if (schedule.Next(plans[0]).is_dummy == 0) isogenies = 1;
-            }), 1);
+            }),
+            1);
 }
 
 // Sums, products, inversion and the Legendre symbol.

@@ -44,6 +44,12 @@ const std::map<std::string_view, std::string_view> kDigests = {
     {"ML_KEM_768", "f7d0439e4a54a4e730c7f2366f26f2cd"},
     {"ML_KEM_1024", "792f89ae6497810f5e17180f0f4deaf9"},
     {"X25519", "ac243f8f904911533cbe5c554b146a58"},
+    {"CTIDH_1024", "d6295767b34a7bff3e5115a003dcd0b1"},
+    {"CTIDH_1024_X25519", "f25d4f8a999b3ea39a71307a1e56549d"},
+    {"CTIDH_2048", "79554c5f0aec21a9029fa0b959a8742a"},
+    {"CTIDH_511", "95b22f9bfaaf822f226e8fb2bb3bb21e"},
+    {"CTIDH_512", "97433d37247389a2adaf321f9599c20f"},
+    {"CTIDH_512_X25519", "eae805a62535e0e978558a162e0cc044"},
 };
 
 // Runs requests, and keeps all that they return.

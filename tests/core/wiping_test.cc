@@ -1,12 +1,12 @@
 // Runs passes on a painted stack, and looks at what they leave on it.
 
-
 #include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <iostream>
 #include <vector>
 
+#include "core/engine/catalog.h"
 #include "core/engine/passes.h"
 #include "core/scheme/scheme.h"
 #include "core/suite.h"
@@ -14,7 +14,6 @@
 #include "tests/core/support/cases.h"
 #include "tests/core/support/checklist.h"
 #include "tests/core/support/painted_stack.h"
-#include "core/engine/catalog.h"
 #include "tests/core/support/runner.h"
 
 namespace isokex {
@@ -128,26 +127,40 @@ TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
 
 TEST(CtidhWipingTest, NoPrivateKeyIsLeftAndTheStackSuffices) {
   for (const Backend backend : AvailableBackends()) {
-    for (const Suite suite : {Suite::kCtidh511, Suite::kCtidh1024X25519, Suite::kCtidh2048}) {
-      if (backend < AvailableBackends().back() && suite != Suite::kCtidh511) continue;
+    for (const Suite suite :
+         {Suite::kCtidh511, Suite::kCtidh1024X25519, Suite::kCtidh2048}) {
+      if (backend < AvailableBackends().back() && suite != Suite::kCtidh511)
+        continue;
       const Scheme& scheme = *FindScheme(suite);
-      const SecretBytes key = Engine::Create()->Run(Generate(suite)).private_key;
+      const SecretBytes key =
+          Engine::Create()->Run(Generate(suite)).private_key;
       // The end of a key is often all zeros.
-      const ByteView telling = ByteView(key).first(suite == Suite::kCtidh2048 ? 0 : 32);
+      const ByteView telling =
+          ByteView(key).first(suite == Suite::kCtidh2048 ? 0 : 32);
       const Request request = Derive(suite, {}, key);
       for (const size_t count : {size_t{1}, scheme.PlanLanes(backend).lanes}) {
-        SCOPED_TRACE(testing::Message() << FindSuite(suite)->name << " " << BackendName(backend) << " " << count);
+        SCOPED_TRACE(testing::Message()
+                     << FindSuite(suite)->name << " " << BackendName(backend)
+                     << " " << count);
         Workspace workspace;
         std::vector<Response> responses(count);
         std::vector<PassCall> calls;
         calls.reserve(count);
-        for (Response& response : responses) calls.push_back({request, response});
-        const Resources resources = {backend, count > 1, {}, workspace, SystemRandom()};
-        const Bytes unwiped = StackAfter([&] { scheme.DerivePublicKey(Pass(resources, calls)); });
+        for (Response& response : responses)
+          calls.push_back({request, response});
+        const Resources resources = {
+            backend, count > 1, {}, workspace, SystemRandom()};
+        const Bytes unwiped =
+            StackAfter([&] { scheme.DerivePublicKey(Pass(resources, calls)); });
         EXPECT_LT(unwiped.size(), scheme.StackBytes(resources));
         EXPECT_LT(scheme.StackBytes(resources), kEngineStackBytes);
         if (telling.empty()) continue;
-        EXPECT_FALSE(HoldsAWordOf(StackAfter([&] { RunInPasses(scheme, *FindOperation(request.operation), resources, calls); }), telling));
+        EXPECT_FALSE(HoldsAWordOf(
+            StackAfter([&] {
+              RunInPasses(scheme, *FindOperation(request.operation), resources,
+                          calls);
+            }),
+            telling));
       }
     }
   }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,24 +13,11 @@ from pathlib import Path
 
 from loadtest.processes import Process, Server
 from loadtest.programs import ISOKEX, ISOKEXD, ROOT, installed, pinned
-from tests.newcomer import CACHE, blocks, fresh_clone, run_script
+from tests.newcomer import CACHE, WITHOUT_BUILD, blocks, fresh_clone, run_script
 
 OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json"
-HIDE = 'for folder in "$0" "$1"; do mount -t tmpfs none "$folder"; done; exec "${@:2}"'
 PLANT = 'mount --bind "$0" "$1"; exec "${@:2}"'
 SCRAPE = "import sys; from loadtest.processes import fetch; print(fetch(sys.argv[1]))"
-# Runs a command where this checkout and the whole cache are empty folders.
-WITHOUT_BUILD = [
-    "unshare",
-    "--map-root-user",
-    "--mount",
-    "--wd=/",
-    "bash",
-    "-ec",
-    HIDE,
-    ROOT,
-    CACHE,
-]
 
 
 class Packages(unittest.TestCase):
@@ -49,6 +37,31 @@ class Packages(unittest.TestCase):
         with Process([*WITHOUT_BUILD, *server]) as process:
             demo = [moved / "bin/isokex", "demo", "--server", Server(process).address]
             self.assertIn(b"secrets_agree: true", subprocess.check_output([*WITHOUT_BUILD, *demo]))
+
+        self.check_the_library(moved.rename(prefix.with_name(f"{prefix.name}-again")))
+
+    def check_the_library(self, prefix: Path) -> None:
+        [example] = re.findall(
+            r"```c\n(.*?)```", (ROOT / "docs/c-library.md").read_text(), re.DOTALL
+        )
+        (prefix / "example.c").write_text(example)
+        shutil.copy(ROOT / "tests/library/caller.c", prefix)
+        script = f"""cd {prefix}; export PKG_CONFIG_PATH=$PWD/lib/pkgconfig
+            for name in example caller; do
+              gcc -std=gnu99 -Wall -Werror $name.c -o $name -pthread -lcrypto $(pkg-config --cflags --libs isokex)
+              ./$name
+            done
+            nm -D --defined-only lib/libisokex.so
+            source share/bash-completion/completions/isokex
+            COMP_WORDS=(isokex demo --suite x-) COMP_CWORD=3 && _isokex isokex x- --suite
+            echo "${{COMPREPLY[@]}}" """
+        printed = subprocess.check_output([*WITHOUT_BUILD, "bash", "-ec", script], text=True)
+        example_says, caller_says, *symbols, completed = printed.splitlines()
+        self.assertRegex(f"{example_says}; {caller_says}", r"1120 bytes; isokex \S+ agrees")
+        self.assertEqual([line for line in symbols if " isokex_" not in line.lower()], [])
+        self.assertEqual(completed, "x-wing")
+        self.assertIn(r"\-\-resume", (prefix / "share/man/man1/isokex.1").read_text())
+        self.assertTrue((prefix / "share/isokex/proto/isokex/v1/key_exchange.proto").is_file())
 
     def test_install(self) -> None:
         self.check_stands_alone(self.folder / ".local")

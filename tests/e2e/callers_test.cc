@@ -17,7 +17,8 @@ constexpr v1::Suite kSuite = v1::SUITE_X_WING;
 TEST_F(CallersTest, ACallerMayDoOnlyWhatThePolicySays) {
   const ServerProcess server(Flags(kTwoCallers));
   Client b(server.address(), As("b.test"));
-  EXPECT_THAT(b.Run(Generate(v1::SUITE_X25519)), IsRefused(Reason::kOperationNotAllowed, "X_WING"));
+  EXPECT_THAT(b.Run(Generate(v1::SUITE_X25519)),
+              IsRefused(Reason::kOperationNotAllowed, "X_WING"));
   v1::BatchRequest batch = Repeat(Generate(kSuite), 1);
   *batch.add_operations() = Encapsulate(kSuite, "key");
   batch.mutable_operations(1)->set_id("second");
@@ -27,11 +28,16 @@ TEST_F(CallersTest, ACallerMayDoOnlyWhatThePolicySays) {
   EXPECT_EQ(response.results(1).id(), "second");
   const v1::ListSuitesResponse listed = b.ListSuites().value();
   ASSERT_EQ(listed.suites_size(), 1);
-  EXPECT_THAT(listed.suites(0).operations(), testing::ElementsAre("GenerateKeyPair"));
-  EXPECT_EQ(server.Metrics().Sum("isokex_caller_refusals_total", {"caller=b"}), 2);
-  EXPECT_GT(server.Metrics().Sum("isokex_caller_work_seconds_total", {"caller=b"}), 0);
+  EXPECT_THAT(listed.suites(0).operations(),
+              testing::ElementsAre("GenerateKeyPair"));
+  EXPECT_EQ(server.Metrics().Sum("isokex_caller_refusals_total", {"caller=b"}),
+            2);
+  EXPECT_GT(
+      server.Metrics().Sum("isokex_caller_work_seconds_total", {"caller=b"}),
+      0);
 
-  EXPECT_THAT(Client(server.address(), As("c.test")).Run(Generate(kSuite)), IsRefused(Reason::kCallerNotAllowed));
+  EXPECT_THAT(Client(server.address(), As("c.test")).Run(Generate(kSuite)),
+              IsRefused(Reason::kCallerNotAllowed));
   EXPECT_TRUE(server.EventuallyLogs("DNS:c.test"));
 }
 
@@ -40,25 +46,41 @@ TEST_F(CallersTest, AReloadReachesOpenConnectionsUnlessItIsBad) {
   Client a(server.address(), As("a.test"));
   EXPECT_THAT(a.Run(Generate(kSuite)), Succeeds());
   WritePolicy(R"({"name": "a", "certificates": ["a.test"], "suites": []})");
-  EXPECT_TRUE(server.EventuallyCounts(0, "isokex_last_reload_successful", {"source=policy"}));
+  EXPECT_TRUE(server.EventuallyCounts(0, "isokex_last_reload_successful",
+                                      {"source=policy"}));
   EXPECT_TRUE(server.EventuallyLogs("callers[0].suites"));
   EXPECT_THAT(a.Run(Generate(kSuite)), Succeeds());
   WritePolicy(R"({"name": "b", "certificates": ["b.test"]})");
-  EXPECT_TRUE(server.EventuallyCounts(1, "isokex_last_reload_successful", {"source=policy"}));
+  EXPECT_TRUE(server.EventuallyCounts(1, "isokex_last_reload_successful",
+                                      {"source=policy"}));
   EXPECT_THAT(a.Run(Generate(kSuite)), IsRefused(Reason::kCallerNotAllowed));
 }
 
 TEST_F(CallersTest, SealedKeysFollowTheNameAndCanBeMoved) {
-  const auto on_server = [&](std::string_view callers, const std::string& certificate, const v1::Operation& operation) {
+  const auto on_server = [&](std::string_view callers,
+                             const std::string& certificate,
+                             const v1::Operation& operation) {
     const ServerProcess server(Flags(callers));
     return Client(server.address(), As(certificate)).Run(operation);
   };
-  const v1::PrivateKey key = on_server(kTwoCallers, "a.test", GenerateSealed(kSuite)).generate_key_pair().private_key();
-  EXPECT_THAT(on_server(R"({"name": "a", "certificates": ["new.test"]})", "new.test", Derive(kSuite, kNoRole, key)), Succeeds());
-  constexpr std::string_view kRenamed = R"({"name": "z", "certificates": ["a.test"]})";
-  EXPECT_THAT(on_server(kRenamed, "a.test", Derive(kSuite, kNoRole, key)), IsRefused(Reason::kBadSealedKey));
-  const v1::Result moved = on_server(R"({"name": "z", "certificates": ["a.test"], "former_names": ["", "a"]})", "a.test", Seal(kSuite, kNoRole, key));
-  EXPECT_THAT(on_server(kRenamed, "a.test", Derive(kSuite, kNoRole, moved.seal_private_key().private_key())), Succeeds());
+  const v1::PrivateKey key =
+      on_server(kTwoCallers, "a.test", GenerateSealed(kSuite))
+          .generate_key_pair()
+          .private_key();
+  EXPECT_THAT(on_server(R"({"name": "a", "certificates": ["new.test"]})",
+                        "new.test", Derive(kSuite, kNoRole, key)),
+              Succeeds());
+  constexpr std::string_view kRenamed =
+      R"({"name": "z", "certificates": ["a.test"]})";
+  EXPECT_THAT(on_server(kRenamed, "a.test", Derive(kSuite, kNoRole, key)),
+              IsRefused(Reason::kBadSealedKey));
+  const v1::Result moved = on_server(
+      R"({"name": "z", "certificates": ["a.test"], "former_names": ["", "a"]})",
+      "a.test", Seal(kSuite, kNoRole, key));
+  EXPECT_THAT(on_server(kRenamed, "a.test",
+                        Derive(kSuite, kNoRole,
+                               moved.seal_private_key().private_key())),
+              Succeeds());
 }
 
 TEST_F(CallersTest, APolicyAndAllowedClientsExcludeEachOther) {
@@ -67,11 +89,13 @@ TEST_F(CallersTest, APolicyAndAllowedClientsExcludeEachOther) {
 }
 
 TEST_F(CallersTest, AFloodIsRefusedAndAQuietCallerServed) {
-  const ServerProcess server(Flags(kTwoCallers, {"--workers=1", "--max_queue_ms=50", "--backend=portable"}));
+  const ServerProcess server(Flags(
+      kTwoCallers, {"--workers=1", "--max_queue_ms=50", "--backend=portable"}));
   Client a(server.address(), As("a.test")), b(server.address(), As("b.test"));
   const v1::BatchRequest heavy = Repeat(Generate(v1::SUITE_SIKE_P751), 1024);
   const auto flood = a.Start(heavy);
-  ASSERT_TRUE(Eventually([&] { return server.Metrics().Sum("isokex_queue_operations") > 0; }));
+  ASSERT_TRUE(Eventually(
+      [&] { return server.Metrics().Sum("isokex_queue_operations") > 0; }));
   EXPECT_THAT(a.Run(heavy), IsRefused(Reason::kOverloaded));
   EXPECT_THAT(b.Run(Repeat(Generate(kSuite), 8)), Succeeds());
   EXPECT_GT(server.Metrics().Sum("isokex_queue_operations"), 0);
@@ -81,9 +105,12 @@ TEST_F(CallersTest, IdleConnectionsMakeRoomForAnotherCaller) {
   const ServerProcess server(Flags(kTwoCallers, {"--max_connections=4"}));
   std::deque<Client> hoard;
   for (int i = 0; i < 4; ++i)
-    ASSERT_THAT(hoard.emplace_back(server.address(), As("a.test")).Run(Generate(kSuite)), Succeeds());
+    ASSERT_THAT(hoard.emplace_back(server.address(), As("a.test"))
+                    .Run(Generate(kSuite)),
+                Succeeds());
   EXPECT_EQ(Client(server.address(), As("a.test")).Health(), "UNAVAILABLE");
-  EXPECT_THAT(Client(server.address(), As("b.test")).Run(Generate(kSuite)), Succeeds());
+  EXPECT_THAT(Client(server.address(), As("b.test")).Run(Generate(kSuite)),
+              Succeeds());
 }
 
 }  // namespace

@@ -36,7 +36,9 @@ class Examples(unittest.TestCase):
         def run(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
             return subprocess.run([*example, *arguments], capture_output=True, text=True)
 
-        replicas = [self.enterContext(run_server(ISOKEXD)) for _ in range(2)]
+        keyring = f"--keyring={self.folder}/keyring"
+        subprocess.run([ISOKEX, "keyring", "add", self.folder / "keyring"], check=True)
+        replicas = [self.enterContext(run_server(ISOKEXD, keyring)) for _ in range(2)]
         overloaded = OverloadedReplica()
         mock = grpc.server(ThreadPoolExecutor(1), [overloaded])
         port = mock.add_insecure_port("127.0.0.1:0")
@@ -56,12 +58,17 @@ class Examples(unittest.TestCase):
                 break
         else:
             self.fail(f"no run succeeded after a refusal, on both replicas: {done.stderr}")
-        self.assertEqual(done.stdout, "both sides hold the same 32-byte secret\n")
+        agreed = "both sides hold the same 32-byte secret\n"
+        self.assertEqual(done.stdout, f"X-Wing: {agreed}CTIDH: {agreed}")
 
         certificate, key = self_signed(pinned("libraries", "openssl"), self.folder, "localhost")
         tls = [f"--tls_cert={certificate}", f"--tls_key={key}"]
-        with run_server(ISOKEXD, *tls) as server:
-            self.assertEqual(run(server.address, certificate).stdout, done.stdout)
+        client = self_signed(pinned("libraries", "openssl"), self.folder, "client")
+        with run_server(
+            ISOKEXD, *tls, f"--tls_client_ca={client[0]}", keyring, "--require_sealed_keys"
+        ) as server:
+            self.assertEqual(run(server.address, certificate, *client).stdout, done.stdout)
+            self.assertEqual(run(server.address, certificate).returncode, 1)
         with run_server(ISOKEXD, "--suites=sidh-p434") as server:
             failed = run(server.address)
             self.assertEqual(failed.returncode, 1)

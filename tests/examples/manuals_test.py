@@ -18,6 +18,7 @@ ELSEWHERE = {
     "docs/cli.md": "//tests/cli:cli_test runs it",
     "docs/deployment.md": "tests/deploy runs it, as far as that needs no Docker engine",
     "docs/load-testing.md": "it repeats the README",
+    "docs/migration.md": "//tests/cli:lines_test runs it",
     "docs/performance.md": "it is a benchmark",
 }
 
@@ -40,16 +41,19 @@ class Manuals(unittest.TestCase):
         )
 
     def test_the_first_exchange_and_the_callers(self) -> None:
-        start, exchange, _ = blocks("README.md")
-        serve, test = (line.partition("#")[0].strip() for line in start.splitlines())
+        start, *first_steps, _ = blocks("README.md")
+        keyring, serve, test = (line.partition("#")[0].strip() for line in start.splitlines())
         self.assertIn(f"step tests {test}\n", (ROOT / ".ci/run").read_text())
         # Built first, so that the server's start is all that is waited for.
-        run_script(serve.replace(" run ", " build "), self.clone)
+        run_script(f"{keyring}; ./bazelw build //service:isokexd", self.clone)
         variables = [f"{name}={value}" for name, value in users_variables().items()]
-        with Process(["env", "-iC", self.clone, *variables, *serve.split()]) as process:
+        with Process(
+            ["env", "-iC", self.clone, *variables, "bash", "-c", f"exec {serve}"]
+        ) as process:
             self.assertEqual(Server(process).address, "127.0.0.1:50051")
-            printed = run_script(exchange, self.clone)
-            self.assertRegex(printed, r'^Bob:   ("[A-Za-z0-9+/]{43}=")\nAlice: \1\n$')
+            printed = run_script("".join(first_steps), self.clone)
+            secret = "(shared_secret: [0-9a-f]{64}\n)"
+            self.assertRegex(printed, f"^attack at dawn\n{secret}\\1{secret}\\2$")
             rows = re.findall(r"(?m)^\| \[.*\) \| `(.*)` \|$", (ROOT / "docs/api.md").read_text())
             self.assertEqual(len(rows), 3)
             for row in rows:
@@ -59,7 +63,7 @@ class Manuals(unittest.TestCase):
     def test_install_deploy_and_size(self) -> None:
         # The default load is more than a slow machine can serve.
         light = "--ignore-timing --rate 2 --max-rate 8 --seconds 2 --suites x-wing"
-        script = blocks("README.md")[2].replace("run.sh ramp", f"run.sh ramp {light}")
+        script = blocks("README.md")[-1].replace("run.sh ramp", f"run.sh ramp {light}")
         pinned("k6", "k6")  # Installers' settings are in the real home.
         pinned("packaging", "patchelf")
         self.assertIn("secrets_agree: true", run_script(script, self.clone, HOME=str(self.folder)))

@@ -7,7 +7,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
-#include "cli/key_file.h"
+#include "cli/key_files/bare_key.h"
+#include "cli/key_files/der.h"
+#include "cli/key_files/key_file.h"
+#include "cli/key_files/pem.h"
 #include "core/suite.h"
 #include "tests/fuzz/fuzzing.h"
 
@@ -27,16 +30,28 @@ void Fuzz(FuzzedDataProvider input) {
   const std::string base64 = absl::Base64Escape(key);
   for (const std::string& text :
        {absl::BytesToHexString(key), base64 + "\r\n"}) {
-    const auto exact = cli::DecodeKeyFile(AsBytes(text), expected);
+    const auto exact = cli::DecodeBareKey(AsBytes(text), expected);
     // Base64 that could be truncated hex may be refused, but never misread.
     Require(exact.ok() ? AsString(*exact) == key
                        : text.ends_with('\n') && LooksLikeHex(base64));
     const auto edited =
-        cli::DecodeKeyFile(Edited(AsBytes(text), input), expected);
+        cli::DecodeBareKey(Edited(AsBytes(text), input), expected);
     Require(!edited.ok() || edited->size() == size);
   }
+  for (const Suite suite : {Suite::kXWing, Suite::kX25519}) {
+    const cli::NamedKey named = {suite, cli::KeyHalf::kPrivate,
+                                 SecretBytes(32, 7)};
+    for (const SecretBytes& container :
+         {*cli::WritePem(named), *cli::WriteDer(named)}) {
+      const auto file = cli::KeyFile::Parse(Edited(container, input));
+      if (!file.ok()) continue;
+      const auto inside =
+          file->Key(*FindSuite(suite), named.half, cli::OfLengths({32}));
+      Require(!inside.ok() || inside->size() == 32);
+    }
+  }
   const auto anything =
-      cli::DecodeKeyFile(input.ConsumeRemainingBytes<uint8_t>(), expected);
+      cli::DecodeBareKey(input.ConsumeRemainingBytes<uint8_t>(), expected);
   Require(!anything.ok() || anything->size() == size);
 }
 

@@ -33,14 +33,13 @@ const Sample& SampleOf(const SuiteInfo& info, Role role, Encoding encoding) {
     NistDrbg random{Bytes(NistDrbg::kSeedBytes)};
     sample.keys = engine.Run(
         {Operation::kGenerateKeyPair, info.suite, role, encoding}, random);
-    sample.other = engine.Run(
-        info.kind == Kind::kKem
-            ? Request{.operation = Operation::kEncapsulate,
-                      .suite = info.suite,
-                      .public_key = sample.keys.public_key}
-            : Request{.suite = info.suite,
-                      .role = OtherRole(role)},
-        random);
+    sample.other =
+        engine.Run(info.kind == Kind::kKem
+                       ? Request{.operation = Operation::kEncapsulate,
+                                 .suite = info.suite,
+                                 .public_key = sample.keys.public_key}
+                       : Request{.suite = info.suite, .role = OtherRole(role)},
+                   random);
   }
   return sample;
 }
@@ -138,12 +137,20 @@ void FuzzStaticKeys(const SuiteInfo& info, FuzzedDataProvider& input) {
   const Sample& sample = SampleOf(info, {}, {});
   const Bytes peer = Edited(sample.other.public_key, input);
   const Bytes own = Edited(sample.keys.private_key, input);
-  const Response verdict = Ask({.operation = Operation::kValidatePublicKey, .suite = info.suite, .public_key = peer});
-  if (info.suite == Suite::kCtidh511) Require(verdict.status.ok() == (peer == sample.other.public_key));
+  const Response verdict = Ask({.operation = Operation::kValidatePublicKey,
+                                .suite = info.suite,
+                                .public_key = peer});
+  if (info.suite == Suite::kCtidh511)
+    Require(verdict.status.ok() == (peer == sample.other.public_key));
   // An action takes as long as hundreds of other inputs.
-  if (info.suite != Suite::kX25519 && input.ConsumeIntegral<uint8_t>() % 16 != 1) return;
-  const Request request = {.operation = Operation::kComputeSharedSecret, .suite = info.suite,
-                           .skip_validation = input.ConsumeBool(), .private_key = own, .public_key = peer};
+  if (info.suite != Suite::kX25519 &&
+      input.ConsumeIntegral<uint8_t>() % 16 != 1)
+    return;
+  const Request request = {.operation = Operation::kComputeSharedSecret,
+                           .suite = info.suite,
+                           .skip_validation = input.ConsumeBool(),
+                           .private_key = own,
+                           .public_key = peer};
   const Response agreed = Ask(request);
   if (!agreed.status.ok()) return;
   Require(verdict.status.ok() || request.skip_validation);
@@ -155,7 +162,8 @@ void Fuzz(FuzzedDataProvider input) {
   const SuiteInfo& info = *FindSuite(input.PickValueInArray(
       {Suite::kSidhP434, Suite::kSidhP434Compressed, Suite::kSikeP434,
        Suite::kSikeP434Compressed, Suite::kSidhP610, Suite::kBigMontP751Of2016,
-       Suite::kXWing, Suite::kX25519, Suite::kCtidh511, Suite::kCtidh512X25519}));
+       Suite::kXWing, Suite::kX25519, Suite::kCtidh511,
+       Suite::kCtidh512X25519}));
   if (info.kind == Kind::kNonInteractive) return FuzzStaticKeys(info, input);
   info.kind == Kind::kKem ? FuzzKem(info, input) : FuzzExchange(info, input);
 }

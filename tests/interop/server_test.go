@@ -50,6 +50,10 @@ type message struct {
 	PeerPublicKey []byte      `json:"peerPublicKey,omitempty"`
 	Ciphertext    []byte      `json:"ciphertext,omitempty"`
 	SharedSecret  []byte      `json:"sharedSecret,omitempty"`
+	Plaintext     []byte      `json:"plaintext,omitempty"`
+	Info          []byte      `json:"info,omitempty"`
+	Aad           []byte      `json:"aad,omitempty"`
+	Aead          string      `json:"aead,omitempty"`
 }
 
 func must(t *testing.T, err error) {

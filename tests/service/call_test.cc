@@ -95,11 +95,10 @@ class CallTest : public ::testing::Test {
   void StartWorkers(int count) {
     SetKeyring("a");
     std::vector<std::unique_ptr<Computer>> computers(count);
-    for (auto& computer : computers)
-      computer = *CreateComputer();
+    for (auto& computer : computers) computer = *CreateComputer();
     scheduler_ = *Scheduler::Start(std::move(computers), std::chrono::hours(1));
-    services_.emplace(
-        CallServices{policy_, handler_, *scheduler_, memory_, metrics_, log_throttles_, audit_.get()});
+    services_.emplace(CallServices{policy_, handler_, *scheduler_, memory_,
+                                   metrics_, log_throttles_, audit_.get()});
     metrics_port_ = *metrics_.Serve("127.0.0.1:0", [this](Scrape& scrape) {
       scrape.Counter("dropped", "", scheduler_->stats().dropped);
     });

@@ -60,7 +60,7 @@ class HandlerTest : public ::testing::Test {
   absl::Status StatusAfter(absl::Duration wait,
                            const v1::PrivateKey& key) const {
     return handler_
-        .Prepare(Derive(kSuite, kNoRole, key), "", absl::Now() + wait)
+        .Prepare(Derive(kSuite, kNoRole, key), {}, absl::Now() + wait)
         .response.status;
   }
   v1::PrivateKey Resealed(const v1::PrivateKey& key, uint32_t ttl_seconds) {

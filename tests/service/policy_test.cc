@@ -15,11 +15,13 @@ using ::testing::ElementsAre;
 // With a first caller that is sound.
 absl::StatusOr<CallerPolicy> WithSecondCaller(std::string_view fields) {
   return ParsePolicyFile(absl::StrCat(
-      R"({"callers": [{"name": "a", "certificates": ["a.test"], "former_names": ["old"]}, {)", fields, "}]}"));
+      R"({"callers": [{"name": "a", "certificates": ["a.test"], "former_names": ["old"]}, {)",
+      fields, "}]}"));
 }
 
 TEST(PolicyTest, ReadsEveryFieldInAnySpelling) {
-  const auto policy = WithSecondCaller(R"("name": "b", "certificates": ["B.test", "spiffe://test/b"],
+  const auto policy = WithSecondCaller(
+      R"("name": "b", "certificates": ["B.test", "spiffe://test/b"],
       "formerNames": [""], "operations": ["generate-key-pair", "Decapsulate"], "suites": ["x-wing"], "weight": 2)");
   ASSERT_THAT(policy, Succeeds());
   const Caller& caller = *policy->callers()[1];
@@ -33,24 +35,36 @@ TEST(PolicyTest, ReadsEveryFieldInAnySpelling) {
 
   using Names = std::vector<std::string_view>;
   EXPECT_EQ(policy->Match(Names{"b.TEST"}, {})->name, "b");
-  EXPECT_EQ(policy->Match(Names{"b.test", "a.test"}, Names{"spiffe://test/b"})->name, "a");
-  EXPECT_EQ(policy->Match(Names{"spiffe://test/b"}, Names{"spiffe://test/B"}), nullptr);
+  EXPECT_EQ(
+      policy->Match(Names{"b.test", "a.test"}, Names{"spiffe://test/b"})->name,
+      "a");
+  EXPECT_EQ(policy->Match(Names{"spiffe://test/b"}, Names{"spiffe://test/B"}),
+            nullptr);
 }
 
 TEST(PolicyTest, AnErrorNamesItsPlace) {
-  constexpr std::string_view kB = R"("name": "b", "certificates": ["b.test"], )";
-  for (const auto& [fields, place] : std::vector<std::pair<std::string, std::string>>{
+  constexpr std::string_view kB =
+      R"("name": "b", "certificates": ["b.test"], )";
+  for (const auto& [fields, place] :
+       std::vector<std::pair<std::string, std::string>>{
            {absl::StrCat(kB, R"("operation": ["Decrypt"])"), "operation"},
-           {absl::StrCat(kB, R"("operations": ["Decrypt", "Decrpyt"])"), "callers[1].operations[1]"},
-           {absl::StrCat(kB, R"("suites": ["y-wing"])"), "callers[1].suites[0]"},
+           {absl::StrCat(kB, R"("operations": ["Decrypt", "Decrpyt"])"),
+            "callers[1].operations[1]"},
+           {absl::StrCat(kB, R"("suites": ["y-wing"])"),
+            "callers[1].suites[0]"},
            {absl::StrCat(kB, R"("suites": [])"), "callers[1].suites: is empty"},
-           {absl::StrCat(kB, R"("operations": null)"), "callers[1].operations: is null"},
-           {absl::StrCat(kB, R"("suites": ["x-wing"], "suites": ["x25519"])"), "suites"},
+           {absl::StrCat(kB, R"("operations": null)"),
+            "callers[1].operations: is null"},
+           {absl::StrCat(kB, R"("suites": ["x-wing"], "suites": ["x25519"])"),
+            "suites"},
            {absl::StrCat(kB, R"("weight": 0)"), "callers[1].weight"},
-           {absl::StrCat(kB, R"("former_names": ["a"])"), "callers[1].former_names[0]: 'a' is already"},
-           {absl::StrCat(kB, R"("former_names": ["old"])"), "callers[1].former_names[0]: 'old' is already"},
+           {absl::StrCat(kB, R"("former_names": ["a"])"),
+            "callers[1].former_names[0]: 'a' is already"},
+           {absl::StrCat(kB, R"("former_names": ["old"])"),
+            "callers[1].former_names[0]: 'old' is already"},
            {R"("name": "old", "certificates": ["b.test"])", "callers[1].name"},
-           {R"("name": "b", "certificates": ["A.test"])", "callers[1].certificates[0]"},
+           {R"("name": "b", "certificates": ["A.test"])",
+            "callers[1].certificates[0]"},
            {R"("name": "b", "certificates": ["*.test"])", "wildcards"},
            {R"("name": "b")", "callers[1].certificates"}}) {
     EXPECT_THAT(WithSecondCaller(fields), FailsSaying(place)) << fields;
@@ -59,8 +73,11 @@ TEST(PolicyTest, AnErrorNamesItsPlace) {
 }
 
 TEST(PolicyTest, AFileMayComeFromWindows) {
-  EXPECT_THAT(ParsePolicyFile("\xEF\xBB\xBF{\"callers\":\r\n[{\"name\": \"a\", \"certificates\": [\"a\"]}]}\r\n"), Succeeds());
-  EXPECT_THAT(ParsePolicyFile(std::string("\xFF\xFE{\0}\0", 6)), FailsSaying("UTF-16"));
+  EXPECT_THAT(ParsePolicyFile("\xEF\xBB\xBF{\"callers\":\r\n[{\"name\": \"a\", "
+                              "\"certificates\": [\"a\"]}]}\r\n"),
+              Succeeds());
+  EXPECT_THAT(ParsePolicyFile(std::string("\xFF\xFE{\0}\0", 6)),
+              FailsSaying("UTF-16"));
 }
 
 }  // namespace

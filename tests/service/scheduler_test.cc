@@ -86,10 +86,12 @@ class FakeComputer : public Computer {
     return lanes_;
   }
   Clock::time_point Now() const override {
-    return gate_.counts_passes ? Clock::time_point(passes_ * 1ms) : Clock::now();
+    return gate_.counts_passes ? Clock::time_point(passes_ * 1ms)
+                               : Clock::now();
   }
 
-  RunStats RunGroup(std::span<const Executor::Item> group, Pacer* pacer) override {
+  RunStats RunGroup(std::span<const Executor::Item> group,
+                    Pacer* pacer) override {
     Ids ids;
     for (const auto& [request, response] : group) {
       EXPECT_EQ(request->lane_group(), group[0].request->lane_group());
@@ -340,8 +342,11 @@ class SharesTest : public SchedulerTest {
  protected:
   SharesTest() { gate_.counts_passes = true; }
 
-  TestJob& Make(Share share, const Ids& ids, TaskLength length = TaskLength::kShort) {
-    TestJob& job = jobs_.emplace_back(CallClass::kBatch, ids, length == TaskLength::kLong ? Role::kBob : Role::kAlice);
+  TestJob& Make(Share share, const Ids& ids,
+                TaskLength length = TaskLength::kShort) {
+    TestJob& job = jobs_.emplace_back(
+        CallClass::kBatch, ids,
+        length == TaskLength::kLong ? Role::kBob : Role::kAlice);
     job.share = share;
     for (Task& task : job.tasks) task.length = length;
     return job;
@@ -353,7 +358,10 @@ TEST_F(SharesTest, CallersGetTheWorkerByTheirWeights) {
   Submit(Make({1, 1}, Range(100, 50)));
   Submit(Make({2, 3}, Range(200, 50)));
   const std::vector<Ids> passes = Finish();
-  EXPECT_EQ(std::ranges::count_if(std::span(passes).first(40), [](const Ids& pass) { return pass[0] < 200; }), 10);
+  EXPECT_EQ(
+      std::ranges::count_if(std::span(passes).first(40),
+                            [](const Ids& pass) { return pass[0] < 200; }),
+      10);
 }
 
 TEST_F(SharesTest, LanesFillAcrossCallers) {

@@ -106,7 +106,8 @@ TEST_P(WorkerStackTest, HoldsNoWordOfThePrivateKey) {
 INSTANTIATE_TEST_SUITE_P(, WorkerStackTest,
                          testing::Values(Suite::kSidhP434Compressed,
                                          Suite::kBigMontP751Of2016,
-                                         Suite::kSikeP610, Suite::kXWing, Suite::kCtidh511));
+                                         Suite::kSikeP610, Suite::kXWing,
+                                         Suite::kCtidh511));
 
 }  // namespace
 }  // namespace isokex::test

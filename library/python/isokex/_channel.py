@@ -43,7 +43,9 @@ def is_on_this_machine(address: str) -> bool:
     return address.startswith("unix:") or all(map(is_loopback, hosts.split(",")))
 
 
-def tls_credentials(ca: FilePath | None, cert: FilePath | None, key: FilePath | None) -> grpc.ChannelCredentials:
+def tls_credentials(
+    ca: FilePath | None, cert: FilePath | None, key: FilePath | None
+) -> grpc.ChannelCredentials:
     """Checks the files first, since gRPC would only wait for its deadline."""
     if (cert is None) != (key is None):
         raise ValueError("tls_cert and tls_key go together")
@@ -62,11 +64,15 @@ def tls_credentials(ca: FilePath | None, cert: FilePath | None, key: FilePath | 
         if cert is not None:
             checker.load_cert_chain(cert, key, refuse_password)
     except ssl.SSLError as error:
-        raise ValueError(f"tls_cert and tls_key are no certificate in PEM and its key: {error}") from None
+        raise ValueError(
+            f"tls_cert and tls_key are no certificate in PEM and its key: {error}"
+        ) from None
     return grpc.ssl_channel_credentials(*contents)
 
 
-def open_channel(address: str, credentials: grpc.ChannelCredentials | None, server_name: str | None) -> grpc.Channel:
+def open_channel(
+    address: str, credentials: grpc.ChannelCredentials | None, server_name: str | None
+) -> grpc.Channel:
     options = [
         ("grpc.service_config", json.dumps(SERVICE_CONFIG)),
         # gRPC retries only a call that fits here with its headers.

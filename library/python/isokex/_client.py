@@ -19,7 +19,9 @@ AnyOperation = Operation[Any] | Mapping[str, Mapping[str, Any]]
 BATCH_OPERATIONS = 1024
 
 
-def _method(kind: Callable[Fields, Operation[Result]]) -> Callable[Concatenate[Client, Fields], Result]:
+def _method(
+    kind: Callable[Fields, Operation[Result]],
+) -> Callable[Concatenate[Client, Fields], Result]:
     def method(self: Client, /, *args: Fields.args, **kwargs: Fields.kwargs) -> Result:
         return self.run(kind(*args, **kwargs))
 
@@ -58,7 +60,11 @@ class Client(abc.ABC):
         rest = map(as_operation, operations)
         while part := list(itertools.islice(rest, BATCH_OPERATIONS)):
             prepared = [self._try_to_prepare(operation) for operation in part]
-            sound = [pair for pair in zip(part, prepared, strict=True) if not isinstance(pair[1], IsokexError)]
+            sound = [
+                pair
+                for pair in zip(part, prepared, strict=True)
+                if not isinstance(pair[1], IsokexError)
+            ]
             answers = self._answer(sound)
             for request in prepared:
                 yield request if isinstance(request, IsokexError) else next(answers)

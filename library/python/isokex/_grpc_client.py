@@ -12,12 +12,22 @@ from ._channel import MESSAGE_BYTES, SERVICE
 from ._client import Client
 from ._local import suite_number
 from ._native import FOLDER
-from ._operations import ENUMS, OPERATIONS, Operation, Result, checked_bytes, checked_count, enum_number
+from ._operations import (
+    ENUMS,
+    OPERATIONS,
+    Operation,
+    Result,
+    checked_bytes,
+    checked_count,
+    enum_number,
+)
 from ._results import CODE_NAMES, IsokexError, KeySizes, SealedKey, SuiteInfo, Verdict
 
 # A pool of our own, so that the caller may have generated code for another release.
 _POOL = descriptor_pool.DescriptorPool()
-for _file in descriptor_pb2.FileDescriptorSet.FromString((FOLDER / "contract.binpb").read_bytes()).file:
+for _file in descriptor_pb2.FileDescriptorSet.FromString(
+    (FOLDER / "contract.binpb").read_bytes()
+).file:
     _POOL.Add(_file)
 
 # Half the limit leaves room for results that are longer than their requests.
@@ -38,7 +48,9 @@ def _result_of(operation: Operation[Any], response: Any) -> Any:
     if operation.result is Verdict:
         reason = "" if response.valid else _enum_name("Reason", response.reason)
         return Verdict(response.j_invariant, response.valid, reason, response.detail)
-    values = {each.name: getattr(response, each.name) for each in dataclasses.fields(operation.result)}
+    values = {
+        each.name: getattr(response, each.name) for each in dataclasses.fields(operation.result)
+    }
     if (key := values.get("private_key")) is not None:
         values["private_key"] = SealedKey(key.sealed) if key.HasField("sealed") else key.raw
     return operation.result(**values)
@@ -49,7 +61,9 @@ def _outcome_of(operation: Operation[Any], result: Any) -> Any:
         return _result_of(operation, getattr(result, operation.name))
     failure = result.failure
     code = CODE_NAMES[failure.code]
-    return IsokexError(_enum_name("Reason", failure.reason) if failure.reason else code, failure.message, code)
+    return IsokexError(
+        _enum_name("Reason", failure.reason) if failure.reason else code, failure.message, code
+    )
 
 
 class GrpcClient(Client):
@@ -60,7 +74,10 @@ class GrpcClient(Client):
         self._channel.close()
 
     def list_suites(self) -> list[SuiteInfo]:
-        return [_describe(info) for info in self._call("ListSuites", _message("ListSuitesRequest")()).suites]
+        return [
+            _describe(info)
+            for info in self._call("ListSuites", _message("ListSuitesRequest")()).suites
+        ]
 
     def run(self, operation: Operation[Result]) -> Result:
         request = getattr(self._prepare(operation), operation.name)
@@ -68,7 +85,11 @@ class GrpcClient(Client):
         return cast("Result", _result_of(operation, response))
 
     def _call(self, rpc: str, request: Any) -> Any:
-        method = self._channel.unary_unary(f"/{SERVICE}/{rpc}", type(request).SerializeToString, _message(f"{rpc}Response").FromString)
+        method = self._channel.unary_unary(
+            f"/{SERVICE}/{rpc}",
+            type(request).SerializeToString,
+            _message(f"{rpc}Response").FromString,
+        )
         try:
             return method(request, timeout=self._timeout)
         except grpc.RpcError as error:
@@ -84,15 +105,25 @@ class GrpcClient(Client):
             elif name in ENUMS:
                 fields[name] = enum_number(name, value)
             elif name == "private_key":
-                fields[name] = {"sealed" if isinstance(value, SealedKey) else "raw": checked_bytes(name, value)}
+                fields[name] = {
+                    "sealed" if isinstance(value, SealedKey) else "raw": checked_bytes(name, value)
+                }
             elif name == "derive":
                 if value is not None:
                     length = checked_count("derive.length", value.length)
-                    fields[name] = {"length": length, "salt": checked_bytes("salt", value.salt), "info": checked_bytes("info", value.info)}
+                    fields[name] = {
+                        "length": length,
+                        "salt": checked_bytes("salt", value.salt),
+                        "info": checked_bytes("info", value.info),
+                    }
             elif name == "ttl_seconds":
                 fields[name] = checked_count(name, value)
             else:
-                fields[name] = bool(value) if name in ("seal", "skip_validation") else checked_bytes(name, value)
+                fields[name] = (
+                    bool(value)
+                    if name in ("seal", "skip_validation")
+                    else checked_bytes(name, value)
+                )
         request = _message("Operation")(**{operation.name: fields})
         if request.ByteSize() > BATCH_BYTES:
             raise IsokexError("BAD_FIELD", "the operation is far longer than any valid one")
@@ -135,7 +166,10 @@ def _describe(info: Any) -> SuiteInfo:
         kind=_enum_name("Kind", info.kind).lower(),
         security=_enum_name("Security", info.security).lower(),
         security_note=info.security_note,
-        key_sizes=tuple(KeySizes(roles[each.role], *(getattr(each, name) for name in sizes)) for each in info.key_sizes),
+        key_sizes=tuple(
+            KeySizes(roles[each.role], *(getattr(each, name) for name in sizes))
+            for each in info.key_sizes
+        ),
         shared_secret_bytes=info.shared_secret_bytes,
         ciphertext_bytes=info.ciphertext_bytes,
         operations=tuple(sorted(info.operations)),

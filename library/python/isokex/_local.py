@@ -12,14 +12,27 @@ from typing import Any, cast
 from . import _native as native
 from ._client import Client
 from ._native import FLAGS, library
-from ._operations import ENUMS, OPERATIONS, Operation, Result, checked_bytes, checked_count, enum_number
+from ._operations import (
+    ENUMS,
+    OPERATIONS,
+    Operation,
+    Result,
+    checked_bytes,
+    checked_count,
+    enum_number,
+)
 from ._results import CODE_NAMES, IsokexError, KeySizes, SealedKey, SuiteInfo, Verdict
 
 # The reasons that mean an invalid key, up to this number.
 LAST_KEY_FAULT = 9
 
 
-def local(*, keyring: str | os.PathLike[str] | None = None, caller: str | None = None, backend: str | None = None) -> Client:
+def local(
+    *,
+    keyring: str | os.PathLike[str] | None = None,
+    caller: str | None = None,
+    backend: str | None = None,
+) -> Client:
     """Computes on the calling thread, without holding the GIL.
 
     With a `keyring` file it seals and opens private keys, which are bound to `caller`.
@@ -51,7 +64,11 @@ def _error_of(response: native.Response) -> IsokexError:
 
 @functools.cache
 def _fields_of(result: type[Any]) -> list[tuple[str, str]]:
-    return [(each.name, f"{each.name}_size") for each in dataclasses.fields(result) if each.type is bytes]
+    return [
+        (each.name, f"{each.name}_size")
+        for each in dataclasses.fields(result)
+        if each.type is bytes
+    ]
 
 
 def _take_result(operation: Operation[Any], response: native.Response) -> Any:
@@ -62,7 +79,10 @@ def _take_result(operation: Operation[Any], response: native.Response) -> Any:
             if operation.result is Verdict and 0 < response.reason <= LAST_KEY_FAULT:
                 return Verdict(valid=False, reason=error.reason, detail=error.message)
             return error
-        values = [ctypes.string_at(getattr(response, name), getattr(response, size)) for name, size in _fields_of(operation.result)]
+        values = [
+            ctypes.string_at(getattr(response, name), getattr(response, size))
+            for name, size in _fields_of(operation.result)
+        ]
         if operation.name == "seal_private_key" or getattr(operation, "seal", False):
             values[0] = SealedKey(values[0])
         return operation.result(*values)
@@ -132,7 +152,9 @@ class _LocalClient(Client):
         responses = (native.Response * count)()
         library.isokex_run_batch(self._open_engine(), array, responses, count)
         # All at once, so that each is freed even if the caller stops early.
-        return iter([_take_result(operation, responses[i]) for i, (operation, _) in enumerate(requests)])
+        return iter(
+            [_take_result(operation, responses[i]) for i, (operation, _) in enumerate(requests)]
+        )
 
 
 def _set_bytes(request: native.Request, name: str, value: object) -> None:
@@ -148,8 +170,14 @@ def _describe(info: native.SuiteInfo) -> SuiteInfo:
         kind=native.KINDS[info.kind - 1],
         security=native.SECURITIES[info.security - 1],
         security_note=info.security_note.decode(),
-        key_sizes=tuple(KeySizes(roles[role], *sizes) for role, *sizes in info.key_sizes[: info.key_sizes_count]),
+        key_sizes=tuple(
+            KeySizes(roles[role], *sizes) for role, *sizes in info.key_sizes[: info.key_sizes_count]
+        ),
         shared_secret_bytes=info.shared_secret_bytes,
         ciphertext_bytes=info.ciphertext_bytes,
-        operations=tuple(sorted(kind.__name__ for kind in OPERATIONS.values() if info.operations >> kind.number & 1)),
+        operations=tuple(
+            sorted(
+                kind.__name__ for kind in OPERATIONS.values() if info.operations >> kind.number & 1
+            )
+        ),
     )

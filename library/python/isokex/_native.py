@@ -12,14 +12,18 @@ SECURITIES = ("broken", "classical_only", "post_quantum")
 
 def _byte_strings(pointer: type[c_char_p | c_void_p], names: str) -> list[tuple[str, type]]:
     """Flat, since each nested struct would cost a call about a microsecond."""
-    return [part for name in names.split() for part in [(name, pointer), (f"{name}_size", c_size_t)]]
+    return [
+        part for name in names.split() for part in [(name, pointer), (f"{name}_size", c_size_t)]
+    ]
 
 
 class Request(Structure):
     _fields_ = (
         *[(name, c_int32) for name in ["operation", "suite", "role", "encoding", "aead"]],
         *[(name, c_uint32) for name in ["flags", "ttl_seconds", "derive_length"]],
-        *_byte_strings(c_char_p, "private_key public_key ciphertext plaintext info aad derive_salt derive_info"),
+        *_byte_strings(
+            c_char_p, "private_key public_key ciphertext plaintext info aad derive_salt derive_info"
+        ),
     )
 
 
@@ -28,7 +32,9 @@ class Response(Structure):
         ("code", c_int32),
         ("reason", c_int32),
         ("message", c_char_p),
-        *_byte_strings(c_void_p, "private_key public_key ciphertext shared_secret j_invariant plaintext"),
+        *_byte_strings(
+            c_void_p, "private_key public_key ciphertext shared_secret j_invariant plaintext"
+        ),
         ("owner", c_void_p),
     )
 
@@ -42,7 +48,10 @@ class SuiteInfo(Structure):
         ("name", c_char_p),
         ("security_note", c_char_p),
         *[(name, c_int32) for name in ["suite", "kind", "security"]],
-        *[(name, c_uint32) for name in ["operations", "shared_secret_bytes", "ciphertext_bytes", "key_sizes_count"]],
+        *[
+            (name, c_uint32)
+            for name in ["operations", "shared_secret_bytes", "ciphertext_bytes", "key_sizes_count"]
+        ],
         ("key_sizes", c_uint32 * 5 * 2),
     )
 

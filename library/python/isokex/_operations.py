@@ -152,7 +152,9 @@ class Decrypt(Operation[results.Plaintext]):
     aead: str | None = None
 
 
-OPERATIONS: dict[str, type[Operation[Any]]] = {kind.name: kind for kind in Operation.__subclasses__()}
+OPERATIONS: dict[str, type[Operation[Any]]] = {
+    kind.name: kind for kind in Operation.__subclasses__()
+}
 
 
 def as_operation(given: Operation[Any] | Mapping[str, Mapping[str, Any]]) -> Operation[Any]:

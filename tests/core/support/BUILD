@@ -25,7 +25,10 @@ cc_library(
     name = "emulated_instructions",
     srcs = ["emulated_instructions.cc"],
     hdrs = ["emulated_instructions.h"],
-    deps = ["//core/field/packed", "//core/field/tiled"],
+    deps = [
+        "//core/field/packed",
+        "//core/field/tiled",
+    ],
 )
 
 # p610 stands in for the longer primes, since its e2 is odd.
@@ -37,8 +40,8 @@ EMULATED_PRIMES = [
 [
     emulated_kernels(
         name = prime + "_emulated",
-        library = "//core/sidh/primes:" + prime,
         also = ["PACKED"],
+        library = "//core/sidh/primes:" + prime,
         prime = "sidh::" + prime.upper(),
     )
     for prime in EMULATED_PRIMES
@@ -46,7 +49,10 @@ EMULATED_PRIMES = [
 
 emulated_kernels(
     name = "csidh_p511_emulated",
-    also = ["PACKED", "TILED"],
+    also = [
+        "PACKED",
+        "TILED",
+    ],
     copts = ["-O1"],
     library = "//core/ctidh/primes:csidh_p511",
     prime = "ctidh::P511",
@@ -55,7 +61,10 @@ emulated_kernels(
 cc_library(
     name = "test_backends",
     hdrs = ["three_lanes.h"],
-    deps = [prime + "_emulated" for prime in EMULATED_PRIMES] + [":csidh_p511_emulated", "//core/field/portable"],
+    deps = [prime + "_emulated" for prime in EMULATED_PRIMES] + [
+        ":csidh_p511_emulated",
+        "//core/field/portable",
+    ],
 )
 
 # Each with its prime and its back end.

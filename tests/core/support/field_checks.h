@@ -21,10 +21,10 @@
 #include "core/field/legendre.h"
 #include "core/field/portable/portable.h"
 #include "core/field/prime.h"
+#include "core/field/product_sum.h"
 #include "core/field/roots.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
-#include "core/field/product_sum.h"
 #include "tests/core/support/emulated_instructions.h"
 
 namespace isokex {
@@ -112,7 +112,8 @@ class FieldTest : public testing::Test {
   }
   static Number Limit(int bound) {
     if constexpr (kIsPacked) {
-      if (B::kFolds || bound > kReduced) return MulWords(kP, B::kSlack * bound - B::kSlack / 2);
+      if (B::kFolds || bound > kReduced)
+        return MulWords(kP, B::kSlack * bound - B::kSlack / 2);
     }
     return MulWords(kP, kAlwaysReduces ? 1 : bound);
   }
@@ -160,7 +161,8 @@ class FieldTest : public testing::Test {
     return out;
   }
 
-  // Nearly the same number, with limbs as large as a partial carry can leave them.
+  // Nearly the same number, with limbs as large as a partial carry can leave
+  // them.
   typename B::Stored Loosened(typename B::Stored a) {
     if constexpr (kIsPacked) {
       constexpr uint64_t kUnit = uint64_t{1} << B::kLimbBits;
@@ -250,12 +252,14 @@ class FieldTest : public testing::Test {
       std::array<Fp<B, 4>, kMaxProductTerms> a, b;
       const int terms = 1 + round * 5 % kMaxProductTerms;
       ProductSum<B> sum;
-      for (int k = 0; k < terms; ++k) sum.Add(a[k] = Draw<4>(), b[k] = Draw<4>());
+      for (int k = 0; k < terms; ++k)
+        sum.Add(a[k] = Draw<4>(), b[k] = Draw<4>());
       const Fp<B> total = sum.Total();
       for (int i = 0; i < B::kLanes; ++i) {
         Number expected{};
         for (int k = 0; k < terms; ++k)
-          expected = oracle_.Add(expected, oracle_.Mul(Value(a[k], i), Value(b[k], i)));
+          expected = oracle_.Add(expected,
+                                 oracle_.Mul(Value(a[k], i), Value(b[k], i)));
         ASSERT_EQ(Value(total, i), expected);
       }
     }
@@ -264,7 +268,8 @@ class FieldTest : public testing::Test {
   void CheckInverses(int rounds) {
     for (int round = 0; round < rounds; ++round) {
       PerLane<B, IntegerOf<B>> words;
-      for (auto& word : words) word = Resize<P::kWords>(oracle_.Add(Edgy(1), {}));
+      for (auto& word : words)
+        word = Resize<P::kWords>(oracle_.Add(Edgy(1), {}));
       const Fp<B> inverse = Invert(FromWords<B>(words));
       for (int i = 0; i < B::kLanes; ++i) {
         ASSERT_EQ(IsZeroBit(words[i])

@@ -112,16 +112,20 @@ Response Runner::Run(const Request& request, RandomSource& random) const {
 std::vector<Runner> RealRunners() {
   std::vector<Runner> runners;
   for (const Backend backend : AvailableBackends()) {
-    runners.push_back(
-        {std::string(BackendName(backend)), [backend](const ParameterSet& set) {
-           const sidh::Selection selection =
-               sidh::SelectArithmetic(backend, set);
-           return selection.wide != nullptr ? selection.wide : selection.single;
-         }, false, backend});
+    runners.push_back({std::string(BackendName(backend)),
+                       [backend](const ParameterSet& set) {
+                         const sidh::Selection selection =
+                             sidh::SelectArithmetic(backend, set);
+                         return selection.wide != nullptr ? selection.wide
+                                                          : selection.single;
+                       },
+                       false, backend});
     if (backend == Backend::kAvx512Ifma) {
-      runners.push_back({"packed", [backend](const ParameterSet& set) {
+      runners.push_back({"packed",
+                         [backend](const ParameterSet& set) {
                            return sidh::SelectArithmetic(backend, set).single;
-                         }, false, backend});
+                         },
+                         false, backend});
     }
   }
   return runners;

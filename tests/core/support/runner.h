@@ -29,7 +29,7 @@ RunStats RunOn(const sidh::Selector& select, std::span<const Request> requests,
                std::span<Response> responses,
                RandomSource& random = SystemRandom(),
                DlogMethod dlog = DlogMethod::kTables,
- Backend of_other_families = Backend::kPortable);
+               Backend of_other_families = Backend::kPortable);
 
 struct Runner {
   bool Has(Suite suite) const;

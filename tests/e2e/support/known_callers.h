@@ -19,16 +19,20 @@ class KnownCallersTest : public ::testing::Test {
  protected:
   // `callers` are the entries of the policy's list.
   std::string WritePolicy(std::string_view callers) const {
-    return folder_.Write("policy.json", absl::StrCat(R"({"callers": [)", callers, "]}"));
+    return folder_.Write("policy.json",
+                         absl::StrCat(R"({"callers": [)", callers, "]}"));
   }
 
-  std::vector<std::string> Flags(std::string_view callers, std::vector<std::string> flags = {}) const {
+  std::vector<std::string> Flags(std::string_view callers,
+                                 std::vector<std::string> flags = {}) const {
     const Identity server = Issue(authority_, {"server", "IP:127.0.0.1"});
-    flags.insert(flags.end(), {"--policy=" + WritePolicy(callers),
-                               "--keyring=" + folder_.Write("keyring", KeyringLine("first")),
-                               "--tls_cert=" + folder_.Write("tls.crt", server.certificate),
-                               "--tls_key=" + folder_.Write("tls.key", server.key),
-                               "--tls_client_ca=" + folder_.Write("ca.crt", authority_.certificate)});
+    flags.insert(
+        flags.end(),
+        {"--policy=" + WritePolicy(callers),
+         "--keyring=" + folder_.Write("keyring", KeyringLine("first")),
+         "--tls_cert=" + folder_.Write("tls.crt", server.certificate),
+         "--tls_key=" + folder_.Write("tls.key", server.key),
+         "--tls_client_ca=" + folder_.Write("ca.crt", authority_.certificate)});
     return flags;
   }
 
@@ -37,7 +41,8 @@ class KnownCallersTest : public ::testing::Test {
     return {authority_.certificate, identity.certificate, identity.key};
   }
 
-  static constexpr std::string_view kTwoCallers = R"({"name": "a", "certificates": ["a.test"]},
+  static constexpr std::string_view kTwoCallers =
+      R"({"name": "a", "certificates": ["a.test"]},
       {"name": "b", "certificates": ["b.test"], "operations": ["GenerateKeyPair"], "suites": ["x-wing"]})";
 
   const Identity authority_ = MakeAuthority({"authority"});
