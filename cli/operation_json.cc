@@ -156,7 +156,7 @@ void OperationDefaults::Apply(v1::Operation& operation) const {
     } else if (name == "role" && given.role == Role::kUnspecified) {
       field_access::Set(request, field.descriptor, role_);
     } else if (name == "private_key" && private_key_ &&
-               given.given_key == nullptr) {
+               given.given_key->form_case() == v1::PrivateKey::FORM_NOT_SET) {
       request.GetReflection()
           ->MutableMessage(&request, field.descriptor)
           ->CopyFrom(*private_key_);

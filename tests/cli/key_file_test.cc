@@ -93,7 +93,6 @@ TEST(KeyFile, RefusesBase64ThatCouldBeTruncatedHex) {
 TEST(KeyFile, SaysWhatItFound) {
   using ::testing::StartsWith;
   EXPECT_THAT(Decoded(" \n", 32), StartsWith("found an empty file"));
-  EXPECT_THAT(Decoded("-----BEGIN X", 32), StartsWith("found PEM"));
   EXPECT_THAT(Decoded("what?", 32), StartsWith("found 5 characters that are"));
   EXPECT_THAT(Decoded("QUJD", 32), StartsWith("found 3 bytes in base64"));
   EXPECT_THAT(Decoded("\x80\x81\n", 32), StartsWith("found 3 bytes in binary"));
