@@ -108,7 +108,13 @@ def _zsh(commands: list[Command], suites: list[str]) -> str:
         for command in commands
     )
     names = " ".join(command.name for command in commands)
-    return f"#compdef isokex\nif ((CURRENT == 2)); then compadd {names}; return; fi\nshift words\n((CURRENT--))\ncase $words[1] in\n{cases}esac\n"
+    return f"""#compdef isokex
+if ((CURRENT == 2)); then compadd {names}; return; fi
+shift words
+((CURRENT--))
+case $words[1] in
+{cases}esac
+"""
 
 
 def _fish(commands: list[Command], suites: list[str]) -> str:
@@ -122,7 +128,8 @@ def _fish(commands: list[Command], suites: list[str]) -> str:
             choices = _choices(flag, suites)
             value = f" -x -a '{' '.join(choices)}'" if choices else " -r" * bool(flag.value)
             lines.append(
-                f"-n '__fish_seen_subcommand_from {command.name}' -l {flag.name}{value} {described(flag.help)}"
+                f"-n '__fish_seen_subcommand_from {command.name}'"
+                f" -l {flag.name}{value} {described(flag.help)}"
             )
     return "".join(f"complete -c isokex {line}\n" for line in lines)
 

@@ -44,11 +44,14 @@ on_files() {
 # The core and the service share a namespace. Given two types of one name, the linker would silently
 # keep either's inline functions for both.
 check_type_names() {
-  local names twice
-  names=$(on_files 'core/*.h' 'service/*.h' -- grep -hoP '^(struct|class|enum class) \K\w+(?=[ {])') ||
-    return
-  twice=$(sort <<<"$names" | uniq --repeated)
-  [[ -z $twice ]] || { echo "lint: two types are called" "$twice" >&2 && return 1; }
+  local family names twice
+  # These two have a namespace each.
+  for family in ctidh sidh; do
+    names=$(on_files 'core/*.h' 'library/*.h' 'service/*.h' ":!core/$family/" -- \
+      grep -hoP '^(struct|class|enum class) \K\w+(?=[ {])') || return
+    twice=$(sort <<<"$names" | uniq --repeated)
+    [[ -z $twice ]] || { echo "lint: two types are called" "$twice" >&2 && return 1; }
+  done
 }
 
 check_gofmt() {

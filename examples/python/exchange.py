@@ -6,7 +6,6 @@ Usage: exchange.py TARGET [CA_FILE [CERT_FILE KEY_FILE]]
 import json
 import sys
 from pathlib import Path
-from typing import Any
 
 import grpc
 from isokex.v1 import key_exchange_pb2 as api
@@ -47,7 +46,7 @@ def connect(target: str, *tls_files: str) -> grpc.Channel:
     return grpc.secure_channel(target, credentials, options)
 
 
-def generate(service: KeyExchangeServiceStub, suite: int) -> Any:
+def generate(service: KeyExchangeServiceStub, suite: int) -> api.GenerateKeyPairResponse:
     """The private key comes back sealed, so this program never holds it raw."""
     request = api.GenerateKeyPairRequest(suite=suite, seal=True)
     return service.GenerateKeyPair(request, timeout=DEADLINE_SECONDS)
@@ -74,14 +73,14 @@ def without_talking(service: KeyExchangeServiceStub) -> tuple[bytes, bytes]:
     """Only for parties who cannot send a ciphertext. Each has published a key."""
     suite = api.SUITE_CTIDH_1024_X25519
 
-    def agree(own: Any, peer: Any) -> Any:
+    def agree(own: api.GenerateKeyPairResponse, peer: api.GenerateKeyPairResponse) -> bytes:
         request = api.ComputeSharedSecretRequest(
             suite=suite,
             private_key=own.private_key,
             peer_public_key=peer.public_key,
             derive={"length": 32},
         )
-        return service.ComputeSharedSecret(request, timeout=DEADLINE_SECONDS).shared_secret
+        return bytes(service.ComputeSharedSecret(request, timeout=DEADLINE_SECONDS).shared_secret)
 
     first, second = generate(service, suite), generate(service, suite)
     return agree(first, second), agree(second, first)

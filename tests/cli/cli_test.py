@@ -112,7 +112,8 @@ class InProcess(Case):
             self.generate(f"--suite {suite}", suite)
             context = f"--suite {suite} --info app --aead chacha20-poly1305 --aad"
             self.call(
-                f"encrypt message --public-key {suite}.pub --ciphertext-out {suite}.ct {context} row"
+                f"encrypt message --public-key {suite}.pub --ciphertext-out {suite}.ct"
+                f" {context} row"
             )
             decrypt = f"decrypt {suite}.ct --private-key {suite}.key {context}"
             self.assertEqual(bytes.fromhex(self.call(f"{decrypt} row")["plaintext"]), message)
@@ -336,7 +337,8 @@ class WithoutAServer(Case):
         self.call(f"{seal} --caller old --private-key a.key --private-key-out old")
         self.call(f"{seal} --caller new --private-key old --private-key-out new", 1)
         self.call(
-            f"{seal} --caller new --former-caller old --private-key old --private-key-out new --ttl-seconds 999"
+            f"{seal} --caller new --former-caller old --private-key old"
+            " --private-key-out new --ttl-seconds 999"
         )
         [raw] = self.call("inspect a.key --suite x25519")["candidates"][-1:]
         sealed = self.call("inspect new --keyring ring --caller new")["candidates"][0]

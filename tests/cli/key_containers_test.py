@@ -24,7 +24,8 @@ class Containers(Case):
             for form in ["pem", "der"]:
                 key = f"{name}.{form}"
                 self.call(
-                    f"generate --suite {name} --format {form} --private-key-out {key} --public-key-out pub-{key}"
+                    f"generate --suite {name} --format {form}"
+                    f" --private-key-out {key} --public-key-out pub-{key}"
                 )
                 theirs = openssl(f"pkey -in {key} -pubout -outform {form}")
                 self.assertEqual(theirs, Path(f"pub-{key}").read_bytes())

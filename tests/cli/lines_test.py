@@ -6,7 +6,6 @@ import os
 import re
 import resource
 import subprocess
-import sys
 import time
 import unittest
 from pathlib import Path
@@ -55,7 +54,8 @@ class Lines(Case):
         lines = [
             '{"id": "ok", "generateKeyPair": {"suite": "x-wing"}}',
             "",
-            '{"generate_key_pair": {"suite": "sidh_p434", "role": "Alice"}, "id": "a \\"suite\\": \\\\"}',
+            '{"generate_key_pair": {"suite": "sidh_p434", "role": "Alice"},'
+            ' "id": "a \\"suite\\": \\\\"}',
             '{"generate_key_pair": {"suit": "X_WING"}, "id": "typo"}',
             f'{{"id": "value", "decapsulate": {{"private_key": {{"raw": "{secret}"}}}}}}',
             '{"id": "cut", "generate_key_pair": {"suite"',
@@ -144,9 +144,7 @@ class Guide(Case):
         script = "".join(
             re.findall(r"```sh\n(.*?)```", (ROOT / "docs/migration.md").read_text(), re.DOTALL)
         )
-        path = {
-            "PATH": f"{ISOKEX.parent}:{ISOKEXD.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}"
-        }
+        path = {"PATH": f"{ISOKEX.parent}:{ISOKEXD.parent}:{os.environ['PATH']}"}
         done = subprocess.run(
             ["bash", "-exc", f"trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n{script}"],
             env=path,

@@ -77,13 +77,16 @@ class Cluster(WithApiServer):
         )
         containerd.wait_until(lambda: "successfully booted" in containerd.output(), "start")
         shell(
-            f"""ip link add pods type bridge; ip address add 10.88.0.1/24 dev pods; ip link set pods up
+            f"""ip link add pods type bridge
+            ip address add 10.88.0.1/24 dev pods; ip link set pods up
             echo 'int pause(void); int main(void) {{ pause(); }}' | gcc -static -xc - -o pause
             printf 'FROM scratch\\nCOPY pause /\\nENTRYPOINT ["/pause"]' >Containerfile
             store="--root=$PWD/images --runroot=/run/images --storage-driver=vfs"
             buildah $store bud --quiet --isolation=chroot -t pause:1
             buildah $store push --quiet pause:1 docker-archive:pause.tar:localhost/pause:1
-            for image in pause.tar {IMAGE}; do ctr -n k8s.io images import --snapshotter=native $image; done""",
+            for image in pause.tar {IMAGE}; do
+              ctr -n k8s.io images import --snapshotter=native $image
+            done""",
             folder,
         )
         kubelet = [
@@ -206,7 +209,8 @@ class Compose(unittest.TestCase):
         dockerd = self.enterContext(Process(engine))
         dockerd.wait_until(lambda: "API listen on" in dockerd.output(), "start")
         shell(f"/usr/bin/docker --host={host} load --input {IMAGE}", folder)
-        compose = f"DOCKER_HOST={host} {pinned('shipping', 'docker-compose')} --file={ROOT}/deploy/compose/compose.yaml"
+        compose = f"DOCKER_HOST={host} {pinned('shipping', 'docker-compose')}"
+        compose += f" --file={ROOT}/deploy/compose/compose.yaml"
         with contextlib.ExitStack() as stack:
             stack.callback(shell, f"{compose} down", folder)
             shell(f"{compose} up --wait isokex-1 isokex-2", folder)

@@ -48,7 +48,8 @@ class Packages(unittest.TestCase):
         shutil.copy(ROOT / "tests/library/caller.c", prefix)
         script = f"""cd {prefix}; export PKG_CONFIG_PATH=$PWD/lib/pkgconfig
             for name in example caller; do
-              gcc -std=gnu99 -Wall -Werror $name.c -o $name -pthread -lcrypto $(pkg-config --cflags --libs isokex)
+              gcc -std=gnu99 -Wall -Werror $name.c -o $name -pthread -lcrypto \\
+                $(pkg-config --cflags --libs isokex)
               ./$name
             done
             nm -D --defined-only lib/libisokex.so
@@ -79,7 +80,8 @@ class Packages(unittest.TestCase):
     def test_openssl_reads_only_a_configuration_that_is_named(self) -> None:
         crippling = self.folder / "openssl.cnf"
         crippling.write_text(
-            "openssl_conf = main\n[main]\nproviders = all\n[all]\nnull = null\n[null]\nactivate = 1\n"
+            "openssl_conf = main\n[main]\nproviders = all\n[all]\nnull = null\n[null]\n"
+            "activate = 1\n"
         )
         openssl = pinned("libraries", "openssl")
         default = openssl.parent.parent / "ssl/openssl.cnf"

@@ -1,4 +1,4 @@
-"""Installs the Python package from a git URL, and uses it where the checkout and the build are gone."""
+"""Installs the Python package from a git URL, and uses it without the checkout or build."""
 
 import re
 import shutil
@@ -47,7 +47,8 @@ class PythonPackage(unittest.TestCase):
             self.python("-c", first)
 
     def test_it_is_typed(self) -> None:
-        program = 'import isokex\nkey: str = isokex.local().generate_key_pair(suite="x-wing", sael=True).public_key'
+        program = "import isokex\nclient = isokex.local()\n"
+        program += 'key: str = client.generate_key_pair(suite="x-wing", sael=True).public_key'
         mypy = [pinned("tools", "mypy"), "--python-executable=venv/bin/python", "-c", program]
         found = subprocess.run(mypy, cwd=self.folder, capture_output=True, text=True).stdout
         self.assertIn('keyword argument "sael"', found)

@@ -5,7 +5,6 @@ import dataclasses
 import functools
 import itertools
 import os
-import weakref
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
@@ -63,10 +62,10 @@ def _error_of(response: native.Response) -> IsokexError:
 
 
 @functools.cache
-def _fields_of(result: type[Any]) -> list[tuple[str, str]]:
+def _fields_of(name: str) -> list[tuple[str, str]]:
     return [
         (each.name, f"{each.name}_size")
-        for each in dataclasses.fields(result)
+        for each in dataclasses.fields(OPERATIONS[name].result)
         if each.type is bytes
     ]
 
@@ -81,7 +80,7 @@ def _take_result(operation: Operation[Any], response: native.Response) -> Any:
             return error
         values = [
             ctypes.string_at(getattr(response, name), getattr(response, size))
-            for name, size in _fields_of(operation.result)
+            for name, size in _fields_of(operation.name)
         ]
         if operation.name == "seal_private_key" or getattr(operation, "seal", False):
             values[0] = SealedKey(values[0])
@@ -95,7 +94,10 @@ class _Engine:
 
     def __init__(self, address: int) -> None:
         self._as_parameter_ = ctypes.c_void_p(address)
-        weakref.finalize(self, library.isokex_close, address).atexit = False
+        self._close = library.isokex_close
+
+    def __del__(self) -> None:
+        self._close(self)
 
 
 class _LocalClient(Client):

@@ -28,7 +28,8 @@ def connect(
         credentials = _channel.tls_credentials(tls_ca, tls_cert, tls_key)
     elif not allow_plaintext and not _channel.is_on_this_machine(address):
         raise ValueError(
-            "keys would cross the network unprotected; give tls=True or tls_ca, or else allow_plaintext=True"
+            "keys would cross the network unprotected;"
+            " give tls=True or tls_ca, or else allow_plaintext=True"
         )
     return _grpc_client.GrpcClient(
         _channel.open_channel(address, credentials, tls_server_name), timeout
