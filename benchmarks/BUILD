@@ -46,5 +46,7 @@ cc_binary(
         ":timings",
         "//core:suite",
         "//core/sidh/compression",
+        "//core/sidh/primes:p434",
+        "//core/sidh/primes:p751",
     ],
 )

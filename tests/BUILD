@@ -2,10 +2,6 @@
 
 # Each with its tags, and with the Debian packages that it installs.
 SHIPPING = {
-    "cli/retries_test": (
-        [],
-        [],
-    ),
     "deploy/chart_test": (
         ["kubernetes"],
         [],
@@ -39,6 +35,10 @@ SHIPPING = {
         ],
     ),
     "interop/highctidh_test": (
+        [],
+        [],
+    ),
+    "interop/retries_test": (
         [],
         [],
     ),
