@@ -25,7 +25,7 @@ absl::StatusOr<Arguments> Arguments::Parse(
   const auto from_input =
       std::ranges::count(parsed.operands(), "-") +
       std::ranges::count_if(parsed.line_.values, [](const auto& flag) {
-        return flag.second == "-";
+        return flag.second == "-" && !flag.first.ends_with("out");
       });
   if (from_input > 1) return BadInput("only one file can be '-'");
   return parsed;

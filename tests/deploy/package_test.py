@@ -102,7 +102,7 @@ class Packages(unittest.TestCase):
         self.assertFalse(works(openssl, "rand", "1"))
         self.assertTrue(works(ISOKEX, "demo"))
         self.assertFalse(works("env", f"OPENSSL_CONF={crippling}", ISOKEX, "demo"))
-        ports = ["--listen=127.0.0.1:0", "--metrics_listen="]
+        ports = ["--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0"]
         with Process([*planted, ISOKEXD, *ports]) as process:
             self.assertTrue(works(ISOKEX, "demo", "--server", Server(process).address))
 
