@@ -24,7 +24,7 @@ class Setting:
 
 
 def start_local_server(stack: contextlib.ExitStack, flags: list[str], callers: bool) -> Setting:
-    """As in production, with TLS and sealed keys. Half of the cores are left to k6.
+    """As in production: TLS, sealed keys and an audit log. Half of the cores are left to k6.
 
     With `callers`, a policy tells the flooding caller from the quiet one by their certificates.
     """
@@ -35,6 +35,8 @@ def start_local_server(stack: contextlib.ExitStack, flags: list[str], callers: b
     if not any(flag.startswith("--workers") for flag in flags):
         flags = [f"--workers={max(1, len(os.sched_getaffinity(0)) // 2)}", *flags]
     files = [f"--tls_cert={certificate}", f"--tls_key={key}", f"--keyring={folder}/keyring"]
+    if not any(flag.startswith("--audit_log") for flag in flags):
+        files.append(f"--audit_log={folder}/audit.log")
     tls = {name: {"cacerts": str(certificate)} for name in ("quiet", "flooding")}
     if callers:
         authorities = ""
@@ -50,7 +52,7 @@ def start_local_server(stack: contextlib.ExitStack, flags: list[str], callers: b
     return Setting(
         Target(server.address, seal=True, tls=tls["quiet"], flooding_tls=tls["flooding"]),
         [server.metrics],
-        f"a local server with TLS, sealed keys, {backend} and {' '.join(flags)}",
+        f"a local server with TLS, sealed keys, an audit log, {backend} and {' '.join(flags)}",
     )
 
 
