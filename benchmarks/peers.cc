@@ -78,7 +78,7 @@ void AddMicrosoft(const Workload& workload, const std::string& prime,
     name = absl::StrCat(KemFunction(shape.operation), "_SIKEp", prime,
                         compressed ? "_compressed" : "");
   } else if (shape.operation == Operation::kDerivePublicKey ||
-             shape.operation == Operation::kComputeSharedSecret) {
+             shape.skip_validation) {
     name = absl::StrCat(shape.operation == Operation::kDerivePublicKey
                             ? "EphemeralKeyGeneration_"
                             : "EphemeralSecretAgreement_",

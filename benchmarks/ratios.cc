@@ -16,7 +16,7 @@ namespace {
 
 // '#' in a name stands for the prime's bits.
 void Row(const std::string& title, const std::string& top,
-         const std::string& bottom) {
+         const std::string& bottom, double less = 0) {
   std::string cells;
   bool any = false;
   for (const std::string_view prime : {"434", "503", "610", "751"}) {
@@ -25,7 +25,7 @@ void Row(const std::string& title, const std::string& top,
     const std::optional<double> b =
         Micros(absl::StrReplaceAll(bottom, {{"#", prime}}));
     absl::StrAppend(&cells,
-                    a && b ? absl::StrFormat(" %.2f |", *a / *b) : " |");
+                    a && b ? absl::StrFormat(" %.2f |", *a / *b - less) : " |");
     any = any || (a && b);
   }
   if (any) std::printf("| %s |%s\n", title.c_str(), cells.c_str());
@@ -73,6 +73,14 @@ void PrintRatios() {
   Speedups("speed of a single avx512ifma call over adx", "single", "adx");
   Speedups("speed of a single avx512ifma call over AVXSIKE-LL", "single",
            "avxsike_ll");
+
+  Heading("what validation adds to a shared secret");
+  for (const std::string path : {"adx", "single", "avx512ifma"}) {
+    for (const std::string role : {"_A", "_B"}) {
+      const std::string name = absl::StrCat("secret", role, "/", path);
+      Row(name, "SIDH_P#/validated_" + name, "SIDH_P#/" + name, /*less=*/1);
+    }
+  }
 
   Heading("cost on adx");
   for (const std::string role : {"_A", "_B"}) {

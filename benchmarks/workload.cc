@@ -72,6 +72,7 @@ std::vector<Workload> AllWorkloads() {
     for (const Role role : {Role::kAlice, Role::kBob}) {
       add("keygen", Operation::kDerivePublicKey, role);
       add("secret", Operation::kComputeSharedSecret, role, true);
+      add("validated_secret", Operation::kComputeSharedSecret, role);
       add("validate", Operation::kValidatePublicKey, role);
       if (info.name.ends_with("COMPRESSED")) {
         add("decompress", Operation::kDecompressPublicKey, role);

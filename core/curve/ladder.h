@@ -13,6 +13,7 @@
 #include "core/base/words.h"
 #include "core/curve/montgomery.h"
 #include "core/field/mask.h"
+#include "core/field/two_products.h"
 
 namespace isokex {
 
@@ -46,9 +47,12 @@ XPoint<F> FinishLadder(const AffineCurve<F>& curve, Ladder<F> ladder,
     swapped = zero;
     const auto plus = power.x + power.z;
     const auto minus = power.x - power.z;
-    sum = AddFromCrossProducts(plus * (sum.x - sum.z), minus * (sum.x + sum.z),
-                               difference);
-    power = DoubleFromSquares(curve, Square(plus), Square(minus));
+    const auto [first, second] =
+        TwoProducts(plus, sum.x - sum.z, minus, sum.x + sum.z);
+    const auto [plus2, minus2] = TwoSquares(plus, minus);
+    // Each result is built in its place, since assigning it would copy it.
+    new (&sum) XPoint<F>(AddFromCrossProducts(first, second, difference));
+    new (&power) XPoint<F>(DoubleFromSquares(curve, plus2, minus2));
   }
   SwapIf(swapped, sum, difference);
   return sum;
@@ -75,15 +79,15 @@ XPoint<F> LadderOverPowers(std::span<const XPoint<F>> powers, XPoint<F> sum,
     const auto plus = powers[i].x + powers[i].z;
     const auto minus = powers[i].x - powers[i].z;
     const auto beyond = [&](const XPoint<F>& near, const XPoint<F>& far) {
-      return AddFromCrossProducts(plus * (near.x - near.z),
-                                  minus * (near.x + near.z), far);
+      const auto [first, second] =
+          TwoProducts(plus, near.x - near.z, minus, near.x + near.z);
+      return AddFromCrossProducts(first, second, far);
     };
     std::array<uint64_t, kLanes> digits;
     for (size_t lane = 0; lane < kLanes; ++lane)
       digits[lane] = kEll == 2 ? BitsAt(k[lane], i, 1) : DivideByThree(k[lane]);
     const auto digit_is = [&](uint64_t value) {
-      return LaneMask<kLanes>::From(
-          [&](int lane) { return IsZeroBit(digits[lane] ^ value); });
+      return LaneMask<kLanes>::Where(digits, value);
     };
     // The two points are one power apart, and must end kEll powers apart. The
     // sum moves as many times as the digit says, and the difference the rest.

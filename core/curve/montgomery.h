@@ -12,6 +12,7 @@
 #include "core/field/inverse.h"
 #include "core/field/legendre.h"
 #include "core/field/mask.h"
+#include "core/field/two_products.h"
 
 namespace isokex {
 
@@ -41,7 +42,11 @@ using AffineTriple = std::array<F, 3>;
 // A curve as (A - 2) / 4 = a24 / c24, so that isogenies need no inversion.
 template <class F>
 struct ProjectiveCurve {
-  F TimesC24(const F& value) const { return c24 * value; }
+  // {c24 a, a24 b}.
+  template <class Other>
+  std::array<F, 2> Scale(const F& a, const Other& b) const {
+    return TwoProducts(c24, a, a24, b);
+  }
   F A() const { return Reduce(Twice(Twice(a24) + c24)) * Invert(c24); }
 
   typename F::template WithBound<2 * kReduced> a24;
@@ -55,8 +60,15 @@ struct AffineCurve {
       : a(coefficient),
         a24(Square(OneHalf<typename F::Backend>()) * (a - Twice(F::One()))) {}
 
-  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): saves a copy.
-  const F& TimesC24(const F& value) const { return value; }
+  // As above. It saves a copy of the first.
+  template <class Other>
+  auto Scale(const F& first, const Other& second) const {
+    struct Scaled {
+      const F& first;
+      F second;
+    };
+    return Scaled{first, a24 * second};
+  }
 
   F a;
   F a24;
@@ -67,13 +79,14 @@ template <class AnyCurve, class F>
 XPoint<F> DoubleFromSquares(const AnyCurve& curve, const F& plus,
                             const F& minus) {
   const auto four_xz = plus - minus;
-  const F& scaled_plus = curve.TimesC24(plus);
-  return {scaled_plus * minus, four_xz * (scaled_plus + curve.a24 * four_xz)};
+  const auto [scaled_plus, term] = curve.Scale(plus, four_xz);
+  return TwoProducts<XPoint>(scaled_plus, minus, four_xz, scaled_plus + term);
 }
 
 template <class AnyCurve, class F>
 XPoint<F> Double(const AnyCurve& curve, const XPoint<F>& p) {
-  return DoubleFromSquares(curve, Square(p.x + p.z), Square(p.x - p.z));
+  const auto [plus, minus] = TwoSquares(p.x + p.z, p.x - p.z);
+  return DoubleFromSquares(curve, plus, minus);
 }
 
 // [3]P. Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez (2018),
@@ -81,15 +94,15 @@ XPoint<F> Double(const AnyCurve& curve, const XPoint<F>& p) {
 // 6M + 5S if affine.
 template <class AnyCurve, class F>
 XPoint<F> Triple(const AnyCurve& curve, const XPoint<F>& p) {
-  const F plus = Square(p.x + p.z);
-  const F minus = Square(p.x - p.z);
-  const F& scaled_plus = curve.TimesC24(plus);
-  const F lambda = scaled_plus * minus;
-  const auto gamma = scaled_plus + curve.a24 * (plus - minus);
+  const auto [plus, minus] = TwoSquares(p.x + p.z, p.x - p.z);
+  const auto [scaled_plus, term] = curve.Scale(plus, plus - minus);
   const F four_xx = Square(Twice(p.x));
+  const F lambda = scaled_plus * minus;
+  const auto gamma = scaled_plus + term;
   const auto four_zz = Twice(plus + minus) - four_xx;
-  return {p.x * Square(lambda - gamma * four_zz),
-          p.z * Square(lambda - gamma * four_xx)};
+  const auto [of_z, of_x] = TwoProducts(gamma, four_zz, gamma, four_xx);
+  const auto [top, bottom] = TwoSquares(lambda - of_z, lambda - of_x);
+  return TwoProducts<XPoint>(p.x, top, p.z, bottom);
 }
 
 // [kEll]P, for kEll of 2 or 3. It holds for every point, the identity too.
@@ -123,7 +136,8 @@ XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
 template <class F, class First, class Second>
 XPoint<F> AddFromCrossProducts(const First& first, const Second& second,
                                const XPoint<F>& known) {
-  return {known.z * Square(first + second), known.x * Square(first - second)};
+  const auto [top, bottom] = TwoSquares(first + second, first - second);
+  return TwoProducts<XPoint>(known.z, top, known.x, bottom);
 }
 
 // The same from an affine x. 1M + 2S.

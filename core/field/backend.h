@@ -6,6 +6,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <span>
 
 #include "core/base/words.h"
 
@@ -19,8 +20,9 @@ namespace isokex {
 // overlaps an input. Every function takes constant time, but for the choice of
 // a lane.
 //
-// It may also have MulBoth, for two products at once (fp2.h), and Wide, a back
-// end of more lanes on the same CPU.
+// It may also take two products at once, with MulBoth (fp2.h), TwoProducts2 and
+// TwoSquares2 (two_products.h), and have Wide, a back end of more lanes on the
+// same CPU.
 template <class B>
 concept FieldBackend = requires(
     // An element in every lane.
@@ -41,6 +43,8 @@ concept FieldBackend = requires(
   B::Broadcast(out, stored);
   // Exchanges the lanes whose bit is set.
   B::Swap(lane_bits, out, out);
+  // Gives each entry to the lanes whose bits stand at its index. It reads all.
+  B::LookUp(out, std::span(&stored, 1), &lane_bits);
 
   // These need not reduce. Sub may add its last argument, which is a multiple
   // of p above the subtrahend.
@@ -53,6 +57,16 @@ concept FieldBackend = requires(
   // arguments and in memory.
   B::Mul2(out, out, in, in, in, in);
   B::Square2(out, out, in, in);
+};
+
+template <class B>
+concept HasSpareLanes = requires { typename B::Wide; };
+
+// The limbs of an element of Fp2.
+template <class Limbs>
+struct PartsOf {
+  Limbs& re;
+  Limbs& im;
 };
 
 // An integer modulo B's prime, outside Montgomery form.

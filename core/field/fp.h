@@ -123,6 +123,24 @@ T Gather(std::span<const typename T::Stored> table,
   return out;
 }
 
+// The same for secret indices.
+template <class B, size_t N>
+class SecretIndex {
+ public:
+  explicit SecretIndex(const PerLane<B, uint64_t>& index) {
+    for (size_t i = 0; i < N; ++i) lanes_[i] = Mask<B>::Where(index, i).bits();
+  }
+
+  Fp<B> operator()(const std::array<typename B::Stored, N>& table) const {
+    Fp<B> entry;
+    B::LookUp(entry.limbs, table, lanes_.data());
+    return entry;
+  }
+
+ private:
+  std::array<uint64_t, N> lanes_;
+};
+
 // From integers below p.
 template <class B>
 Fp<B> FromWords(const PerLane<B, IntegerOf<B>>& words) {

@@ -66,6 +66,11 @@ struct Fp2 {
     im.Insert(lane, a.im);
   }
 
+  PartsOf<typename B::Limbs> Parts() { return {re.limbs, im.limbs}; }
+  PartsOf<const typename B::Limbs> Parts() const {
+    return {re.limbs, im.limbs};
+  }
+
   Fp<B, kBound> re;
   Fp<B, kBound> im;
 };
@@ -93,10 +98,20 @@ Fp2<B, kA + 1> operator-(const Fp2<B, kA>& a) {
 template <class B>
 concept AdjoinsRootOfMinusOne = B::Prime::kNonResidue == -1;
 
+// Whether B can multiply factors with these bounds.
+template <class B>
+constexpr bool FitsProduct(int a, int b) {
+  return a <= kMaxFactor && b <= kMaxFactor &&
+         HeadroomOfProduct(a, b) <= B::Prime::kHeadroom;
+}
+template <class B>
+constexpr bool FitsSquare(int a) {
+  return a <= kMaxFactor && HeadroomOfSquare(a) <= B::Prime::kHeadroom;
+}
+
 template <AdjoinsRootOfMinusOne B, int kA, int kB>
 Fp2<B> operator*(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
-  static_assert(kA <= kMaxFactor && kB <= kMaxFactor &&
-                HeadroomOfProduct(kA, kB) <= B::Prime::kHeadroom);
+  static_assert(FitsProduct<B>(kA, kB));
   Fp2<B> product;
   B::Mul2(product.re.limbs, product.im.limbs, a.re.limbs, a.im.limbs,
           b.re.limbs, b.im.limbs);
@@ -154,8 +169,7 @@ Fp2<B> Square(const Fp2<B, kA>& a) {
 
 template <AdjoinsRootOfMinusOne B, int kA>
 Fp2<B> Square(const Fp2<B, kA>& a) {
-  static_assert(kA <= kMaxFactor &&
-                HeadroomOfSquare(kA) <= B::Prime::kHeadroom);
+  static_assert(FitsSquare<B>(kA));
   Fp2<B> square;
   B::Square2(square.re.limbs, square.im.limbs, a.re.limbs, a.im.limbs);
   return square;

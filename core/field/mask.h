@@ -26,6 +26,14 @@ class LaneMask {
     return LaneMask(bits);
   }
 
+  // The lanes whose number is `value`. All are below 64. MemorySanitizer
+  // follows a secret through a shift, but not through a comparison's borrow.
+  static LaneMask Where(const std::array<uint64_t, kLanes>& numbers,
+                        uint64_t value) {
+    return From(
+        [&](int lane) { return uint64_t{1} << numbers[lane] >> value & 1; });
+  }
+
   // 0 or 1.
   uint64_t operator[](int lane) const { return bits_ >> lane & 1; }
   uint64_t bits() const { return bits_; }

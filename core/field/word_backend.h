@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "core/base/secret.h"
 #include "core/base/words.h"
@@ -44,6 +45,17 @@ struct WordBackend {
       a[i] ^= difference;
       b[i] ^= difference;
     }
+  }
+
+  static void LookUp(Limbs& out, std::span<const Stored> table,
+                     const uint64_t* lanes) {
+    Limbs chosen{};
+    for (size_t i = 0; i < table.size(); ++i) {
+      const uint64_t mask = WordMask(lanes[i]);
+#pragma unroll
+      for (size_t j = 0; j < P::kWords; ++j) chosen[j] |= table[i][j] & mask;
+    }
+    out = chosen;
   }
 
   [[gnu::noinline]] static void Add(Limbs& __restrict out, const Limbs& a,

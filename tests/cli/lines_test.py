@@ -51,7 +51,9 @@ class Lines(Case):
 
     def test_it_works_between_two_pipes(self) -> None:
         line = '{"id": "only", "generate_key_pair": {"suite": "x-wing"}}\n'
-        self.assertEqual(json.loads(self.isokex("batch --lines - --out -", stdin=line))["id"], "only")
+        self.assertEqual(
+            json.loads(self.isokex("batch --lines - --out -", stdin=line))["id"], "only"
+        )
 
     def test_a_bad_line_fails_alone_and_names_its_place(self) -> None:
         secret = "c2VjcmV0c2VjcmV0c2VjcmV0c2VjcmV0*"

@@ -28,6 +28,14 @@ struct Avx512Instructions {
   ISOKEX_INSTRUCTION Vector And(Vector a, Vector b) {
     return _mm512_and_si512(a, b);
   }
+  ISOKEX_INSTRUCTION Vector Or(Vector a, Vector b) {
+    return _mm512_or_si512(a, b);
+  }
+  // All ones in these lanes. The compiler is not told, or it would mask loads,
+  // which a CPU may then skip.
+  ISOKEX_INSTRUCTION Vector LaneMask(uint64_t lanes) {
+    return Pinned(Blend(lanes, Splat(~uint64_t{0}), Splat(0)));
+  }
   ISOKEX_INSTRUCTION Vector ShiftRightSigned(Vector a, unsigned bits) {
     return _mm512_srai_epi64(a, bits);
   }

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 
 #include "core/base/words.h"
@@ -83,6 +84,8 @@ struct VectorBackend {
   static void Sub(Limbs& out, const Limbs& a, const Limbs& b,
                   const Stored& offset);
   static void Swap(uint64_t lanes, Limbs& a, Limbs& b);
+  static void LookUp(Limbs& out, std::span<const Stored> table,
+                     const uint64_t* lanes);
   static void Mul(Limbs& out, const Limbs& a, const Limbs& b);
   static void Square(Limbs& out, const Limbs& a);
   static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,

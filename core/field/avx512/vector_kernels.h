@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "core/base/words.h"
 #include "core/field/avx512/vector_backend.h"
@@ -405,6 +406,23 @@ void VectorBackend<P, M>::Swap(uint64_t lanes, Limbs& a, Limbs& b) {
     K::Write(a)[i] = M::Simd::Blend(lanes, second, first);
     K::Write(b)[i] = M::Simd::Blend(lanes, first, second);
   }
+}
+
+template <class P, class M>
+void VectorBackend<P, M>::LookUp(Limbs& out, std::span<const Stored> table,
+                                 const uint64_t* lanes) {
+  using Simd = typename M::Simd;
+  typename Simd::Vector chosen[kLimbs] = {};
+  for (size_t i = 0; i < table.size(); ++i) {
+    const auto mask = Simd::LaneMask(lanes[i]);
+#pragma unroll
+    for (size_t j = 0; j < kLimbs; ++j)
+      chosen[j] =
+          Simd::Or(chosen[j], Simd::And(mask, Simd::Splat(table[i].limb[j])));
+  }
+#pragma unroll
+  for (size_t j = 0; j < kLimbs; ++j)
+    VectorKernels<P, M>::Write(out)[j] = chosen[j];
 }
 
 template <class P, class M>

@@ -11,6 +11,7 @@
 
 #include "core/base/words.h"
 #include "core/field/avx512/vector_backend.h"
+#include "core/field/backend.h"
 #include "core/field/product_sum.h"
 
 namespace isokex {
@@ -107,6 +108,8 @@ struct PackedBackend {
   static void Sub(Limbs& out, const Limbs& a, const Limbs& b,
                   const Stored& offset);
   static void Swap(uint64_t lanes, Limbs& a, Limbs& b);
+  static void LookUp(Limbs& out, std::span<const Stored> table,
+                     const uint64_t* lanes);
   static void Mul(Limbs& out, const Limbs& a, const Limbs& b);
   static void MulBoth(Limbs& out0, Limbs& out1, const Limbs& a0,
                       const Limbs& a1, const Limbs& b0, const Limbs& b1)
@@ -117,6 +120,12 @@ struct PackedBackend {
   static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,
                    const Limbs& b0, const Limbs& b1);
   static void Square2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1);
+  using In = PartsOf<const Limbs>;
+  using Out = PartsOf<Limbs>;
+  static void TwoProducts2(Out ab, Out cd, In a, In b, In c, In d)
+    requires(!kFolds);
+  static void TwoSquares2(Out aa, Out bb, In a, In b)
+    requires(!kFolds);
 };
 
 template <class P>

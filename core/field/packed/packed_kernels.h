@@ -59,6 +59,21 @@ void PackedBackend<P, S>::Swap(uint64_t lanes, Limbs& a, Limbs& b) {
 }
 
 template <class P, class S>
+void PackedBackend<P, S>::LookUp(Limbs& out, std::span<const Stored> table,
+                                 const uint64_t* lanes) {
+  using N = PackedNumbers<P, S>;
+  typename N::Number chosen = {};
+  for (size_t i = 0; i < table.size(); ++i) {
+    const auto mask = S::Splat(WordMask(lanes[i]));
+    const auto entry = N::Read(table[i]);
+#pragma unroll
+    for (size_t j = 0; j < kVectors; ++j)
+      chosen[j] = S::Or(chosen[j], S::And(mask, entry[j]));
+  }
+  N::Write(out, chosen);
+}
+
+template <class P, class S>
 void PackedBackend<P, S>::Mul(Limbs& out, const Limbs& a, const Limbs& b) {
   PackedProducts<P, S>::Mul(out, a, b);
 }
@@ -91,6 +106,20 @@ template <class P, class S>
 void PackedBackend<P, S>::Square2(Limbs& re, Limbs& im, const Limbs& a0,
                                   const Limbs& a1) {
   PackedProducts<P, S>::Square2(re, im, a0, a1);
+}
+
+template <class P, class S>
+void PackedBackend<P, S>::TwoProducts2(Out ab, Out cd, In a, In b, In c, In d)
+  requires(!kFolds)
+{
+  PairKernels<P, S>::TwoProducts2(ab, cd, a, b, c, d);
+}
+
+template <class P, class S>
+void PackedBackend<P, S>::TwoSquares2(Out aa, Out bb, In a, In b)
+  requires(!kFolds)
+{
+  PairKernels<P, S>::TwoSquares2(aa, bb, a, b);
 }
 
 }  // namespace isokex

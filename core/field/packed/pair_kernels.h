@@ -25,6 +25,8 @@ class PairKernels : PackedNumbers<P, Simd> {
   using Backend = PackedBackend<P, Simd>;
   using Limbs = typename Backend::Limbs;
   using Stored = typename Backend::Stored;
+  using In = PartsOf<const Limbs>;
+  using Out = PartsOf<Limbs>;
   using Vector = typename Simd::Vector;
   using Base = PackedNumbers<P, Simd>;
   using Base::Carried, Base::Carry, Base::Difference, Base::MovedUp, Base::Read,
@@ -36,42 +38,65 @@ class PairKernels : PackedNumbers<P, Simd> {
   ISOKEX_INLINE static void MulBoth(Limbs& out0, Limbs& out1, const Limbs& a0,
                                     const Limbs& a1, const Limbs& b0,
                                     const Limbs& b1) {
-    Finish(out0, out1, ZeroColumns(), Interleaved(Read(a0), Read(a1)),
-           Interleaved(Read(b0), Read(b1)));
+    Product product = {Interleaved(Read(a0), Read(a1)),
+                       Rows(Interleaved(Read(b0), Read(b1)))};
+    Separate(out0, out1, Reduce(product)[0]);
   }
 
   ISOKEX_INLINE static void Mul(Limbs& out, const Limbs& a, const Limbs& b) {
-    Columns columns = ProductInBothSlots(Read(a), b);
+    FinishedProduct product = {ProductInBothSlots(Read(a), b)};
     Limbs twin;
-    Reduce(out, twin, columns, [](int /*row*/) {});
+    Separate(out, twin, Reduce(product)[0]);
   }
 
-  // Three products, in Gauss's arrangement, as in the assembly.
   ISOKEX_INLINE static void Mul2(Limbs& re, Limbs& im, const Limbs& a0,
                                  const Limbs& a1, const Limbs& b0,
                                  const Limbs& b1) {
-    static constexpr Stored kForSum = Minuend(2 * kMaxFactor, 2);
-    static constexpr Stored kForOne = Minuend(kMaxFactor, 1);
-    const Number a_sum = AsFactor<2 * kMaxLimb>(Sum(Read(a0), Read(a1)));
-    const Number minus_b_sum = AsFactor<Largest(kForSum)>(
-        Difference(Difference(Read(kForSum), Read(b0)), Read(b1)));
-    const Number b_difference = AsFactor<Largest(kForOne) + kMaxLimb>(
-        Sum(Difference(Read(kForOne), Read(b0)), Read(b1)));
-    Finish(re, im, ProductInBothSlots(a_sum, b0),
-           Interleaved(minus_b_sum, b_difference),
-           Interleaved(Read(a1), Read(a0)));
+    const GaussFactors f({a0, a1}, {b0, b1});
+    Product product = {Interleaved(f.minus_b_sum, f.b_difference),
+                       Rows(Interleaved(Read(a1), Read(a0))),
+                       ProductInBothSlots(f.a_sum, b0)};
+    Separate(re, im, Reduce(product)[0]);
   }
 
-  // (a0 + a1)(a0 - a1) + 2 a0 a1 i.
   ISOKEX_INLINE static void Square2(Limbs& re, Limbs& im, const Limbs& a0,
                                     const Limbs& a1) {
-    static constexpr Stored kForOne = Minuend(kMaxFactor, 1);
-    const Number sum = AsFactor<2 * kMaxLimb>(Sum(Read(a0), Read(a1)));
-    const Number twice = AsFactor<2 * kMaxLimb>(Sum(Read(a0), Read(a0)));
-    const Number difference = AsFactor<Largest(kForOne) + kMaxLimb>(
-        Difference(Sum(Read(kForOne), Read(a0)), Read(a1)));
-    Finish(re, im, ZeroColumns(), Interleaved(difference, twice),
-           Interleaved(sum, Read(a1)));
+    const auto [first, second] = SquareFactors({a0, a1});
+    Product square = {first, Rows(second)};
+    Separate(re, im, Reduce(square)[0]);
+  }
+
+  // Here the even slots serve a b, and the odd ones c d.
+  ISOKEX_INLINE static void TwoProducts2(Out ab, Out cd, In a, In b, In c,
+                                         In d) {
+    const GaussFactors even(a, b), odd(c, d);
+    Product shared = {Interleaved(even.a_sum, odd.a_sum),
+                      Rows(Interleaved(Read(b.re), Read(d.re)))};
+#pragma unroll
+    for (int row = 0; row < kN; ++row) shared.AddRow(row);
+    // Joined, the halves take fewer registers.
+#pragma unroll
+    for (int i = 0; i < 2 * kHalf; ++i) {
+      shared.columns.low[i] = Joined(shared.columns, i);
+      shared.columns.high[i] = Zero();
+    }
+    Product real = {Interleaved(even.minus_b_sum, odd.minus_b_sum),
+                    Rows(Interleaved(Read(a.im), Read(c.im))), shared.columns};
+    Product imaginary = {Interleaved(even.b_difference, odd.b_difference),
+                         Rows(Interleaved(Read(a.re), Read(c.re))),
+                         shared.columns};
+    const auto [re, im] = Reduce(real, imaginary);
+    Separate(ab.re, cd.re, re);
+    Separate(ab.im, cd.im, im);
+  }
+
+  ISOKEX_INLINE static void TwoSquares2(Out aa, Out bb, In a, In b) {
+    const std::array of_a = SquareFactors(a), of_b = SquareFactors(b);
+    Product first = {of_a[0], Rows(of_a[1])};
+    Product second = {of_b[0], Rows(of_b[1])};
+    const auto squares = Reduce(first, second);
+    Separate(aa.re, aa.im, squares[0]);
+    Separate(bb.re, bb.im, squares[1]);
   }
 
  private:
@@ -193,23 +218,61 @@ class PairKernels : PackedNumbers<P, Simd> {
     return columns;
   }
 
-  // The outputs are (columns + a b) / R.
-  ISOKEX_INLINE static void Finish(Limbs& out0, Limbs& out1, Columns columns,
-                                   const Pair& a, const Pair& b) {
-    // A load spreads a row's limbs for nothing, where a shuffle would compete
-    // with the arithmetic.
-    alignas(64) uint64_t rows[8 * kHalf];
+  // A factor in memory. A load spreads a row's limbs for nothing, where a
+  // shuffle would compete with the arithmetic.
+  struct Rows {
+    ISOKEX_INLINE explicit Rows(const Pair& factor) {
 #pragma unroll
-    for (int i = 0; i < kHalf; ++i) Simd::Store(&rows[8 * i], b[i]);
-    Simd::KeepInMemory(rows);
-    const auto factor = [&](int shift, int block) ISOKEX_INLINE {
-      return MovedUp(block > 0 ? a[block - 1] : Zero(),
-                     block < kHalf ? a[block] : Zero(), 2 * shift);
-    };
-    Reduce(out0, out1, columns, [&](int row) ISOKEX_INLINE {
-      AddRow(columns, kStart + row, Simd::SplatPair(&rows[2 * row]), kN,
-             factor);
-    });
+      for (int i = 0; i < kHalf; ++i) Simd::Store(&limbs[8 * i], factor[i]);
+      Simd::KeepInMemory(limbs);
+    }
+    alignas(64) uint64_t limbs[8 * kHalf];
+  };
+
+  // a b + columns, whose rows Reduce adds as it comes to them.
+  struct Product {
+    ISOKEX_INLINE void AddRow(int row) {
+      PairKernels::AddRow(
+          columns, kStart + row, Simd::SplatPair(&b.limbs[2 * row]), kN,
+          [&](int shift, int block) ISOKEX_INLINE {
+            return MovedUp(block > 0 ? a[block - 1] : Zero(),
+                           block < kHalf ? a[block] : Zero(), 2 * shift);
+          });
+    }
+
+    Pair a;
+    const Rows& b;
+    Columns columns = ZeroColumns();
+  };
+  struct FinishedProduct {
+    void AddRow(int /*row*/) {}
+    Columns columns;
+  };
+
+  // For three products in Gauss's arrangement, as in the assembly.
+  struct GaussFactors {
+    static constexpr Stored kForSum = Minuend(2 * kMaxFactor, 2);
+    static constexpr Stored kForOne = Minuend(kMaxFactor, 1);
+
+    ISOKEX_INLINE GaussFactors(In a, In b)
+        : a_sum(AsFactor<2 * kMaxLimb>(Sum(Read(a.re), Read(a.im)))),
+          minus_b_sum(AsFactor<Largest(kForSum)>(
+              Difference(Difference(Read(kForSum), Read(b.re)), Read(b.im)))),
+          b_difference(AsFactor<Largest(kForOne) + kMaxLimb>(
+              Sum(Difference(Read(kForOne), Read(b.re)), Read(b.im)))) {}
+
+    Number a_sum, minus_b_sum, b_difference;
+  };
+
+  // (re + im)(re - im) + 2 re im i.
+  ISOKEX_INLINE static std::array<Pair, 2> SquareFactors(In a) {
+    static constexpr Stored kForOne = Minuend(kMaxFactor, 1);
+    const Number re = Read(a.re), im = Read(a.im);
+    const Number sum = AsFactor<2 * kMaxLimb>(Sum(re, im));
+    const Number twice = AsFactor<2 * kMaxLimb>(Sum(re, re));
+    const Number difference = AsFactor<Largest(kForOne) + kMaxLimb>(
+        Difference(Sum(Read(kForOne), re), im));
+    return {Interleaved(difference, twice), Interleaved(sum, im)};
   }
 
   // The limbs of p + 1 above its zero ones, each twice, between zeros.
@@ -226,47 +289,70 @@ class PairKernels : PackedNumbers<P, Simd> {
     return shifted;
   }();
 
-  // Montgomery's reduction, a block at a time. add_row(row) first adds what is
-  // still due to the columns from kStart + row on.
-  template <class Pending>
-  ISOKEX_INLINE static void Reduce(Limbs& out0, Limbs& out1, Columns& columns,
-                                   Pending add_row) {
+  ISOKEX_INLINE static Vector Joined(const Columns& columns, int block) {
+    return Simd::Add(columns.low[block],
+                     Simd::ShiftLeft(columns.high[block], 52 - kBits));
+  }
+
+  // Montgomery's reduction, a block at a time. Several products take turns, so
+  // that one has rows to add while another waits for its quotient.
+  template <class... Products>
+  ISOKEX_INLINE static std::array<Pair, sizeof...(Products)> Reduce(
+      Products&... products) {
     alignas(64) static constexpr auto kShifted = kModulus;
     const auto modulus = [](int shift, int block) ISOKEX_INLINE {
       return Simd::Load(&kShifted[shift][8 * block], 8);
     };
-    Vector carries = Zero();
-    const auto complete = [&](int block) ISOKEX_INLINE {
-      return Carry(Simd::Add(columns.low[block],
-                             Simd::ShiftLeft(columns.high[block], 52 - kBits)),
-                   carries, 2);
-    };
+    constexpr int kCount = sizeof...(Products);
+    const std::array all = {&products...};
+    Vector carries[kCount];
+    std::array<Pair, kCount> results;
+#pragma unroll
+    for (Vector& carry : carries) carry = Zero();
 #pragma unroll
     for (int block = 0; block < kHalf; ++block) {
       const int first = std::max(kStart, 4 * block);
+      Vector quotients[kCount];
 #pragma unroll
-      for (int column = first; column < 4 * block + 4; ++column)
-        add_row(column - kStart);
-      const Vector quotient = complete(block);
+      for (int i = 0; i < kCount; ++i) {
+#pragma unroll
+        for (int column = first; column < 4 * block + 4; ++column)
+          all[i]->AddRow(column - kStart);
+        quotients[i] = Carry(Joined(all[i]->columns, block), carries[i], 2);
+      }
 #pragma unroll
       for (int column = first; column < 4 * block + 4; ++column) {
-        AddRow(columns, column + kZeros,
-               Shuffle(quotient, quotient,
-                       [=](int i) { return 2 * (column % 4) + i % 2; }),
-               kModulusLimbs, modulus);
+#pragma unroll
+        for (int i = 0; i < kCount; ++i) {
+          AddRow(all[i]->columns, column + kZeros,
+                 Shuffle(quotients[i], quotients[i],
+                         [=](int slot) { return 2 * (column % 4) + slot % 2; }),
+                 kModulusLimbs, modulus);
+        }
       }
     }
-    const Pair result = Base::template Vectors<kHalf>(
-        [&](int i) ISOKEX_INLINE { return complete(kHalf + i); });
+#pragma unroll
+    for (int i = 0; i < kCount; ++i) {
+#pragma unroll
+      for (int block = 0; block < kHalf; ++block) {
+        results[i][block] =
+            Carry(Joined(all[i]->columns, kHalf + block), carries[i], 2);
+      }
+    }
+    return results;
+  }
+
+  ISOKEX_INLINE static void Separate(Limbs& even, Limbs& odd,
+                                     const Pair& both) {
     const auto part = [&](int parity) ISOKEX_INLINE {
       return Base::template Vectors<2>([&](int i) ISOKEX_INLINE {
-        return Shuffle(result[2 * i],
-                       2 * i + 1 < kHalf ? result[2 * i + 1] : Zero(),
+        return Shuffle(both[2 * i],
+                       2 * i + 1 < kHalf ? both[2 * i + 1] : Zero(),
                        [=](int slot) { return 2 * slot + parity; });
       });
     };
-    Write(out0, part(0));
-    Write(out1, part(1));
+    Write(even, part(0));
+    Write(odd, part(1));
   }
 };
 

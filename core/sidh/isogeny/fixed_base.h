@@ -1,4 +1,4 @@
-// P + [k]Q for points that are known in advance. Faz-Hernandez, Lopez,
+// P + [k]Q for the fixed points of 2016. Faz-Hernandez, Lopez,
 // Ochoa-Jimenez and Rodriguez-Henriquez (2018), Algorithms 3 and 4.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_FIXED_BASE_H_
@@ -6,12 +6,14 @@
 
 #include <vector>
 
+#include "core/base/workspace.h"
 #include "core/curve/ladder.h"
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
 #include "core/field/inverse.h"
 #include "core/sidh/isogeny/affine.h"
 #include "core/sidh/isogeny/points.h"
+#include "core/sidh/isogeny/walk.h"
 
 namespace isokex::sidh {
 
@@ -56,31 +58,9 @@ class LadderTable {
   typename F::Stored next_power_;
 };
 
-// Both ladders below leave their top bits to the plain one: for a Q of order
-// 2^e, [2^(e - 2)]Q may have x = 1, which has no table entry.
+// The top bits are left to the plain ladder: for a Q of order 2^e, [2^(e - 2)]Q
+// may have x = 1, which has no table entry.
 inline constexpr int kUntabledBits = 2;
-
-// For any basis. Both classes are also given the basis of the other torsion.
-template <class B>
-class FixedBaseOverFp2 {
- public:
-  FixedBaseOverFp2(const AffineCurve<Fp2<B>>& curve, const XTriple<B>& basis,
-                   const XTriple<B>& /*other_basis*/, int bits)
-      : table_(curve, basis[1], bits - kUntabledBits),
-        p_(basis[0]),
-        p_minus_q_(basis[2]) {}
-
-  Point<B> Kernel(const AffineCurve<Fp2<B>>& curve,
-                  const PerLane<B, ScalarWords>& k) const {
-    return FinishLadder(curve, table_.Run(p_, p_minus_q_, k), k, table_.bits(),
-                        table_.bits() + kUntabledBits);
-  }
-
- private:
-  LadderTable<Fp2<B>> table_;
-  Fp2<B> p_;
-  Fp2<B> p_minus_q_;
-};
 
 // For a Q that is the image of a point over Fp under the distortion map
 // (x, y) -> (-x, i y). Its x lies in Fp, but that of P - Q does not. So the
@@ -105,8 +85,9 @@ class FixedBaseOverFp {
     }
   }
 
-  Point<B> Kernel(const AffineCurve<Fp2<B>>& curve,
-                  const PerLane<B, ScalarWords>& k) const {
+  Walk<B> Start(const AffineCurve<Fp2<B>>& curve,
+                const PerLane<B, ScalarWords>& k,
+                Workspace& /*workspace*/) const {
     const Ladder<Fp<B>> real = table_.Run(s_, s_minus_q_, k);
     const AffinePoint<B> with_s =
         LiftBeside(curve.a, power_, Fp2<B>{real.sum.Affine(), Fp<B>::Zero()},
@@ -115,8 +96,8 @@ class FixedBaseOverFp {
     const Ladder<Fp2<B>> ladder = {
         Point<B>::FromAffine(power_.x), Point<B>::FromAffine(sum.x),
         Point<B>::FromAffine(Add(curve.a, sum, -power_).x)};
-    return FinishLadder(curve, ladder, k, table_.bits(),
-                        table_.bits() + kUntabledBits);
+    return {.kernel = FinishLadder(curve, ladder, k, table_.bits(),
+                                   table_.bits() + kUntabledBits)};
   }
 
  private:

@@ -53,9 +53,6 @@ class PendingPoints {
   size_t count_ = 0;
 };
 
-template <class B>
-concept HasSpareLanes = requires { typename B::Wide; };
-
 // For a single operation, whose points share the lanes of B::Wide. Moving a
 // point between the two changes only the layout of its bits: their Montgomery
 // radices differ, but that scales X and Z alike.

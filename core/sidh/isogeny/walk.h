@@ -22,6 +22,8 @@ template <class B>
 struct Walk {
   // Its order is the walk's degree.
   Point<B> kernel;
+  // If set, gives the kernel times ell^exponent sooner than multiplying would.
+  std::function<Point<B>(int exponent)> multiple_of_kernel;
   // None or three, replaced by their images.
   std::span<Point<B>> carried;
   // If set, these are shown the degree of each step, with its kernel or with
@@ -78,7 +80,10 @@ class Walker {
       pending_.Push(point_);
       depth_[kept_ + 1] = depth_[kept_] + levels;
       ++kept_;
-      point_ = Step<B>::Multiply(curve, point_, levels);
+      point_ =
+          done_ == 0 && walk_.multiple_of_kernel
+              ? walk_.multiple_of_kernel(depth_[kept_] * (kDegree == 4 ? 2 : 1))
+              : Step<B>::Multiply(curve, point_, levels);
     }
   }
 

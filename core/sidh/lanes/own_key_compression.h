@@ -21,13 +21,14 @@ struct CompressThroughDual {
   template <class Parts, class B, int kEll>
   static Lanes<OwnCompressedKey> Run(const Party<Parts, B, kEll>& party,
                                      Scale scale) {
-    const Point<B> kernel = party.OwnKernel();
-    const Lanes<Fp2Words> kernel_xs = StoreFp2(kernel.Affine(), party.count());
+    Walk<B> walk = party.OwnWalk();
+    const Lanes<Fp2Words> kernel_xs =
+        StoreFp2(walk.kernel.Affine(), party.count());
     DualWalk<B, kEll> dual(party.context().workspace);
-    const Curve<B> curve = party.WalkFromStart(
-        {.kernel = kernel, .on_kernel = [&](int degree, const Point<B>& step) {
-           dual.Record(degree, step);
-         }});
+    walk.on_kernel = [&](int degree, const Point<B>& step) {
+      dual.Record(degree, step);
+    };
+    const Curve<B> curve = party.WalkFromStart(walk);
     Lanes<Fp2Words> curves = StoreFp2(curve.A(), party.count());
     // The curve is part of the public key.
     for (Fp2Words& a : curves) a = Declassify(a);

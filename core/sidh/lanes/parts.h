@@ -7,6 +7,7 @@
 
 #include <type_traits>
 
+#include "core/sidh/isogeny/comb.h"
 #include "core/sidh/isogeny/fixed_base.h"
 #include "core/sidh/lanes/hint_sources.h"
 #include "core/sidh/lanes/own_key_compression.h"
@@ -16,8 +17,8 @@ namespace isokex::sidh {
 
 // For SIKE's parameter sets, plain and compressed.
 struct SikeParts {
-  template <class B>
-  using FixedBase = FixedBaseOverFp2<B>;
+  template <class B, int kEll>
+  using FixedBase = FixedBaseComb<B, kEll>;
   template <class B, int kEll>
   using Torsion = TorsionBasis<B, kEll>;
   using HintSource = HintsInKey;
@@ -26,7 +27,7 @@ struct SikeParts {
 
 // For those of Costello, Longa and Naehrig (2016).
 struct PartsOf2016 {
-  template <class B>
+  template <class B, int kEll>
   using FixedBase = FixedBaseOverFp<B>;
   template <class B, int kEll>
   using Torsion =

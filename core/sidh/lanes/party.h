@@ -31,7 +31,9 @@ class Party {
 
   Lanes<TripleWords> Generate() const {
     std::array<Point<B>, 3> carried = Projectively(Tables().carried);
-    WalkFromStart({.kernel = OwnKernel(), .carried = carried});
+    Walk<B> walk = OwnWalk();
+    walk.carried = carried;
+    WalkFromStart(walk);
     return StoreTriples(Normalize(carried), count_);
   }
 
@@ -68,17 +70,18 @@ class Party {
         1 + (kEll == 2 ? (kExponent + 1) / 2 : kExponent),
         {1, {{context_.set.edition.start_a}, {}}});
     size_t taken = 0;
-    WalkFromStart({.kernel = OwnKernel(),
-                   .on_codomain = [&](int degree, const Curve<B>& curve) {
-                     steps[++taken] = {degree, StoreFp2(curve.A(), 1)[0]};
-                   }});
+    Walk<B> walk = OwnWalk();
+    walk.on_codomain = [&](int degree, const Curve<B>& curve) {
+      steps[++taken] = {degree, StoreFp2(curve.A(), 1)[0]};
+    };
+    WalkFromStart(walk);
     return steps;
   }
 
-  // P + [k]Q on the starting curve.
-  Point<B> OwnKernel() const {
+  // Its kernel is P + [k]Q on the starting curve.
+  Walk<B> OwnWalk() const {
     const auto& tables = Tables();
-    return tables.fixed_base.Kernel(tables.start, k_);
+    return tables.fixed_base.Start(tables.start, k_, context_.workspace);
   }
 
   Curve<B> WalkFromStart(const Walk<B>& walk) const {

@@ -55,7 +55,7 @@ struct KeyGenerationTables {
   AffineCurve<Fp2<B>> start;
   // The other party's basis, whose images are the public key.
   XTriple<B> carried;
-  typename Parts::template FixedBase<B> fixed_base;
+  typename Parts::template FixedBase<B, kEll> fixed_base;
 };
 
 template <class B, int kEll>
@@ -73,6 +73,15 @@ std::array<Logs<B, kEll>, N> LogarithmsVartime(std::array<Unitary<B>, N> values,
   if (on_the_fly) {
     static const auto* const method = new OnTheFlyLogarithms<B, kEll>;
     method->TakeVartime(values, logs, workspace);
+  } else if constexpr (HasSpareLanes<B>) {
+    // A single call has enough values to be worth a vector.
+    using Wide = typename B::Wide;
+    Unitary<Wide> all = Fp2From<Wide>(
+        [&](size_t lane) { return ToWords(values[lane % N])[0]; });
+    Logs<Wide, kEll> of_all;
+    StoredLogarithmsOf<Wide, kEll>(workspace).TakeVartime(
+        {&all, 1}, {&of_all, 1}, workspace);
+    for (size_t i = 0; i < N; ++i) logs[i] = {of_all[i]};
   } else {
     StoredLogarithmsOf<B, kEll>(workspace).TakeVartime(values, logs, workspace);
   }

@@ -35,6 +35,12 @@ Vector EmulatedInstructions::Sub(const Vector& a, const Vector& b) {
 Vector EmulatedInstructions::And(const Vector& a, const Vector& b) {
   return EachLane([&](int i) { return a.lane[i] & b.lane[i]; });
 }
+Vector EmulatedInstructions::Or(const Vector& a, const Vector& b) {
+  return EachLane([&](int i) { return a.lane[i] | b.lane[i]; });
+}
+Vector EmulatedInstructions::LaneMask(uint64_t lanes) {
+  return EachLane([&](int i) { return 0 - (lanes >> i & 1); });
+}
 Vector EmulatedInstructions::ShiftRightSigned(const Vector& a, unsigned bits) {
   return EachLane(
       [&](int i) { return static_cast<int64_t>(a.lane[i]) >> bits; });

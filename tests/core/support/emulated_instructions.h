@@ -20,6 +20,8 @@ struct EmulatedInstructions {
   static Vector Add(const Vector& a, const Vector& b);
   static Vector Sub(const Vector& a, const Vector& b);
   static Vector And(const Vector& a, const Vector& b);
+  static Vector Or(const Vector& a, const Vector& b);
+  static Vector LaneMask(uint64_t lanes);
   static Vector ShiftRightSigned(const Vector& a, unsigned bits);
   static Vector Blend(uint64_t lanes, const Vector& if_set,
                       const Vector& if_clear);

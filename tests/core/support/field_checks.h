@@ -23,6 +23,7 @@
 #include "core/field/prime.h"
 #include "core/field/product_sum.h"
 #include "core/field/roots.h"
+#include "core/field/two_products.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/emulated_instructions.h"
@@ -210,6 +211,11 @@ class FieldTest : public testing::Test {
     const auto a = Draw2<kA>();
     const auto b = Draw2<kB>();
     CheckProduct(a, b, a * b);
+    const auto c = Draw2<kB>();
+    const auto d = Draw2<kA>();
+    const auto [ab, cd] = TwoProducts(a, b, c, d);
+    CheckProduct(a, b, ab);
+    CheckProduct(c, d, cd);
   }
 
   void CheckProducts(int rounds) {
@@ -221,6 +227,10 @@ class FieldTest : public testing::Test {
       CheckProduct<kForFp2 ? 12 : 3, 16>();
       const auto a = Draw2<kForFp2 ? 15 : 5>();
       CheckProduct(a, a, Square(a));
+      const auto b = Draw2<kForFp2 ? 15 : 5>();
+      const auto [aa, bb] = TwoSquares(a, b);
+      CheckProduct(a, a, aa);
+      CheckProduct(b, b, bb);
     }
   }
 
@@ -231,6 +241,11 @@ class FieldTest : public testing::Test {
       const auto sum = a + b, difference = a - b;
       const auto product = a * b, square = Square(a);
       const Fp2<B> both = MulBoth(a, b, b, b);
+      const std::array table = {product.Extract(0), square.Extract(0),
+                                both.im.Extract(0)};
+      PerLane<B, uint64_t> index;
+      for (uint64_t& place : index) place = random_() % table.size();
+      const Fp<B> entry = SecretIndex<B, 3>(index)(table);
       const auto words = ToWords(a);
       const auto again = FromWords<B>(words);
       for (int i = 0; i < B::kLanes; ++i) {
@@ -241,6 +256,7 @@ class FieldTest : public testing::Test {
         ASSERT_EQ(Value(square, i), oracle_.Mul(x, x));
         ASSERT_EQ(Value(both.re, i), Value(product, i));
         ASSERT_EQ(Value(both.im, i), oracle_.Mul(y, y));
+        ASSERT_EQ(Assemble(entry.Extract(i)), Assemble(table[index[i]]));
         ASSERT_EQ(Widen(words[i]), x);
         ASSERT_EQ(Value(again, i), x);
       }
