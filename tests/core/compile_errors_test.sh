@@ -34,7 +34,7 @@ refuses 'constexpr auto kLong = [] { Words<33> n{1}; n[32] = 1; return n; }();
   int bits = OddPrime<kLong>::kBits;' 'the prime is too long'
 refuses 'int e2 = sidh::SidhPrime<486, 301>::kE2;' 'raise kScalarWords'
 refuses 'auto WithoutAssembly(Fp<Adx<Small<11>>> a) { return a * a; }' 'AdxAssembly'
-refuses 'auto TooLarge(Fp2<Portable<Small<11>>, 16> a) { return a * a; }' 'HeadroomOfProduct'
+refuses 'auto TooLarge(Fp2<Portable<Small<11>>, 16> a) { return a * a; }' 'FitsProduct'
 refuses 'auto Root(Fp<Portable<Small<13>>> a) { return SquareRoot(a); }' 'need p = 3 mod 4'
 refuses 'struct Partial : Portable<Small<11>> { static void Mul() {} }; Fp<Partial> a;' 'B::Mul('
 exit "$status"

@@ -43,6 +43,13 @@ struct VectorBackend {
   static constexpr int kRadixBits = kLimbBits * kLimbs;
 
   struct alignas(64) Limbs {
+#if __has_feature(memory_sanitizer)
+    // MSan forgets the marks of a large argument, unless a constructor of its
+    // own has it passed by address.
+    Limbs() = default;
+    Limbs(const Limbs& other) { *this = other; }
+    Limbs& operator=(const Limbs&) = default;
+#endif
     uint64_t limb[kLimbs][kLanes];
   };
   struct Stored {
