@@ -126,7 +126,7 @@ absl::Status FileAudit::Begin(Verdict& verdict, v1::Operation& operation) {
     if (const auto sealed = file.Bare(SealedKey()); sealed.ok())
       return JudgeSealedHeader(*sealed, verdict);
   }
-  const absl::StatusOr<Party> party = ChosenParty(arguments_, file.suite());
+  const absl::StatusOr<Party> party = ChosenParty(arguments_, &file);
   if (!party.ok()) {
     if (arguments_.Has("suite")) verdict.reason = "WRONG_SUITE";
     return party.status();

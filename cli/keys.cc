@@ -74,13 +74,15 @@ std::string_view RoleName(Role role) {
 }
 
 absl::StatusOr<Party> ChosenParty(const Arguments& arguments,
-                                  const SuiteInfo* named) {
+                                  const KeyFile* file) {
+  const SuiteInfo* named = file == nullptr ? nullptr : file->suite();
   const SuiteInfo* info = named;
   if (arguments.Has("suite")) {
     ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(arguments.Get("suite")));
     info = FindSuite(suite);
   }
   if (info == nullptr) {
+    if (file != nullptr && file->empty()) return BadInput("the key's file is empty");
     return BadInput(
         "--suite is required, since only a key in PEM, DER or age's form names "
         "its own; see --help");

@@ -38,9 +38,9 @@ ExpectedKey SealedKey();
 ExpectedKey EncryptedMessage();
 
 // From --suite and --role. Without the first, the suite is the one that a key
-// file has `named`, which may be null.
+// file names. There need be no file.
 absl::StatusOr<Party> ChosenParty(const Arguments& arguments,
-                                  const SuiteInfo* named);
+                                  const KeyFile* file);
 
 absl::StatusOr<KeyFile> ReadKeyFile(const std::string& path,
                                     size_t max_bytes = kMaxKeyFileBytes);

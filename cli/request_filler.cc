@@ -211,12 +211,13 @@ absl::StatusOr<Party> FillRequest(const Method& method,
                                   v1::Operation& operation) {
   // The files come first, since one of them may name the suite.
   ABSL_ASSIGN_OR_RETURN(const KeyFiles files, ReadKeyFiles(method, arguments));
-  const SuiteInfo* named = nullptr;
+  const KeyFile* telling = nullptr;
   for (const BoundField& field : method.request.fields) {
-    if (named == nullptr && files.contains(field.spec))
-      named = files.at(field.spec).suite();
+    if (telling != nullptr && telling->suite() != nullptr) break;
+    if (files.contains(field.spec) && (telling == nullptr || !telling->empty()))
+      telling = &files.at(field.spec);
   }
-  ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, named));
+  ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, telling));
   // A suite that lacks the operation would otherwise be blamed on a file.
   ABSL_RETURN_IF_ERROR(
       CheckFields({method.operation, party.suite->suite, party.sizes->role}));

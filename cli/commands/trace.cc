@@ -41,7 +41,7 @@ Outcome Trace(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(auto path, arguments.Require("private-key"));
   const absl::StatusOr<KeyFile> file = ReadKeyFile(path);
   ABSL_RETURN_IF_ERROR(About("--private-key FILE", file.status()));
-  ABSL_ASSIGN_OR_RETURN(auto party, ChosenParty(arguments, file->suite()));
+  ABSL_ASSIGN_OR_RETURN(auto party, ChosenParty(arguments, &*file));
   ABSL_ASSIGN_OR_RETURN(auto key, PrivateKeyIn(*file, party));
   if (party.LooksSealed(key)) {
     return BadInput("the key is sealed, and a trace would reveal it");

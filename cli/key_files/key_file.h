@@ -20,6 +20,7 @@ class KeyFile {
   // what that is. No error of this class quotes a key.
   static absl::StatusOr<KeyFile> Parse(ByteView content);
 
+  bool empty() const { return content_.empty(); }
   // Of a container. Its keys are of one suite, and it has at most one of each
   // half. Null for bare bytes.
   const SuiteInfo* suite() const;

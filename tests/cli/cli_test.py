@@ -187,6 +187,7 @@ class WithoutAServer(Case):
             "validate --suite x-wing --role bob -": "takes no --role",
             "validate --suite nonsense -": "suite",
             f"validate {ALICE}": "takes FILE",
+            "public-key --private-key /dev/null": "file is empty",
             f"validate {ALICE} missing": "missing: No such file",
             f"validate {ALICE} --seal -": "unknown flag --seal",
             f"shared-secret {ALICE} --private-key - -": "only one file",
