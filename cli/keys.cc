@@ -82,7 +82,8 @@ absl::StatusOr<Party> ChosenParty(const Arguments& arguments,
     info = FindSuite(suite);
   }
   if (info == nullptr) {
-    if (file != nullptr && file->empty()) return BadInput("the key's file is empty");
+    if (file != nullptr && file->empty())
+      return BadInput("the key's file is empty");
     return BadInput(
         "--suite is required, since only a key in PEM, DER or age's form names "
         "its own; see --help");

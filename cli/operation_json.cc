@@ -129,8 +129,7 @@ absl::StatusOr<OperationDefaults> OperationDefaults::Create(
   const absl::StatusOr<KeyFile> file =
       ReadKeyFile(arguments.Get("private-key"));
   ABSL_RETURN_IF_ERROR(About("--private-key FILE", file.status()));
-  ABSL_ASSIGN_OR_RETURN(const Party party,
-                        ChosenParty(arguments, &*file));
+  ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, &*file));
   const absl::StatusOr<SecretBytes> key = PrivateKeyIn(*file, party);
   ABSL_RETURN_IF_ERROR(About("--private-key FILE", key.status()));
   defaults.suite_ = party.suite->suite;

@@ -49,8 +49,7 @@ absl::StatusOr<Converted> ConvertKey(const KeyFile& file, KeyFormat format,
     if (const auto key = file.Bare(SealedKey()); key.ok())
       return as_sealed(*key);
   }
-  ABSL_ASSIGN_OR_RETURN(const Party party,
-                        ChosenParty(arguments, &file));
+  ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, &file));
   NamedKey key = {party.suite->suite};
   ABSL_ASSIGN_OR_RETURN(key.half, HalfOf(file, party, arguments));
   if (key.half == KeyHalf::kPublic) {

@@ -104,8 +104,7 @@ Outcome Inspect(const Arguments& arguments) {
                         ReadKeyFile(arguments.operands().front()));
   std::span<const SuiteInfo> suites = AllSuites();
   if (file.suite() != nullptr) {
-    ABSL_ASSIGN_OR_RETURN(const Party party,
-                          ChosenParty(arguments, &file));
+    ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, &file));
     suites = {party.suite, 1};
     // It holds a key of this suite, or this says why not.
     ABSL_RETURN_IF_ERROR(

@@ -211,8 +211,8 @@ class FieldTest : public testing::Test {
     const auto a = Draw2<kA>();
     const auto b = Draw2<kB>();
     CheckProduct(a, b, a * b);
-    const auto c = Draw2<kB>();
-    const auto d = Draw2<kA>();
+    const auto c = Draw2<kA>();
+    const auto d = Draw2<kB>();
     const auto [ab, cd] = TwoProducts(a, b, c, d);
     CheckProduct(a, b, ab);
     CheckProduct(c, d, cd);

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "core/field/portable/portable.h"
 
@@ -42,6 +43,15 @@ struct ThreeLanes {
   }
   static void Swap(uint64_t lanes, Limbs& a, Limbs& b) {
     Each([&](int i) { One::Swap(lanes >> i & 1, a[i], b[i]); });
+  }
+  static void LookUp(Limbs& out, std::span<const Stored> table,
+                     const uint64_t* lanes) {
+    out = {};
+    for (size_t entry = 0; entry < table.size(); ++entry) {
+      Limbs all;
+      Broadcast(all, table[entry]);
+      Swap(lanes[entry], out, all);
+    }
   }
   static void Mul(Limbs& out, const Limbs& a, const Limbs& b) {
     Each([&](int i) { One::Mul(out[i], a[i], b[i]); });
