@@ -33,7 +33,7 @@ class Decapsulation:
         self.client: Any = isokex.local()
         pair = self.client.generate_key_pair(suite=suite)
         sent = self.client.encapsulate(suite=suite, public_key=pair.public_key)
-        self.fields = {
+        self.fields: dict[str, Any] = {
             "suite": suite,
             "private_key": pair.private_key,
             "ciphertext": sent.ciphertext,
