@@ -146,7 +146,11 @@ void* FindPeer(const std::string& library, const std::string& name) {
 
 void AddPeerTimings(const Workload& workload) {
   const std::string_view suite = FindSuite(workload.shape.suite)->name;
-  if (!suite.starts_with("SI") || suite.ends_with("2016")) return;
+  // The peers know only the final versions.
+  if (!suite.starts_with("SI") || suite.ends_with("2016") ||
+      suite.ends_with("ROUND1")) {
+    return;
+  }
   const std::string prime(suite.substr(6, 3));
   const bool compressed = suite.ends_with("COMPRESSED");
   AddMicrosoft(workload, prime, compressed);
