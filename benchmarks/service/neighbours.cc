@@ -24,12 +24,12 @@ using Flags = std::vector<std::string>;
 // echo_server, on the CPU of the bench's own server.
 class EchoProcess {
  public:
-  EchoProcess(Bench& bench, size_t reply_bytes)
+  EchoProcess(Bench& bench, size_t reply_bytes, int busy_micros)
       // NOLINTNEXTLINE(*-env33-c, bugprone-command-processor)
       : pipe_(popen(absl::StrCat(
                         "exec taskset $(taskset -p ", bench.server().pid(),
                         " | awk '{print $NF}') benchmarks/service/echo_server ",
-                        reply_bytes)
+                        reply_bytes, " ", busy_micros)
                         .c_str(),
                     "r")) {
     char line[64] = {};
@@ -64,26 +64,36 @@ void CompareWithEcho(const Flags& flags, bool share_cpu) {
   for (const v1::Suite suite : {v1::SUITE_X_WING, v1::SUITE_SIDH_P434}) {
     const v1::Operation operation = bench.SecretOperation(suite);
     const Load load(operation);
-    const EchoProcess echo(
-        bench, ResponseOf(bench.client().Run(operation)).ByteSizeLong());
-    Client echo_client(echo.address());
+    const size_t reply_bytes =
+        ResponseOf(bench.client().Run(operation)).ByteSizeLong();
     const auto computed = [&] {
       return bench.server().Metrics().Sum(
           "isokex_compute_duration_seconds_sum");
     };
-    std::vector<double> added, bare, ratios;
-    for (int round = 0; round < 51; ++round) {
+    double core = 0;
+    const auto seconds_added = [&] {
       const double before = computed();
       const double whole = MeanSeconds(bench.client(), load, kCalls);
-      added.push_back(whole - (computed() - before) / kCalls);
-      bare.push_back(MeanSeconds(echo_client, load, kCalls));
-      ratios.push_back(added.back() / bare.back());
+      core = (computed() - before) / kCalls;
+      return whole - core;
+    };
+    seconds_added();
+    const int busy_micros = static_cast<int>(core * 1e6);
+    const EchoProcess bare(bench, reply_bytes, 0),
+        busy(bench, reply_bytes, busy_micros);
+    Client of_bare(bare.address()), of_busy(busy.address());
+    std::vector<double> added, over_bare, over_busy;
+    for (int round = 0; round < 51; ++round) {
+      added.push_back(seconds_added());
+      over_bare.push_back(added.back() / MeanSeconds(of_bare, load, kCalls));
+      over_busy.push_back(added.back() / (MeanSeconds(of_busy, load, kCalls) -
+                                          busy_micros / 1e6));
     }
     absl::PrintF(
-        "%s on %s: a call adds %.3f ms, and an echo takes %.3f ms: %.2f "
-        "times\n",
+        "%s on %s: a call adds %.3f ms, which is %.2f times an echo, and %.2f "
+        "times what an echo adds to as long a spin\n",
         v1::Suite_Name(suite), share_cpu ? "one CPU" : "two CPUs",
-        Median(added) * 1e3, Median(bare) * 1e3, Median(ratios));
+        Median(added) * 1e3, Median(over_bare), Median(over_busy));
   }
 }
 
