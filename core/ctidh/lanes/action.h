@@ -27,7 +27,9 @@ namespace isokex::ctidh {
 
 // For a ladder, which is the longest stretch of an action.
 inline auto PausesOf(Context& context) {
-  return [&context](int bit) { return bit % 128 != 127 || context.GoOn(); };
+  return [&context](int bit) {
+    return bit % 128 == 127 ? context.GoOn() : context.status.ok();
+  };
 }
 
 template <class T>
