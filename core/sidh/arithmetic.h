@@ -46,6 +46,13 @@ struct CompressedKey {
   Hints hints;
 };
 
+// A compressed key of Bob's, with the basis that its hints name.
+struct ClearedKey {
+  // U and U - V, without their cofactor, in the places of P and Q.
+  PlainKey basis;
+  std::array<ScalarWords, 4> scalars;
+};
+
 // A key, which is usable unless it has a fault.
 template <class Key>
 struct Judged {
@@ -124,6 +131,19 @@ class Arithmetic {
   virtual Lanes<Judged<CompressedKey>> Check(
       const Context& context, Checks checks, const Lanes<CompressedKey>& keys,
       const Lanes<Challenge>& challenges) const = 0;
+
+  // These three open SIKE's compressed ciphertexts, and serve no other edition.
+  // The first checks as kFullWithFirstHints does. The last gives each key's
+  // basis.x exactly if the key is, up to sign, what Bob's secret generates.
+  virtual Lanes<Judged<ClearedKey>> CheckAndClear(
+      const Context& context, const Lanes<CompressedKey>& keys,
+      const Lanes<Challenge>& challenges) const = 0;
+  virtual Lanes<Fp2Words> Agree(const Context& context,
+                                const Lanes<ScalarWords>& secrets,
+                                const Lanes<ClearedKey>& keys) const = 0;
+  virtual Lanes<TripleWords> Repeat(const Context& context,
+                                    const Lanes<ScalarWords>& secrets,
+                                    const Lanes<ClearedKey>& keys) const = 0;
 
   // For valid keys. A curve may have no basis to compress over.
   virtual Lanes<Judged<CompressedKey>> Compress(

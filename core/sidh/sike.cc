@@ -104,49 +104,25 @@ absl::Status WriteSharedSecret(const ParameterSet& set, ByteView message,
               response.shared_secret);
 }
 
-// A call has no verdict if its ciphertext is not canonical.
-template <class Parsed>
-auto JudgeSendersKeys(const Pass& pass, const ParameterSet& set,
-                      const SidhSteps& steps,
-                      std::optional<Parsed> (*read)(const ParameterSet&,
-                                                    ByteView)) {
-  return steps.Judge(Layout(set).sender, Checks::kFullWithFirstHints,
-                     pass.Map<Parsed>([&](const PassCall& call) {
-                       return read(set, call.request.ciphertext);
-                     }));
-}
-
-// The sender's public key in each ciphertext, or none where that is not valid.
-// Such a ciphertext is rejected in the open, since anyone can see its fault.
+// Gives `use` the verdicts on the senders' keys in the ciphertexts. A call has
+// none if its ciphertext is not canonical.
 //
-// Crafted points would leak the private key through zero values and the CPU's
-// frequency, so they are validated before it touches them. With its scalars in
-// range and its hints the first, a compressed ciphertext is the only one, up to
-// sign, that expands to its plain key.
-PerCall<PlainKey> ReadSendersKeys(const Pass& pass, const ParameterSet& set,
-                                  const SidhSteps& steps) {
+// With its scalars in range and its hints the first, a compressed ciphertext is
+// the only one, up to sign, that stands for its plain key.
+template <class Use>
+void WithSendersKeys(const Pass& pass, const ParameterSet& set,
+                     const SidhSteps& steps, Use use) {
   const Layout layout(set);
-  const auto valid_ones = [&]<class Parsed>(std::optional<Parsed> (*read)(
-                              const ParameterSet&, ByteView)) {
-    const auto judged = JudgeSendersKeys(pass, set, steps, read);
-    using Key = decltype(judged[0]->key);
-    return AcceptedKeys(pass.Map<Key>(
-        [](const PassCall&, const Judged<Key>& sent) {
-          return sent.fault ? std::nullopt : std::optional(sent.key);
-        },
-        judged));
-  };
-  return steps.Expand(layout.sender, layout.compressed
-                                         ? valid_ones(ReadCiphertextKey)
-                                         : valid_ones(ReadPlainKey));
-}
-
-// 1 if the points are the same, which also makes the curves so.
-uint64_t SamePointsBit(const TripleWords& first, const TripleWords& second) {
-  const auto bytes = [](const TripleWords& x) {
-    return ByteView(reinterpret_cast<const uint8_t*>(&x), sizeof x);
-  };
-  return EqualBit(bytes(first), bytes(second));
+  if (layout.compressed) {
+    use(steps.JudgeAndClear(pass.Map<CompressedKey>([&](const PassCall& call) {
+      return ReadCiphertextKey(set, call.request.ciphertext);
+    })));
+  } else {
+    use(steps.Judge(layout.sender, Checks::kFull,
+                    pass.Map<TripleWords>([&](const PassCall& call) {
+                      return ReadPlainKey(set, call.request.ciphertext);
+                    })));
+  }
 }
 
 // Fails the calls whose private key holds another public key than `derived`.
@@ -187,6 +163,64 @@ void RefuseOtherPublicKeys(const Pass& pass, const ParameterSet& set,
         return Refusal(Reason::kBadPrivateKey, message);
       },
       unfit, Pass::OrNone(of_other_round));
+}
+
+// Recovers the message, and encrypts it again. Unless that gives the same
+// ciphertext, the private key's fallback takes the message's place.
+template <class Key>
+void OpenCiphertexts(const Pass& pass, const ParameterSet& set,
+                     const SidhSteps& steps,
+                     const PerCall<Judged<Key>>& judged) {
+  const Layout layout(set);
+  // Crafted points would leak the private key through zero values and the CPU's
+  // frequency, so it touches only valid ones. The others are rejected in the
+  // open, since anyone can see their fault.
+  const PerCall<Key> sent = pass.Map<Key>(
+      [](const PassCall&, const Judged<Key>& key) {
+        return key.fault ? std::nullopt : std::optional(key.key);
+      },
+      judged);
+  const PerCall<ScalarWords> secrets = steps.ReadSecrets(
+      layout.owner, pass.Input(&Request::private_key), layout.message);
+  const PerCall<SecretBytes> messages = pass.Map<SecretBytes>(
+      [&](const PassCall& call, ByteView j) {
+        return ApplyMask(set, j, call.request.ciphertext.last(layout.message));
+      },
+      steps.Agree(layout.owner, secrets, sent));
+
+  // A private key that is cut lacks the public key, which must be made again.
+  const PerCall<Bytes> remade_keys = steps.MakePublicKeys(
+      layout.owner, layout.compressed,
+      pass.Map<ScalarWords>(
+          [&](const PassCall& call, const ScalarWords& k, const Key&) {
+            const bool cut = call.request.private_key.size() == layout.cut();
+            return cut ? std::optional(k) : std::nullopt;
+          },
+          secrets, sent));
+  const PerCall<ScalarWords> ephemerals = pass.Map<ScalarWords>(
+      [&](const PassCall& call, ByteView message,
+          const std::optional<Bytes>& remade) {
+        return DeriveEphemeral(
+            set, message,
+            remade ? *remade
+                   : layout.StoredPublicKey(call.request.private_key));
+      },
+      messages, Pass::OrNone(remade_keys));
+  const PerCall<uint64_t> match_bits =
+      steps.MatchBits(layout.sender, ephemerals, sent);
+
+  pass.ForEach(
+      [&](const PassCall& call, const std::optional<SecretBytes>& message,
+          const std::optional<uint64_t>& match_bit) {
+        const ByteView fallback =
+            call.request.private_key.first(layout.message);
+        SecretBytes chosen(fallback.begin(), fallback.end());
+        MarkSecret(chosen);
+        if (match_bit.has_value()) CopyIf(*match_bit, *message, chosen);
+        return WriteSharedSecret(set, chosen, call.request.ciphertext,
+                                 call.response);
+      },
+      Pass::OrNone(messages), Pass::OrNone(match_bits));
 }
 
 }  // namespace
@@ -338,64 +372,15 @@ void Sike::Encapsulate(const Pass& pass) const {
       steps.Agree(layout.sender, ephemerals, owners_keys));
 }
 
-// Recovers the message, and encrypts it again. Unless that gives the same
-// ciphertext, the private key's fallback takes the message's place.
 void Sike::Decapsulate(const Pass& pass) const {
   const SidhSteps steps = StepsOf(pass);
-  const Layout layout(set());
-  const PerCall<PlainKey> sent = ReadSendersKeys(pass, set(), steps);
-  const PerCall<ScalarWords> secrets = steps.ReadSecrets(
-      layout.owner, pass.Input(&Request::private_key), layout.message);
-  const PerCall<SecretBytes> messages = pass.Map<SecretBytes>(
-      [&](const PassCall& call, ByteView j) {
-        return ApplyMask(set(), j,
-                         call.request.ciphertext.last(layout.message));
-      },
-      steps.Agree(layout.owner, secrets, sent));
-
-  // A private key that is cut lacks the public key, which must be made again.
-  const PerCall<Bytes> remade_keys = steps.MakePublicKeys(
-      layout.owner, layout.compressed,
-      pass.Map<ScalarWords>(
-          [&](const PassCall& call, const ScalarWords& k, const PlainKey&) {
-            const bool cut = call.request.private_key.size() == layout.cut();
-            return cut ? std::optional(k) : std::nullopt;
-          },
-          secrets, sent));
-  const PerCall<ScalarWords> ephemerals = pass.Map<ScalarWords>(
-      [&](const PassCall& call, ByteView message,
-          const std::optional<Bytes>& remade) {
-        return DeriveEphemeral(
-            set(), message,
-            remade ? *remade
-                   : layout.StoredPublicKey(call.request.private_key));
-      },
-      messages, Pass::OrNone(remade_keys));
-  // The repeated key is secret unless it matches, so it is never compressed.
-  const PerCall<uint64_t> match_bits = pass.Map<uint64_t>(
-      [](const PassCall&, const TripleWords& repeated, const PlainKey& key) {
-        return SamePointsBit(repeated, key.x);
-      },
-      steps.Generate(layout.sender, ephemerals), sent);
-
-  pass.ForEach(
-      [&](const PassCall& call, const std::optional<SecretBytes>& message,
-          const std::optional<uint64_t>& match_bit) {
-        const ByteView fallback =
-            call.request.private_key.first(layout.message);
-        SecretBytes chosen(fallback.begin(), fallback.end());
-        MarkSecret(chosen);
-        if (match_bit.has_value()) CopyIf(*match_bit, *message, chosen);
-        return WriteSharedSecret(set(), chosen, call.request.ciphertext,
-                                 call.response);
-      },
-      Pass::OrNone(messages), Pass::OrNone(match_bits));
+  WithSendersKeys(pass, set(), steps, [&](const auto& judged) {
+    OpenCiphertexts(pass, set(), steps, judged);
+  });
 }
 
 void Sike::ValidateCiphertext(const Pass& pass) const {
-  const Layout layout(set());
-  const auto refuse_faulty = [&]<class Parsed>(std::optional<Parsed> (*read)(
-                                 const ParameterSet&, ByteView)) {
+  WithSendersKeys(pass, set(), StepsOf(pass), [&](const auto& judged) {
     pass.ForEach(
         [](const PassCall&, const auto& sent) {
           if (sent && !sent->fault) return absl::OkStatus();
@@ -403,10 +388,8 @@ void Sike::ValidateCiphertext(const Pass& pass) const {
                          "ciphertext holds no valid key of its sender, so it "
                          "opens to an unrelated secret");
         },
-        Pass::OrNone(JudgeSendersKeys(pass, set(), StepsOf(pass), read)));
-  };
-  layout.compressed ? refuse_faulty(ReadCiphertextKey)
-                    : refuse_faulty(ReadPlainKey);
+        Pass::OrNone(judged));
+  });
 }
 
 std::vector<WalkStep> Sike::Trace(const Resources& resources, Role /*role*/,

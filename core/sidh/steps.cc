@@ -57,6 +57,14 @@ absl::StatusOr<Challenge> DrawChallenge(const ParameterSet& set) {
                     LowBits(number.im, set.FpBits() - 1)}};
 }
 
+// 1 if the points are the same, which also makes the curves so.
+uint64_t SamePointsBit(const TripleWords& first, const TripleWords& second) {
+  const auto bytes = [](const TripleWords& x) {
+    return ByteView(reinterpret_cast<const uint8_t*>(&x), sizeof x);
+  };
+  return EqualBit(bytes(first), bytes(second));
+}
+
 }  // namespace
 
 Context SidhSteps::ContextFor(int ell) const {
@@ -151,6 +159,20 @@ PerCall<Judged<CompressedKey>> SidhSteps::Judge(
   return JudgeAny(ell, checks, keys);
 }
 
+PerCall<Judged<ClearedKey>> SidhSteps::JudgeAndClear(
+    const PerCall<CompressedKey>& keys) const {
+  return pass_.InLanes(
+      [&](const auto&... lanes) {
+        return arithmetic_.CheckAndClear(ContextFor(3), lanes...);
+      },
+      keys,
+      pass_.Map<Challenge>(
+          [&](const PassCall&, const CompressedKey&) {
+            return DrawChallenge(set_);
+          },
+          keys));
+}
+
 template <class Parsed, class Key, class Read>
 PerCall<Key> SidhSteps::Accept(int ell, std::string_view field,
                                const PerCall<ByteView>& keys, Read read) const {
@@ -212,19 +234,57 @@ AcceptedKeys SidhSteps::AcceptKeys(int ell, std::string_view field,
       });
 }
 
+template <class Key>
+PerCall<SecretBytes> SidhSteps::AgreeWithAny(
+    int ell, const PerCall<ScalarWords>& secrets,
+    const PerCall<Key>& keys) const {
+  return pass_.Map<SecretBytes>(
+      [&](const PassCall&, const Fp2Words& j) { return WriteFp2(set_, j); },
+      pass_.InLanes(
+          [&](const auto&... lanes) {
+            return arithmetic_.Agree(ContextFor(ell), lanes...);
+          },
+          secrets, keys));
+}
+
 PerCall<SecretBytes> SidhSteps::Agree(int ell,
                                       const PerCall<ScalarWords>& secrets,
                                       const AcceptedKeys& keys) const {
-  const auto agree = [&](const auto&... lanes) {
-    return arithmetic_.Agree(ContextFor(ell), lanes...);
-  };
-  return pass_.Map<SecretBytes>(
-      [&](const PassCall&, const Fp2Words& j) { return WriteFp2(set_, j); },
-      std::visit(
-          [&](const auto& peers) {
-            return pass_.InLanes(agree, secrets, peers);
+  return std::visit(
+      [&](const auto& peers) { return AgreeWithAny(ell, secrets, peers); },
+      keys);
+}
+
+PerCall<SecretBytes> SidhSteps::Agree(int ell,
+                                      const PerCall<ScalarWords>& secrets,
+                                      const PerCall<ClearedKey>& keys) const {
+  return AgreeWithAny(ell, secrets, keys);
+}
+
+PerCall<uint64_t> SidhSteps::MatchBits(int ell,
+                                       const PerCall<ScalarWords>& secrets,
+                                       const PerCall<PlainKey>& keys) const {
+  return pass_.Map<uint64_t>(
+      [](const PassCall&, const TripleWords& repeated, const PlainKey& key) {
+        return SamePointsBit(repeated, key.x);
+      },
+      Generate(ell, secrets), keys);
+}
+
+// A repeated key is secret unless it matches, so it cannot be compressed.
+PerCall<uint64_t> SidhSteps::MatchBits(int ell,
+                                       const PerCall<ScalarWords>& secrets,
+                                       const PerCall<ClearedKey>& keys) const {
+  return pass_.Map<uint64_t>(
+      [](const PassCall&, const TripleWords& repeated, const ClearedKey& key) {
+        return SamePointsBit(repeated, key.basis.x);
+      },
+      pass_.InLanes(
+          [&](const auto&... lanes) {
+            return arithmetic_.Repeat(ContextFor(ell), lanes...);
           },
-          keys));
+          secrets, keys),
+      keys);
 }
 
 PerCall<Bytes> SidhSteps::JInvariants(const AcceptedKeys& keys) const {

@@ -4,6 +4,7 @@
 #ifndef ISOKEX_CORE_SIDH_STEPS_H_
 #define ISOKEX_CORE_SIDH_STEPS_H_
 
+#include <cstdint>
 #include <string_view>
 #include <variant>
 
@@ -44,6 +45,8 @@ class SidhSteps {
                                   const PerCall<TripleWords>& keys) const;
   PerCall<Judged<CompressedKey>> Judge(
       int ell, Checks checks, const PerCall<CompressedKey>& keys) const;
+  PerCall<Judged<ClearedKey>> JudgeAndClear(
+      const PerCall<CompressedKey>& keys) const;
 
   // Reads and validates keys, as far as the requests ask for that. `field` is
   // their name in the RPC.
@@ -53,11 +56,17 @@ class SidhSteps {
   // The shared j-invariants, as bytes.
   PerCall<SecretBytes> Agree(int ell, const PerCall<ScalarWords>& secrets,
                              const AcceptedKeys& keys) const;
+  PerCall<SecretBytes> Agree(int ell, const PerCall<ScalarWords>& secrets,
+                             const PerCall<ClearedKey>& keys) const;
+
+  // Whether the secrets generate these keys, as a secret 0 or 1.
+  PerCall<uint64_t> MatchBits(int ell, const PerCall<ScalarWords>& secrets,
+                              const PerCall<PlainKey>& keys) const;
+  PerCall<uint64_t> MatchBits(int ell, const PerCall<ScalarWords>& secrets,
+                              const PerCall<ClearedKey>& keys) const;
 
   // Of the keys' own curves.
   PerCall<Bytes> JInvariants(const AcceptedKeys& keys) const;
-  // The keys in plain form, whichever they came in.
-  PerCall<PlainKey> Expand(int ell, const AcceptedKeys& keys) const;
   // The keys' bytes in either encoding.
   PerCall<Bytes> Encode(int ell, Encoding encoding,
                         const AcceptedKeys& keys) const;
@@ -65,6 +74,12 @@ class SidhSteps {
  private:
   Context ContextFor(int ell) const;
 
+  // The keys in plain form, whichever they came in.
+  PerCall<PlainKey> Expand(int ell, const AcceptedKeys& keys) const;
+  template <class Key>
+  PerCall<SecretBytes> AgreeWithAny(int ell,
+                                    const PerCall<ScalarWords>& secrets,
+                                    const PerCall<Key>& keys) const;
   template <class Key>
   auto JudgeAny(int ell, Checks checks, const PerCall<Key>& keys) const;
   // `read(ell, bytes)` gives an optional Parsed.

@@ -93,6 +93,20 @@ class Side {
     return real_parts;
   }
 
+  // As SIKE's decapsulation does, on behalf of this side as the sender.
+  Lanes<ClearedKey> ClearAndRepeat(const Lanes<CompressedKey>& own) {
+    const auto judged = arithmetic_.CheckAndClear(
+        context_, own, Lanes<Challenge>(own.size(), {{{5}, {7}}}));
+    auto keys =
+        CollectLanes(own.size(), [&](int lane) { return judged[lane].key; });
+    const FpWords repeated =
+        arithmetic_.Repeat(context_, secrets_, keys)[0][0].re;
+    RequireSecret(repeated);
+    Require(Declassify(repeated) == keys[0].basis.x[0].re,
+            "the key is repeated");
+    return keys;
+  }
+
   // Returns a word of its result, still marked.
   uint64_t RunBigMontsLadder() {
     const FpWords multiplier =
@@ -132,10 +146,14 @@ void CheckSet() {
   }
   if (kSet.edition.compresses || std::is_same_v<Parts, PartsOf2016>) {
     // As SIKE uses them.
-    Require(
-        alice.Agree(bob.GenerateCompressed(Scale::kTrueUpToSign, true)) ==
-            bob.Agree(alice.GenerateCompressed(Scale::kFirstUnitIsOne, false)),
-        "both sides agree on compressed keys");
+    const auto sent = bob.GenerateCompressed(Scale::kTrueUpToSign, true);
+    const auto shared =
+        bob.Agree(alice.GenerateCompressed(Scale::kFirstUnitIsOne, false));
+    Require(alice.Agree(sent) == shared, "both sides agree on compressed keys");
+    if (kSet.edition.compresses) {
+      Require(alice.Agree(bob.ClearAndRepeat(sent)) == shared,
+              "both sides agree on a ciphertext");
+    }
   }
   CheckPlantedLeaks(alice.RunBigMontsLadder());
   std::printf("checked a set of %s\n", kSet.prime_name.data());

@@ -1,7 +1,9 @@
 // Every private key of a small prime, through the real templates. Rare cases,
 // which the real primes would take years to meet, all come up here.
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "core/engine/passes.h"
@@ -93,6 +95,56 @@ TEST_P(ToyPrimeTest, EveryPrivateKeyWorks) {
 
 INSTANTIATE_TEST_SUITE_P(, ToyPrimeTest,
                          testing::Values(Role::kAlice, Role::kBob));
+
+// A changed ciphertext almost always opens to another message, so no test of
+// SIKE itself would notice if the comparison left out a sign or a top bit.
+TEST(ToyCiphertextTest, OnlyTheKeyAndItsNegativeAreRepeated) {
+  using S = Scalar<ToyPrime, 2>;
+  const Arithmetic& arithmetic = ArithmeticOf<SikeParts, Portable<ToyPrime>>();
+  Workspace workspace;
+  const Context alice = {kToy, 2, workspace}, bob = {kToy, 3, workspace};
+  const Lanes<Challenge> challenge(1, {{{5}, {7}}});
+  int valid = 0;
+  for (uint64_t k = 0; k < 2048; ++k) {
+    SCOPED_TRACE(k);
+    const Lanes<ScalarWords> sender(1, {k}), owner(1, {k * 77 % 8192});
+    const Lanes<CompressedKey> sent(
+        1, arithmetic.GenerateCompressed(bob, Scale::kTrueUpToSign, sender)[0]
+               .compressed.key);
+    const auto [key, fault] = arithmetic.CheckAndClear(bob, sent, challenge)[0];
+    ASSERT_EQ(fault,
+              arithmetic.Check(bob, Checks::kFull, sent, challenge)[0].fault);
+    if (fault) continue;
+    ++valid;
+    const auto same = [](const Fp2Words& a, const Fp2Words& b) {
+      return a.re == b.re && a.im == b.im;
+    };
+    ASSERT_TRUE(
+        same(arithmetic.Agree(alice, owner, Lanes<ClearedKey>(1, key))[0],
+             arithmetic.Agree(alice, owner, sent)[0]));
+    // Each bit of a mask changes one of the four scalars.
+    const auto is_repeated = [&](uint64_t negated, uint64_t shifted) {
+      Lanes<ClearedKey> changed(1, key);
+      for (int i = 0; i < 4; ++i) {
+        const S scalar = S(key.scalars[i]) + S({(shifted >> i & 1) << 12});
+        changed[0].scalars[i] =
+            (negated >> i & 1 ? S() - scalar : scalar).words();
+      }
+      return std::pair(
+          std::ranges::equal(arithmetic.Repeat(bob, sender, changed)[0],
+                             key.basis.x, same),
+          changed[0].scalars);
+    };
+    const auto [negative_passes, negative] = is_repeated(15, 0);
+    ASSERT_TRUE(is_repeated(0, 0).first && negative_passes);
+    for (const auto& [passes, scalars] :
+         {is_repeated(k % 16, 0), is_repeated(0, k % 16)}) {
+      ASSERT_EQ(passes, scalars == key.scalars || scalars == negative);
+    }
+    workspace.Release();
+  }
+  EXPECT_GT(valid, 2000);
+}
 
 }  // namespace
 }  // namespace isokex::sidh

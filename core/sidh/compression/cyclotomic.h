@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <new>
 
+#include "core/field/backend.h"
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
 #include "core/field/inverse.h"
@@ -72,6 +73,47 @@ std::array<Unitary<B>, N> FinalExponentiation(
                                      B::Prime::Exponent(kOther));
   }
   return out;
+}
+
+// Twice the real part of a unitary element. Those of its powers follow from it
+// alone, with about half the products.
+template <class B>
+using UnitaryTrace = Fp<B, 2 * kReduced>;
+
+// Makes each the trace of the power 3^e3 * 2^squarings.
+template <class B, size_t N>
+void RaiseTraces(std::array<UnitaryTrace<B>, N>& traces, int squarings) {
+  if constexpr (HasSpareLanes<B>) {
+    using Wide = typename B::Wide;
+    PerLane<Wide, IntegerOf<B>> words{};
+    for (size_t i = 0; i < N; ++i) words[i] = ToWords(traces[i])[0];
+    std::array<UnitaryTrace<Wide>, 1> all = {FromWords<Wide>(words)};
+    RaiseTraces<Wide>(all, squarings);
+    words = ToWords(all[0]);
+    for (size_t i = 0; i < N; ++i) traces[i] = FromWords<B>({words[i]});
+  } else {
+    const Fp<B> two = Constant<B>({2}), three = Constant<B>({3});
+    for (int step = 0; step < B::Prime::kE3; ++step) {
+      for (UnitaryTrace<B>& t : traces) t = t * (Square(t) - three);
+    }
+    for (int step = 0; step < squarings; ++step) {
+      for (UnitaryTrace<B>& t : traces) t = Square(t) - two;
+    }
+  }
+}
+
+// The trace of each value to the power (p - 1) * 3^e3 * 2^squarings.
+template <class B, size_t N>
+std::array<UnitaryTrace<B>, N> TracesOfFinalExponentiation(
+    const std::array<Fp2<B>, N>& values, int squarings) {
+  std::array<Fp<B>, N> inverse, scratch;
+  for (size_t i = 0; i < N; ++i) inverse[i] = Reduce(Norm(values[i]));
+  InvertAll<Fp<B>>(inverse, scratch);
+  std::array<UnitaryTrace<B>, N> traces;
+  for (size_t i = 0; i < N; ++i)
+    traces[i] = Twice(Square(values[i]).re) * inverse[i];
+  RaiseTraces<B>(traces, squarings);
+  return traces;
 }
 
 }  // namespace isokex::sidh

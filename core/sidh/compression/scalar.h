@@ -81,6 +81,10 @@ class Scalar {
 template <class S>
 struct ScalarMatrix {
   S Determinant() const { return a0 * b1 - a1 * b0; }
+  // Where the determinant is a unit: U and V over P and Q.
+  ScalarMatrix Inverse() const {
+    return ScalarMatrix{b1, S() - b0, S() - a1, a0} * Determinant().Inverse();
+  }
   ScalarMatrix operator*(const S& factor) const {
     return {a0 * factor, b0 * factor, a1 * factor, b1 * factor};
   }

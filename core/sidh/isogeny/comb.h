@@ -33,36 +33,57 @@ namespace isokex::sidh {
 template <class B, int kEll>
 class FixedBaseComb {
  public:
+  // x = X / Z, y = Y / Z and x y = T / Z.
+  struct Extended {
+    Fp2<B> x, y, z, t;
+  };
+
+  // The last two are for the other kind of FixedBase.
   FixedBaseComb(const AffineCurve<Fp2<B>>& curve, const XTriple<B>& basis,
-                const XTriple<B>& /*other_basis*/, int /*bits*/)
+                const XTriple<B>& /*other_basis*/ = {}, int /*bits*/ = 0)
       : sign_(SignOfMap(curve, basis[1])) {
     const Fp2<B> minus_a = Reduce(-(curve.a + Twice(sign_)));
-    const Fp2<B> two_d = Twice(curve.a - Twice(sign_)) * Invert(minus_a);
+    two_d_ = Twice(curve.a - Twice(sign_)) * Invert(minus_a);
     const Fp2<B> scale = SquareRoot(minus_a);
     const auto [p, q] = LiftPair(curve.a, basis);
     Extended power = FromMontgomery(p, scale);
     for (int i = 0; i < kExponent; ++i) {
       powers_of_p_.push_back({power.x.Extract(0), power.y.Extract(0),
                               power.z.Extract(0), power.t.Extract(0)});
-      power = FirstMultiples<kEll + 1>(power, two_d).back();
+      power = FirstMultiples<kEll + 1>(power).back();
     }
     power = FromMontgomery(q, scale);
-    for (int row = 0; row < kRows; ++row) power = AppendRow(power, two_d);
+    for (int row = 0; row < kRows; ++row) power = AppendRow(power);
   }
 
   // Constant-time in k.
   Walk<B> Start(const AffineCurve<Fp2<B>>& /*curve*/,
                 const PerLane<B, ScalarWords>& k, Workspace& workspace) const {
-    const std::span<Digits> digits = workspace.Take<Digits>(B::kLanes);
-    for (int lane = 0; lane < B::kLanes; ++lane) {
-      ScalarWords rest = k[lane];
-      for (int i = 0; i < kExponent; ++i)
-        digits[lane][i] = kEll == 2 ? BitsAt(rest, i, 1) : DivideByThree(rest);
-    }
-    return {.kernel = Multiple(digits, 0),
-            .multiple_of_kernel = [this, digits](int exponent) {
-              return Multiple(digits, exponent);
-            }};
+    const std::span<const Digits> digits = DigitsOf(k, workspace);
+    const auto multiple = [this, digits](int exponent) {
+      Extended sum = PowerOfP(exponent);
+      AddRows(sum, digits, exponent);
+      return ToMontgomery(sum);
+    };
+    return {.kernel = multiple(0), .multiple_of_kernel = multiple};
+  }
+
+  // The rest are for other sums than a kernel.
+
+  Extended SignedP(Mask<B> negative) const {
+    const Extended p = PowerOfP(0);
+    return {NegateIf(negative, p.x), p.y, p.z, NegateIf(negative, p.t)};
+  }
+  void AddMultipleOfQ(Extended& sum, const PerLane<B, ScalarWords>& k,
+                      Workspace& workspace) const {
+    AddRows(sum, DigitsOf(k, workspace), 0);
+  }
+  Extended Subtract(Extended p, const Extended& q) const {
+    Add(p, SummandOf(q), p.z * q.z, Mask<B>::Full());
+    return p;
+  }
+  Point<B> ToMontgomery(const Extended& p) const {
+    return {sign_ * (p.z + p.y), Reduce(p.z - p.y)};
   }
 
  private:
@@ -75,10 +96,6 @@ class FixedBaseComb {
   using Stored = typename Fp2<B>::Stored;
   // Of one k, in base kEll.
   using Digits = std::array<uint8_t, kExponent>;
-  // x = X / Z, y = Y / Z and x y = T / Z.
-  struct Extended {
-    Fp2<B> x, y, z, t;
-  };
   // A point as y - x, y + x and 2 d x y.
   struct Summand {
     Fp2<B> minus, plus, product;
@@ -131,11 +148,14 @@ class FixedBaseComb {
     p.t = t;
   }
 
+  Summand SummandOf(const Extended& p) const {
+    return {Reduce(p.y - p.x), Reduce(p.y + p.x), two_d_ * p.t};
+  }
+
   // From the identity on.
   template <size_t kCount>
-  static std::vector<Extended> FirstMultiples(const Extended& p,
-                                              const Fp2<B>& two_d) {
-    const Summand step = {Reduce(p.y - p.x), Reduce(p.y + p.x), two_d * p.t};
+  std::vector<Extended> FirstMultiples(const Extended& p) const {
+    const Summand step = SummandOf(p);
     std::vector<Extended> all = {
         {Fp2<B>::Zero(), Fp2<B>::One(), Fp2<B>::One(), Fp2<B>::Zero()}, p};
     for (Extended sum = p; all.size() < kCount; all.push_back(sum))
@@ -144,8 +164,8 @@ class FixedBaseComb {
   }
 
   // Returns the first point of the next row.
-  Extended AppendRow(const Extended& first, const Fp2<B>& two_d) {
-    const std::vector<Extended> all = FirstMultiples<kBase + 1>(first, two_d);
+  Extended AppendRow(const Extended& first) {
+    const std::vector<Extended> all = FirstMultiples<kBase + 1>(first);
     Row& row = rows_.emplace_back();
     std::vector<Fp2<B>> inverse(kEntries), scratch(kEntries);
     for (size_t i = 0; i < kEntries; ++i) inverse[i] = all[i].z;
@@ -153,7 +173,7 @@ class FixedBaseComb {
     for (size_t i = 0; i < kEntries; ++i) {
       row.minus.Store(i, (all[i].y - all[i].x) * inverse[i]);
       row.plus.Store(i, (all[i].y + all[i].x) * inverse[i]);
-      row.product.Store(i, two_d * all[i].t * inverse[i]);
+      row.product.Store(i, two_d_ * all[i].t * inverse[i]);
     }
     return all.back();
   }
@@ -166,12 +186,27 @@ class FixedBaseComb {
     return {part(row.minus), part(row.plus), part(row.product)};
   }
 
-  // [kEll^exponent](P + [k]Q). The lowest rows, which k no longer reaches, are
-  // left out.
-  Point<B> Multiple(std::span<const Digits> digits, int exponent) const {
+  static std::span<const Digits> DigitsOf(const PerLane<B, ScalarWords>& k,
+                                          Workspace& workspace) {
+    const std::span<Digits> digits = workspace.Take<Digits>(B::kLanes);
+    for (int lane = 0; lane < B::kLanes; ++lane) {
+      ScalarWords rest = k[lane];
+      for (int i = 0; i < kExponent; ++i)
+        digits[lane][i] = kEll == 2 ? BitsAt(rest, i, 1) : DivideByThree(rest);
+    }
+    return digits;
+  }
+
+  Extended PowerOfP(int exponent) const {
     const auto& [x, y, z, t] = powers_of_p_[exponent];
-    Extended sum = {Fp2<B>::Broadcast(x), Fp2<B>::Broadcast(y),
-                    Fp2<B>::Broadcast(z), Fp2<B>::Broadcast(t)};
+    return {Fp2<B>::Broadcast(x), Fp2<B>::Broadcast(y), Fp2<B>::Broadcast(z),
+            Fp2<B>::Broadcast(t)};
+  }
+
+  // Adds [kEll^exponent k]Q. The lowest rows, which k no longer reaches, are
+  // left out.
+  void AddRows(Extended& sum, std::span<const Digits> digits,
+               int exponent) const {
     Mask<B> negative;
     for (int row = exponent / kWidth; row < kRows; ++row) {
       PerLane<B, uint64_t> sizes;
@@ -189,10 +224,10 @@ class FixedBaseComb {
       });
       Add(sum, LookUp(rows_[row], sizes), sum.z, negative);
     }
-    return {sign_ * (sum.z + sum.y), Reduce(sum.z - sum.y)};
   }
 
   Fp2<B> sign_;
+  Fp2<B> two_d_;
   std::vector<std::array<Stored, 4>> powers_of_p_;
   std::vector<Row> rows_;
 };

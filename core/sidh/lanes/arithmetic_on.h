@@ -74,6 +74,24 @@ class ArithmeticOn final : public Arithmetic {
     return Judge(context, checks, keys, challenges);
   }
 
+  Lanes<Judged<ClearedKey>> CheckAndClear(
+      const Context& context, const Lanes<CompressedKey>& keys,
+      const Lanes<Challenge>& challenges) const override {
+    return Validator<Parts, B, 2>(context, Checks::kFullWithFirstHints,
+                                  challenges)
+        .JudgeAndClearVartime(keys);
+  }
+  Lanes<Fp2Words> Agree(const Context& context,
+                        const Lanes<ScalarWords>& secrets,
+                        const Lanes<ClearedKey>& keys) const override {
+    return Party<Parts, B, 2>(context, secrets).Agree(keys);
+  }
+  Lanes<TripleWords> Repeat(const Context& context,
+                            const Lanes<ScalarWords>& secrets,
+                            const Lanes<ClearedKey>& keys) const override {
+    return Party<Parts, B, 3>(context, secrets).Generate(keys);
+  }
+
   Lanes<Judged<CompressedKey>> Compress(
       const Context& context, const Lanes<PlainKey>& keys) const override {
     return WithCompressor(context, keys, [&](const auto& compressor) {

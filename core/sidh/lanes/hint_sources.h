@@ -12,6 +12,7 @@
 #include "core/sidh/compression/basis3.h"
 #include "core/sidh/compression/probes.h"
 #include "core/sidh/isogeny/points.h"
+#include "core/sidh/lanes/supersingularity.h"
 #include "core/sidh/lanes/torsion.h"
 
 namespace isokex::sidh {
@@ -21,8 +22,8 @@ struct ResolvedHints {
   PerLane<B, Hints> hints;
   // The lanes whose hints passed the checks that were asked for.
   Mask<B> accepted;
-  // Those whose basis was shown to have its full order on the curve itself.
-  Mask<B> proven;
+  // Those whose curve the basis proves supersingular.
+  Mask<B> supersingular;
 };
 
 // Takes the first hints that name a basis, on the `sound` curves. There must be
@@ -66,8 +67,10 @@ struct HintsInKey {
       return kEll == 2 || (given[lane].first != 0 && given[lane].second != 0);
     });
     if (checks == Checks::kCheap) return {given, in_range};
-    const Mask<B> proven = in_range & NameBasisVartime<kEll>(curve, given);
-    return {given, proven, proven};
+    const Mask<B> named = in_range & NameBasisVartime<kEll>(curve, given);
+    if (kEll == 2) return {given, named};
+    return {given, named,
+            ProvedByBasisOfThreeVartime(curve.a, curve.Named(given, 0), named)};
   }
 
  private:

@@ -67,10 +67,10 @@ XTriple<B> LoadTriples(const Lanes<T>& values, Part part = {}) {
   return {x(0), x(1), x(2)};
 }
 
-template <class B, int kEll>
-Matrices<B, kEll> LoadScalars(const Lanes<CompressedKey>& keys) {
+template <class B, int kEll, class Key>
+Matrices<B, kEll> LoadScalars(const Lanes<Key>& keys) {
   using S = Scalar<typename B::Prime, kEll>;
-  return FillLanes<B>(keys, [](const CompressedKey& key) {
+  return FillLanes<B>(keys, [](const Key& key) {
     const auto& [a0, b0, a1, b1] = key.scalars;
     return ScalarMatrix<S>{S(a0), S(b0), S(a1), S(b1)};
   });

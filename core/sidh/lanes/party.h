@@ -30,11 +30,14 @@ class Party {
   size_t count() const { return count_; }
 
   Lanes<TripleWords> Generate() const {
-    std::array<Point<B>, 3> carried = Projectively(Tables().carried);
-    Walk<B> walk = OwnWalk();
-    walk.carried = carried;
-    WalkFromStart(walk);
-    return StoreTriples(Normalize(carried), count_);
+    return ImagesOf(Projectively(Tables().carried));
+  }
+
+  // Carries the points whose images are the keys' bases, if the keys are right.
+  Lanes<TripleWords> Generate(const Lanes<ClearedKey>& keys) const {
+    return ImagesOf(
+        TablesOf<ReencryptionTables<B>>(context_.set)
+            .combiner.BasisFrom(LoadScalars<B, 2>(keys), context_.workspace));
   }
 
   Lanes<Fp2Words> Agree(const Lanes<PlainKey>& keys) const {
@@ -61,6 +64,20 @@ class Party {
     return SharedJInvariants(
         curve,
         FoldedKernel<kEll>(curve, basis, LoadScalars<B, kEll>(keys), k_));
+  }
+
+  // P + [k]Q = u U + v V = (u + v) U - v (U - V), where u + v is odd.
+  Lanes<Fp2Words> Agree(const Lanes<ClearedKey>& keys) const {
+    using S = Scalar<typename B::Prime, 2>;
+    const Matrices<B, 2> scalars = LoadScalars<B, 2>(keys);
+    const Lanes<ScalarWords> folded = CollectLanes(count_, [&](int lane) {
+      const ScalarMatrix<S>& m = scalars[lane];
+      const S u = m.a0 + S(k_[lane]) * m.a1, v = m.b0 + S(k_[lane]) * m.b1;
+      return (S() - v * (u + v).Inverse()).words();
+    });
+    return Party(context_, folded).Agree(CollectLanes(count_, [&](int lane) {
+      return keys[lane].basis;
+    }));
   }
 
   // Of the first lane.
@@ -97,6 +114,13 @@ class Party {
   static std::array<Point<B>, 3> Projectively(const XTriple<B>& x) {
     return {Point<B>::FromAffine(x[0]), Point<B>::FromAffine(x[1]),
             Point<B>::FromAffine(x[2])};
+  }
+
+  Lanes<TripleWords> ImagesOf(std::array<Point<B>, 3> carried) const {
+    Walk<B> walk = OwnWalk();
+    walk.carried = carried;
+    WalkFromStart(walk);
+    return StoreTriples(Normalize(carried), count_);
   }
 
   const auto& Tables() const {

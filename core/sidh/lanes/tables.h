@@ -10,6 +10,7 @@
 
 #include "core/base/workspace.h"
 #include "core/sidh/arithmetic.h"
+#include "core/sidh/compression/fixed_combiner.h"
 #include "core/sidh/compression/logarithms.h"
 #include "core/sidh/compression/miller_function.h"
 #include "core/sidh/compression/pairing.h"
@@ -56,6 +57,16 @@ struct KeyGenerationTables {
   // The other party's basis, whose images are the public key.
   XTriple<B> carried;
   typename Parts::template FixedBase<B, kEll> fixed_base;
+};
+
+// For making the key in a compressed ciphertext again.
+template <class B>
+struct ReencryptionTables {
+  explicit ReencryptionTables(const ParameterSet& set)
+      : combiner(AffineCurve<Fp2<B>>(Constant2<B>(set.edition.start_a)),
+                 LoadConstant<B>(set.Basis(2))) {}
+
+  FixedCombiner<B> combiner;
 };
 
 template <class B, int kEll>

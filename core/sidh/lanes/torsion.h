@@ -4,6 +4,10 @@
 #ifndef ISOKEX_CORE_SIDH_LANES_TORSION_H_
 #define ISOKEX_CORE_SIDH_LANES_TORSION_H_
 
+#include <cstddef>
+#include <new>
+#include <span>
+
 #include "core/base/workspace.h"
 #include "core/field/mask.h"
 #include "core/sidh/arithmetic.h"
@@ -11,6 +15,7 @@
 #include "core/sidh/compression/recombine.h"
 #include "core/sidh/isogeny/points.h"
 #include "core/sidh/isogeny/walk.h"
+#include "core/sidh/lanes/supersingularity.h"
 
 namespace isokex::sidh {
 
@@ -18,6 +23,8 @@ namespace isokex::sidh {
 template <class B>
 struct PointFaults {
   Mask<B> order, dependent, orientation;
+  // The lanes whose curve these points prove supersingular.
+  Mask<B> supersingular;
   // Every [ell^i]Q below its order, if the test went through them.
   const Point<B>* powers_of_q = nullptr;
 };
@@ -25,6 +32,19 @@ struct PointFaults {
 template <int kEll, class B>
 Mask<B> HasOrderEll(const AffineCurve<Fp2<B>>& curve, const Point<B>& p) {
   return ~IsZero(p.z) & IsZero(TimesEll<kEll>(curve, p).z);
+}
+
+// [kEll^i]Q for each i below e, in the workspace.
+template <int kEll, class B>
+std::span<const Point<B>> PowersBelowOrder(const AffineCurve<Fp2<B>>& curve,
+                                           const Fp2<B>& q,
+                                           Workspace& workspace) {
+  const std::span<Point<B>> powers =
+      workspace.Take<Point<B>>(B::Prime::Exponent(kEll));
+  powers[0] = Point<B>::FromAffine(q);
+  for (size_t i = 1; i < powers.size(); ++i)
+    new (&powers[i]) Point<B>(TimesEll<kEll>(curve, powers[i - 1]));
+  return powers;
 }
 
 // P and Q are a basis of the kEll^e-torsion. For 2, Q lies above (0, 0), so
@@ -39,21 +59,30 @@ struct TorsionBasis {
     return WalkFrom<kEll, kExponent, Pending>(start, walk, workspace);
   }
 
-  static PointFaults<B> ExaminePoints(const AffineCurve<Fp2<B>>& curve,
-                                      const XTriple<B>& x,
-                                      Workspace& workspace) {
-    const Point<B> p =
-        TimesPower<kEll>(curve, Point<B>::FromAffine(x[0]), kExponent - 1);
-    const std::span<Point<B>> powers = workspace.Take<Point<B>>(kExponent);
-    powers[0] = Point<B>::FromAffine(x[1]);
-    for (size_t i = 1; i < powers.size(); ++i)
-      new (&powers[i]) Point<B>(TimesEll<kEll>(curve, powers[i - 1]));
+  static PointFaults<B> ExaminePointsVartime(const AffineCurve<Fp2<B>>& curve,
+                                             const XTriple<B>& x,
+                                             Workspace& workspace) {
+    constexpr int kLow = kEll == 2 ? PairingProof<B>::kExponent : 1;
+    const Point<B> first = Point<B>::FromAffine(x[0]);
+    const Point<B> low = TimesPower<kEll>(curve, first, kExponent - kLow);
+    const Point<B> p = TimesPower<kEll>(curve, low, kLow - 1);
+    const auto powers = PowersBelowOrder<kEll, B>(curve, x[1], workspace);
     const Point<B>& q = powers.back();
-    return {
+    PointFaults<B> faults = {
         .order = ~(HasOrderEll<kEll>(curve, p) & HasOrderEll<kEll>(curve, q)),
         .dependent = SameX(p, q),
         .orientation = kEll == 2 ? ~IsZero(q.x) : Mask<B>(),
         .powers_of_q = powers.data()};
+    const Mask<B> sound =
+        ~(faults.order | faults.dependent | faults.orientation);
+    if constexpr (kEll == 2) {
+      faults.supersingular =
+          sound &
+          PairingProof<B>::Holds(curve, x, {low, powers[kExponent - kLow]});
+    } else {
+      faults.supersingular = ProvedByBasisOfThreeVartime(curve.a, first, sound);
+    }
+    return faults;
   }
 
   // The same for a compressed key whose points have full order. Its scalars
@@ -95,9 +124,9 @@ struct PointsAboveOrigin {
                                                workspace);
   }
 
-  static PointFaults<B> ExaminePoints(const AffineCurve<Fp2<B>>& curve,
-                                      const XTriple<B>& x,
-                                      Workspace& /*workspace*/) {
+  static PointFaults<B> ExaminePointsVartime(const AffineCurve<Fp2<B>>& curve,
+                                             const XTriple<B>& x,
+                                             Workspace& /*workspace*/) {
     const auto of_order_four = [&](const Fp2<B>& affine) {
       return TimesPower<2>(curve, Point<B>::FromAffine(affine), kExponent - 2);
     };
@@ -116,7 +145,7 @@ struct PointsAboveOrigin {
                                               Workspace& workspace) {
     if (checks == Checks::kCheap) return {};
     const AffineCurve<Fp2<B>> affine(curve.a);
-    return ExaminePoints(
+    return ExaminePointsVartime(
         affine,
         RecombineVartime<2>(affine, NamedBasis<2>(curve, hints), scalars,
                             workspace),

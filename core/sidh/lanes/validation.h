@@ -9,13 +9,12 @@
 #include <optional>
 
 #include "core/base/reason.h"
-#include "core/base/words.h"
-#include "core/field/legendre.h"
 #include "core/sidh/arithmetic.h"
-#include "core/sidh/compression/basis3.h"
-#include "core/sidh/compression/probes.h"
 #include "core/sidh/isogeny/points.h"
+#include "core/sidh/lanes/cleared_basis.h"
+#include "core/sidh/lanes/hint_sources.h"
 #include "core/sidh/lanes/lane_io.h"
+#include "core/sidh/lanes/supersingularity.h"
 #include "core/sidh/lanes/tables.h"
 #include "core/sidh/lanes/torsion.h"
 
@@ -53,12 +52,42 @@ class Validator {
     const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &CompressedKey::a));
     PerLane<B, Hints> hints = FillLanes<B>(keys, &CompressedKey::hints);
     CheckCurve(curve);
-    if (SoundLanes().Any()) hints = CheckHints(curve, hints);
+    if (SoundLanes().Any()) {
+      const ResolvedHints<B> basis = ResolveHints(curve, hints);
+      if (checks_ != Checks::kCheap)
+        CheckSupersingular(curve, basis.supersingular);
+      RecordFault(~basis.accepted, Reason::kBadBasisHint);
+      hints = basis.hints;
+    }
     if (SoundLanes().Any())
       CheckScalars(curve, hints, LoadScalars<B, kEll>(keys));
     return CollectLanes(keys.size(), [&](int lane) {
       return Judged<CompressedKey>{
           {keys[lane].a, keys[lane].scalars, hints[lane]}, faults_[lane]};
+    });
+  }
+
+  // The same for the key in a compressed ciphertext.
+  Lanes<Judged<ClearedKey>> JudgeAndClearVartime(
+      const Lanes<CompressedKey>& keys) && {
+    const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &CompressedKey::a));
+    const PerLane<B, Hints> hints = FillLanes<B>(keys, &CompressedKey::hints);
+    Lanes<TripleWords> points(keys.size());
+    KeptPowers powers;
+    CheckCurve(curve);
+    if (SoundLanes().Any()) {
+      const Mask<B> accepted = ResolveHints(curve, hints).accepted;
+      const ClearedBasis<B> basis(curve, hints, context_.workspace);
+      CheckSupersingular(curve, accepted & basis.supersingular);
+      RecordFault(~accepted, Reason::kBadBasisHint);
+      CheckScalars(curve, hints, LoadScalars<B, kEll>(keys));
+      points = StoreTriples(basis.x, keys.size());
+      powers = {basis.powers.data(), keys.size()};
+    }
+    return CollectLanes(keys.size(), [&](int lane) {
+      return Judged<ClearedKey>{
+          {{keys[lane].a, points[lane], powers}, keys[lane].scalars},
+          faults_[lane]};
     });
   }
 
@@ -95,24 +124,16 @@ class Validator {
   const Point<B>* CheckPoints(const AffineCurve<Fp2<B>>& curve,
                               const XTriple<B>& x) {
     const PointFaults<B> faults =
-        Torsion::ExaminePoints(curve, x, context_.workspace);
-    Mask<B> has_basis = ~(faults.order | faults.dependent);
-    if (kBasisAndEightSuffice)
-      has_basis =
-          IsOnCurveVartime(curve.a, Point<B>::FromAffine(x[0]), has_basis);
-    CheckSupersingular(curve, has_basis);
+        Torsion::ExaminePointsVartime(curve, x, context_.workspace);
+    CheckSupersingular(curve, faults.supersingular);
     RecordFaults(faults);
     return faults.powers_of_q;
   }
 
-  // Returns the hints to use.
-  PerLane<B, Hints> CheckHints(const AffineCurve<Fp2<B>>& curve,
-                               const PerLane<B, Hints>& given) {
-    const auto basis = Parts::HintSource::template ResolveVartime<kEll, B>(
+  ResolvedHints<B> ResolveHints(const AffineCurve<Fp2<B>>& curve,
+                                const PerLane<B, Hints>& given) const {
+    return Parts::HintSource::template ResolveVartime<kEll, B>(
         {curve.a, u_}, given, checks_, SoundLanes());
-    if (checks_ != Checks::kCheap) CheckSupersingular(curve, basis.proven);
-    RecordFault(~basis.accepted, Reason::kBadBasisHint);
-    return basis.hints;
   }
 
   void CheckScalars(const AffineCurve<Fp2<B>>& curve,
@@ -126,38 +147,12 @@ class Validator {
                                                 checks_, context_.workspace));
   }
 
-  // The number of points lies in Hasse's interval, which ends at (p + 1)^2 and
-  // is 4p wide. So it is (p + 1)^2, and the curve is supersingular, if both
-  // share a divisor above 4p. A basis of the 3^e3-torsion gives the divisor
-  // 4 * 3^(2 e3). That is just short for p610, where a subgroup of order 8 must
-  // make it up.
-  static constexpr bool kBasisSuffices =
-      kEll == 3 && LessBit(Scalar<P, 2>::kOrder, S::kOrder);
-  static constexpr bool kBasisAndEightSuffice =
-      kEll == 3 && !kBasisSuffices &&
-      LessBit(Scalar<P, 2>::kOrder, MulWords(S::kOrder, 2));
-
-  // The lanes whose basis proves the curve supersingular. Where the subgroup of
-  // order 8 is needed, the basis must lie on the curve itself, not on its
-  // twist.
-  static Mask<B> ProvedByBasis(const Fp2<B>& a, Mask<B> has_basis) {
-    if (!kBasisAndEightSuffice) return kBasisSuffices ? has_basis : Mask<B>();
-    // Then the points with x = 1 and x = -1, both of order 4, are rational.
-    const auto two = Twice(Fp2<B>::One());
-    return IsSquareVartime(a - two, IsSquareVartime(a + two, has_basis));
-  }
-
-  // A supersingular Montgomery curve outside the subfield has (p + 1)^2 points
-  // itself, not on its twist. So a random point of it must vanish times p + 1,
-  // which is cheaper to compute than p.
-  void CheckSupersingular(const AffineCurve<Fp2<B>>& curve, Mask<B> has_basis) {
-    const Mask<B> undecided = SoundLanes() & ~ProvedByBasis(curve.a, has_basis);
+  void CheckSupersingular(const AffineCurve<Fp2<B>>& curve, Mask<B> proven) {
+    const Mask<B> undecided = SoundLanes() & ~proven;
     if (!undecided.Any()) return;
     const Fp2<B> w = u_ * Square(LoadFp2<B>(challenges_, &Challenge::number));
-    const Point<B> random =
-        Elligator(curve.a, w, NeedsFlipVartime(curve.a, w, undecided));
-    const Point<B> multiple = Triple(curve, ToOrderThree(curve, random));
-    RecordFault(undecided & ~IsZero(multiple.z), Reason::kNotSupersingular);
+    RecordFault(RefutedByRandomPointVartime(curve, w, undecided),
+                Reason::kNotSupersingular);
   }
 
   // The faults that the scalars show in either kind of torsion.
