@@ -58,8 +58,9 @@ class Scenarios(unittest.TestCase):
 
     def test_every_panel_has_an_answer(self) -> None:
         certificate, key = self_signed(pinned("libraries", "openssl"), self.folder, "localhost")
-        tls = [f"--tls_cert={certificate}", f"--tls_key={key}", "--max_queue_ms=60000"]
-        with run_server(ISOKEXD, *tls) as server, run_prometheus([server.metrics]) as prometheus:
+        flags = [f"--tls_cert={certificate}", f"--tls_key={key}", "--max_queue_ms=60000"]
+        flags += [f"--audit_log={self.folder / 'audit.log'}"]
+        with run_server(ISOKEXD, *flags) as server, run_prometheus([server.metrics]) as prometheus:
             start = time.time()
             target = Target(server.address, tls={"cacerts": str(certificate)})
             summary = run_k6(target, hostile(Stage("", 6, 12, MIX)), None)
