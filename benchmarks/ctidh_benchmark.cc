@@ -13,6 +13,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "benchmarks/peers.h"
 #include "benchmarks/timings.h"
 #include "benchmarks/workload.h"
@@ -95,10 +96,9 @@ void Compare(const SuiteInfo& suite, Operation operation,
     }
   }
   for (Path& path : paths) {
-    std::printf("%-10s %-19s %-16s %7.2f ms  %5.2f times %s\n",
-                suite.name.data(), OperationName(operation).data(),
-                path.name.c_str(), path.Median() / 1000,
-                paths[0].Median() / path.Median(), paths[0].name.c_str());
+    absl::PrintF("%-10s %-19s %-16s %7.2f ms  %5.2f times %s\n", suite.name,
+                 OperationName(operation), path.name, path.Median() / 1000,
+                 paths[0].Median() / path.Median(), paths[0].name);
   }
 }
 

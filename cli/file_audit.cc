@@ -44,7 +44,7 @@ absl::Status JudgeSealedHeader(ByteView sealed, Verdict& verdict) {
 
 absl::Status Finish(const v1::Operation& operation, const v1::Result& result,
                     Verdict& verdict) {
-  const absl::Status status = StatusOf(result);
+  absl::Status status = StatusOf(result);
   if (!status.ok() && !IsFaultOfKey(ReasonOf(status))) return status;
   Record(status, verdict);
   verdict.identity += result.derive_public_key().public_key();

@@ -96,7 +96,7 @@ const SuiteInfo& RoundOf(const SuiteInfo& suite, const Record& record) {
       return round;
     }
   }
-  return suite;
+  return *FindSuite(suite.suite);
 }
 
 bool Same(ByteView a, ByteView b) { return std::ranges::equal(a, b); }

@@ -115,7 +115,8 @@ class Pipeline {
     written_.notify_all();
     written_.wait(lock, [&] {
       return !failure_.ok() ||
-             number < chunks_written_ + 2 * uint64_t(setting_.threads);
+             number <
+                 chunks_written_ + 2 * static_cast<uint64_t>(setting_.threads);
     });
     return failure_.ok();
   }
@@ -217,11 +218,13 @@ Outcome BatchLines(const Arguments& arguments) {
   absl::StatusOr<Counts> counts = Counts();
   if (arguments.Has("resume")) counts = output.CatchUp(input);
   ABSL_RETURN_IF_ERROR(About("--out", counts.status()));
-  counts = Pipeline({input, S_ISREG(file.st_mode) ? uint64_t(file.st_size) : 0,
-                     output, defaults, *service, absl::Seconds(timeout),
-                     arguments.Has("server") ? kCallsAtOnce : UsableCpus()},
-                    *counts)
-               .Run();
+  counts =
+      Pipeline({input,
+                S_ISREG(file.st_mode) ? static_cast<uint64_t>(file.st_size) : 0,
+                output, defaults, *service, absl::Seconds(timeout),
+                arguments.Has("server") ? kCallsAtOnce : UsableCpus()},
+               *counts)
+          .Run();
   if (!counts.ok()) output.RemoveIfEmpty();
   ABSL_RETURN_IF_ERROR(counts.status());
   ABSL_RETURN_IF_ERROR(About("--out", output.Finish()));

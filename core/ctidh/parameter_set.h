@@ -61,7 +61,9 @@ inline constexpr size_t kMaxBatches = 24;
 
 struct ParameterSet {
   // Of public keys and secrets, which fill whole words.
-  size_t KeyBytes() const { return 8 * size_t(BitLengthVartime(p) / 64 + 1); }
+  size_t KeyBytes() const {
+    return 8 * static_cast<size_t>(BitLengthVartime(p) / 64 + 1);
+  }
 
   std::string_view prime_name;
   Number p;

@@ -30,9 +30,8 @@ ByteView JoinedExchange::Half::PublicPart(ByteView key) const {
 
 JoinedExchange::JoinedExchange(std::unique_ptr<Scheme> first,
                                std::unique_ptr<Scheme> second)
-    : halves_{{{std::move(first), {}, true}, {std::move(second), {}, false}}} {
-  for (Half& half : halves_) half.info = half.scheme->Describe();
-}
+    : halves_{Half(std::move(first), /*comes_first=*/true),
+              Half(std::move(second), /*comes_first=*/false)} {}
 
 const JoinedExchange::Half& JoinedExchange::isogeny_half() const {
   return halves_[As<IsogenyStudy>(*halves_[0].scheme) != nullptr ? 0 : 1];

@@ -8,6 +8,7 @@
 #include <array>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/scheme/scheme.h"
@@ -45,6 +46,11 @@ class JoinedExchange final : public Scheme,
 
  private:
   struct Half {
+    Half(std::unique_ptr<Scheme> part, bool comes_first)
+        : scheme(std::move(part)),
+          info(scheme->Describe()),
+          is_first(comes_first) {}
+
     // Its part of a joined key, or nothing of an empty one.
     ByteView PrivatePart(ByteView key) const;
     ByteView PublicPart(ByteView key) const;

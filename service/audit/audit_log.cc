@@ -212,7 +212,7 @@ void AuditLog::State::SetHealth(const absl::Status& status) {
 absl::StatusOr<std::unique_ptr<AuditLog>> AuditLog::Open(
     const std::string& path, AuditTimes times) {
   auto state = std::make_shared<State>(path, times);
-  const absl::Status opened = state->file.FollowPath();
+  absl::Status opened = state->file.FollowPath();
   // A pipe's reader may start after the server.
   if (!opened.ok() && !absl::IsUnavailable(opened)) return opened;
   state->SetHealth(opened);

@@ -36,7 +36,7 @@ constexpr uint32_t kMaxWeight = 1000;
 absl::Status ParseJson(std::string_view text, protobuf::Message& message) {
   const absl::Status parsed = protobuf::json::JsonStringToMessage(
       text, &message, {.allow_legacy_nonconformant_behavior = false});
-  if (parsed.ok()) return parsed;
+  if (parsed.ok()) return absl::OkStatus();
   // Protobuf puts extra spaces into its messages, at random.
   std::string why(parsed.message());
   absl::RemoveExtraAsciiWhitespace(&why);

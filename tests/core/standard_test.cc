@@ -121,12 +121,12 @@ TEST(X25519Test, MatchesTheRfc) {
 
 TEST(X25519Test, RefusesEveryPointOfSmallOrder) {
   const std::string zeros(62, '0'), ones(60, 'f');
-  for (const std::string& hex : std::vector<std::string>{
-           "00" + zeros, "01" + zeros, "ec" + ones + "7f", "ed" + ones + "7f",
-           "ee" + ones + "7f", zeros + "80",
-           "e0eb7a7c3b41b8ae1656e3faf19fc46ada098deb9c32b1fd866205165f49b800",
-           "5f9c95bca3508c24b1d0b1559c83ef5b04445cc4581c8e86d8224eddd09f115"
-           "7"}) {
+  const std::string order_eight[] = {
+      "e0eb7a7c3b41b8ae1656e3faf19fc46ada098deb9c32b1fd866205165f49b800",
+      "5f9c95bca3508c24b1d0b1559c83ef5b04445cc4581c8e86d8224eddd09f1157"};
+  for (const std::string& hex :
+       {"00" + zeros, "01" + zeros, "ec" + ones + "7f", "ed" + ones + "7f",
+        "ee" + ones + "7f", zeros + "80", order_eight[0], order_eight[1]}) {
     const Bytes point = FromHex(hex), own(32, 7);
     for (const Request& request :
          {Validate(kX25519, {}, point), Agree(kX25519, {}, own, point, true),

@@ -167,7 +167,7 @@ class Velu {
   void Start(const IsogenyShape& shape, const Counts& degree,
              std::span<const Point<B>> points) {
     shape_ = shape;
-    const uint64_t stride = 2 * uint64_t(shape.babies);
+    const uint64_t stride = 2 * static_cast<uint64_t>(shape.babies);
     for (int lane = 0; lane < B::kLanes; ++lane) {
       const uint64_t half = degree[lane] >> 1;
       giants_[lane] = 0;

@@ -139,7 +139,8 @@ class PairKernels : PackedNumbers<P, Simd> {
     int64_t lent = 0;
     for (int i = 0; i < kN; ++i) {
       auto limb = static_cast<int64_t>(n.limb[i]) - lent;
-      for (lent = 0; i + 1 < kN && limb < int64_t(terms * kMaxLimb); ++lent)
+      for (lent = 0;
+           i + 1 < kN && limb < static_cast<int64_t>(terms * kMaxLimb); ++lent)
         limb += kUnit;
       n.limb[i] = limb;
     }
