@@ -4,7 +4,10 @@ package(default_testonly = True)
 FUZZERS = {
     "field_fuzzer": (
         3500,
-        ["//tests/core/support:test_backends"],
+        [
+            "//core/sidh/primes",
+            "//tests/core/support:test_backends",
+        ],
     ),
     "key_file_fuzzer": (
         60000,
@@ -14,6 +17,7 @@ FUZZERS = {
         300,
         [
             "//core/kat:nist_drbg",
+            "//core/sidh",
             "//core/sidh/isogeny",
         ],
     ),

@@ -60,10 +60,14 @@ void Compare(FuzzedDataProvider& input) {
   static const Backend best = AvailableBackends().back();
   if (best >= Backend::kAdx) check(Results<Adx<P>>(operands));
   if (best >= Backend::kAvx512F) check(Results<Avx512F<P>>(operands));
-  if (best >= Backend::kAvx512Ifma) check(Results<Avx512Ifma<P>>(operands));
+  if (best >= Backend::kAvx512Ifma) {
+    check(Results<Avx512Ifma<P>>(operands));
+    check(Results<Packed<P>>(operands));
+  }
   if constexpr (P::kE2 == P434::kE2 || P::kE2 == P610::kE2) {
     check(Results<EmulatedAvx512F<P>>(operands));
     check(Results<EmulatedIfma<P>>(operands));
+    check(Results<EmulatedPacked<P>>(operands));
   }
 }
 
