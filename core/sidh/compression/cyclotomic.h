@@ -68,9 +68,17 @@ std::array<Unitary<B>, N> FinalExponentiation(
   std::array<Fp2<B>, N> inverse = values, scratch;
   InvertAll<Fp2<B>>(inverse, scratch);
   std::array<Unitary<B>, N> out;
-  for (size_t i = 0; i < N; ++i) {
-    out[i] = UnitaryPower<kOther, B>(Conjugate(values[i]) * inverse[i],
-                                     B::Prime::Exponent(kOther));
+  for (size_t i = 0; i < N; ++i) out[i] = Conjugate(values[i]) * inverse[i];
+  constexpr int kCount = B::Prime::Exponent(kOther);
+  if constexpr (HasSpareLanes<B> && N > 2) {
+    using Wide = typename B::Wide;
+    const auto powers = ToWords(UnitaryPower<kOther, Wide>(
+        Fp2From<Wide>([&](size_t lane) { return ToWords(out[lane % N])[0]; }),
+        kCount));
+    for (size_t i = 0; i < N; ++i) out[i] = Constant2<B>(powers[i]);
+  } else {
+    for (Unitary<B>& value : out)
+      value = UnitaryPower<kOther, B>(value, kCount);
   }
   return out;
 }
