@@ -15,7 +15,7 @@ cc_binary(
         "//proto:key_exchange",
         "//service/base:command_line",
         "//service/base:errors",
-        "//service/base:openssl_config",
+        "//service/base:openssl_setup",
         "//service/base:spelling",
         "//service/base:text_file",
         "//service/base:version",

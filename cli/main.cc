@@ -16,7 +16,7 @@
 #include "cli/catalog.h"
 #include "cli/output.h"
 #include "service/base/errors.h"
-#include "service/base/openssl_config.h"
+#include "service/base/openssl_setup.h"
 #include "service/base/version.h"
 
 namespace isokex::cli {
@@ -113,7 +113,7 @@ Exit MainOnALargeStack(Words words) {
 
 int main(int argc, char** argv) {
   isokex::cli::ForbidCoreDumps();
-  isokex::LoadOnlyNamedOpenSslConfig();
+  isokex::SetUpOpenSsl();
   const std::vector<std::string_view> words(argv + 1, argv + argc);
   return static_cast<int>(isokex::cli::MainOnALargeStack(words));
 }

@@ -70,7 +70,7 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":server",
-        "//service/base:openssl_config",
+        "//service/base:openssl_setup",
         "//service/base:version",
         "//service/config:options",
         "//service/telemetry:log",

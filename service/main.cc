@@ -21,7 +21,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
-#include "service/base/openssl_config.h"
+#include "service/base/openssl_setup.h"
 #include "service/base/version.h"
 #include "service/config/flags.h"
 #include "service/server.h"
@@ -145,6 +145,6 @@ int Main(const std::vector<std::string_view>& arguments) {
 }  // namespace isokex
 
 int main(int argc, char** argv) {
-  isokex::LoadOnlyNamedOpenSslConfig();
+  isokex::SetUpOpenSsl();
   return isokex::Main({argv + 1, argv + argc});
 }

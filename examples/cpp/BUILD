@@ -2,5 +2,8 @@ cc_binary(
     name = "exchange",
     srcs = ["exchange.cc"],
     visibility = ["//tests:__pkg__"],
-    deps = ["//proto:key_exchange_grpc"],
+    deps = [
+        "//proto:key_exchange_grpc",
+        "@env//:crypto",
+    ],
 )

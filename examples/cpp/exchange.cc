@@ -4,6 +4,7 @@
 // Usage: exchange TARGET [CA_FILE [CERT_FILE KEY_FILE]]
 
 #include <grpcpp/grpcpp.h>
+#include <openssl/crypto.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -129,6 +130,8 @@ void WithoutTalking(Stub& service) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // gRPC's threads can outlive main, and crash if OpenSSL cleans up at exit.
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   if (argc != 2 && argc != 3 && argc != 5)
     Fail("usage: exchange TARGET [CA_FILE [CERT_FILE KEY_FILE]]");
   Stub service(Connect(argv[1], {argv + 2, argv + argc}));

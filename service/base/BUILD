@@ -32,8 +32,8 @@ cc_library(
 )
 
 cc_library(
-    name = "openssl_config",
-    hdrs = ["openssl_config.h"],
+    name = "openssl_setup",
+    hdrs = ["openssl_setup.h"],
     deps = ["@env//:crypto"],
 )
 

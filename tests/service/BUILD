@@ -45,6 +45,16 @@ test_suite(
 )
 
 cc_test(
+    name = "openssl_setup_test",
+    size = "small",
+    srcs = ["openssl_setup_test.cc"],
+    deps = [
+        "//service/base:openssl_setup",
+        "@env//:gtest_main",
+    ],
+)
+
+cc_test(
     name = "call_test",
     size = "small",
     srcs = ["call_test.cc"],

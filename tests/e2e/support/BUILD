@@ -33,6 +33,7 @@ cc_library(
     deps = [
         "//core:suite",
         "//proto:health_grpc",
+        "//service/base:openssl_setup",
         "//service/handler",
         "//service/handler:wire",
         "@env//:absl",

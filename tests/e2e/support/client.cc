@@ -11,6 +11,7 @@
 #include "absl/time/clock.h"
 #include "core/suite.h"
 #include "grpc/health/v1/health.grpc.pb.h"
+#include "service/base/openssl_setup.h"
 #include "service/handler/result.h"
 #include "service/handler/wire.h"
 
@@ -18,6 +19,9 @@ namespace isokex::test {
 namespace {
 
 namespace health = grpc::health::v1;
+
+// Before main, which is not ours in a test.
+[[maybe_unused]] const bool kOpenSslIsSetUp = (SetUpOpenSsl(), true);
 
 health::HealthCheckRequest HealthRequest(std::string_view service) {
   health::HealthCheckRequest request;
