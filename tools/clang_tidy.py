@@ -9,10 +9,21 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# Parsing these takes half of the time of a file outside the core, so it is done once.
+LARGE_HEADERS = [
+    "absl/status/statusor.h",
+    "absl/strings/str_format.h",
+    "absl/strings/str_split.h",
+    "gmock/gmock.h",
+    "google/protobuf/generated_message_bases.h",
+    "grpcpp/grpcpp.h",
+    "nlohmann/json.hpp",
+]
 
 
 def bazel(*arguments: str) -> str:
@@ -36,7 +47,17 @@ def compile_commands() -> dict[str, list[str]]:
     return commands
 
 
-def main(clang_tidy: str, prefixes: list[str]) -> int:
+def precompile(arguments: list[str], folder: Path) -> list[str]:
+    """Returns the flags that give clang-tidy LARGE_HEADERS, compiled as `arguments` would."""
+    header, compiled = folder / "large.h", folder / "large.pch"
+    header.write_text("".join(f"#include <{name}>\n" for name in LARGE_HEADERS))
+    common = [*arguments[: arguments.index("-MD")], "-fPIC", "-fpch-instantiate-templates"]
+    subprocess.run([*common, "-xc++-header", "-c", header, "-o", compiled], check=True)
+    # A file's level of optimisation must be the header's.
+    return [f"--extra-arg={flag}" for flag in ["-O2", "-include-pch", compiled]]
+
+
+def main(clang_tidy: str, prefixes: list[str], scratch: Path) -> int:
     # For the generated headers.
     bazel("build", *bazel("query", 'kind("genrule", //...)').split())
     commands = compile_commands()
@@ -45,9 +66,12 @@ def main(clang_tidy: str, prefixes: list[str]) -> int:
         for source, arguments in commands.items()
     ]
     (ROOT / "compile_commands.json").write_text(json.dumps(database))
+    large_headers = precompile(commands["service/main.cc"], scratch)
 
     def passes(source: str) -> bool:
         command = [clang_tidy, "--quiet", "-p", str(ROOT), source]
+        if not source.startswith("core/"):
+            command += large_headers
         result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
         if result.returncode != 0:
             print(result.stdout or result.stderr, flush=True)
@@ -66,4 +90,5 @@ def main(clang_tidy: str, prefixes: list[str]) -> int:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    sys.exit(main(sys.argv[1], sys.argv[2:]))
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(main(sys.argv[1], sys.argv[2:], Path(folder)))

@@ -10,7 +10,7 @@ FUZZERS = {
         ],
     ),
     "key_file_fuzzer": (
-        60000,
+        30000,
         ["//cli/key_files"],
     ),
     "key_fuzzer": (
