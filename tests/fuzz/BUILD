@@ -10,7 +10,7 @@ FUZZERS = {
         ],
     ),
     "key_file_fuzzer": (
-        30000,
+        60000,
         ["//cli/key_files"],
     ),
     "key_fuzzer": (
