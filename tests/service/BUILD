@@ -61,6 +61,7 @@ cc_test(
     tags = ["threads"],
     deps = _SUPPORT + [
         "//service/call",
+        "//tests/core/support:painted_stack",
         "//tests/e2e/support:tcp_connection",
     ],
 )

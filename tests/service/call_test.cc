@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -23,6 +24,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "tests/core/support/painted_stack.h"
 #include "tests/e2e/support/tcp_connection.h"
 #include "tests/service/support/matchers.h"
 #include "tests/service/support/operations.h"
@@ -188,6 +190,19 @@ Message Parsed(const Received& received) {
   EXPECT_EQ(received.code, kOk);
   EXPECT_TRUE(message.ParseFromString(received.bytes));
   return message;
+}
+
+TEST_F(CallTest, SealingLeavesNoKeyOnTheStackOfTheReceivingThread) {
+  StartWorkers(1);
+  const std::string key = "thirty-two bytes of a secret key";
+  const v1::Operation seal = Seal(kSuite, kNoRole, Raw(key));
+  const std::string request = RequestOf(seal).SerializeAsString();
+  TestCall call(*services_, *FindMethod(seal.request_case()));
+  const Bytes stack = StackAfter([&] { call.Start(request); });
+  EXPECT_EQ(call.Wait().code, kOk);
+  EXPECT_FALSE(HoldsAWordOf(stack, AsBytes(key)));
+  // What the call leaves depends on the compiler, so look for the wipe too.
+  EXPECT_FALSE(std::ranges::search_n(stack, 16 << 10, 0).empty());
 }
 
 TEST_F(CallTest, AQueuedCallKeepsItsKeysAndTheKeyringThatItSaw) {

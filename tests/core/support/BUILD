@@ -103,14 +103,23 @@ cc_library(
 )
 
 cc_library(
+    name = "painted_stack",
+    hdrs = ["painted_stack.h"],
+    deps = [
+        "//core:suite",
+        "@env//:gtest",
+    ],
+)
+
+cc_library(
     name = "support",
     hdrs = [
         "checklist.h",
         "field_checks.h",
-        "painted_stack.h",
     ],
     deps = [
         ":cases",
+        ":painted_stack",
         ":runner",
         "@env//:crypto",
         "@env//:gtest",
