@@ -1,38 +1,21 @@
+load("//tools/bazel:layers.bzl", "layers")
+
+layers(
+    name = "checks",
+    also = ["//tests/..."],
+    folders = [
+        "flags",
+        "output",
+        "keys",
+        "service",
+        "batch",
+        "commands",
+    ],
+)
+
 cc_binary(
     name = "isokex",
-    srcs = glob([
-        "**/*.cc",
-        "**/*.h",
-    ]),
+    srcs = ["main.cc"],
     visibility = ["//visibility:public"],
-    deps = [
-        "//cli/key_files",
-        "//core:suite",
-        "//core/engine",
-        "//core/kat:nist_drbg",
-        "//core/primitives",
-        "//proto:health",
-        "//proto:key_exchange",
-        "//service/base:command_line",
-        "//service/base:errors",
-        "//service/base:openssl_setup",
-        "//service/base:spelling",
-        "//service/base:text_file",
-        "//service/base:version",
-        "//service/handler",
-        "//service/handler:caller",
-        "//service/handler:key_fingerprint",
-        "//service/handler:methods",
-        "//service/handler:suite_policy",
-        "//service/handler:wire",
-        "//service/reload:tls_files",
-        "//service/scheduler:cpu_count",
-        "//service/sealing:keyring",
-        "//service/sealing:sealed_key",
-        "@env//:absl",
-        "@env//:absl_log",
-        "@env//:crypto",
-        "@env//:grpc",
-        "@env//:json",
-    ],
+    deps = ["//cli/commands"],
 )

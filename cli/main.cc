@@ -13,11 +13,11 @@
 #include <vector>
 
 #include "absl/status/status_macros.h"
-#include "cli/catalog.h"
-#include "cli/output.h"
-#include "service/base/errors.h"
-#include "service/base/openssl_setup.h"
-#include "service/base/version.h"
+#include "base/errors.h"
+#include "base/process/openssl_setup.h"
+#include "base/version.h"
+#include "cli/commands/catalog.h"
+#include "cli/output/output.h"
 
 namespace isokex::cli {
 namespace {

@@ -28,7 +28,10 @@ package_group(
     name = "consumers",
     packages = [
         "//cli/...",
+        "//keys/...",
         "//library/...",
+        "//operations/...",
+        "//proto/...",
         "//service/...",
     ],
 )

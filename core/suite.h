@@ -21,9 +21,9 @@
 
 namespace isokex {
 
-// Suite, Kind, Security, Role, Encoding, Aead and Reason have the numbers that
-// they have in key_exchange.proto. Any other number is safe to pass, and is
-// refused.
+// Suite, Kind, Security, Role, Encoding, Aead, Kdf and Reason have the numbers
+// that they have in key_exchange.proto. Any other number is safe to pass, and
+// is refused.
 enum class Suite : int {
   kUnspecified = 0,
   kSidhP434 = 1,
@@ -67,19 +67,28 @@ enum class Aead : int {
   kAes256Gcm = 2,
   kChacha20Poly1305 = 3,
 };
+enum class Kdf : int {
+  kUnspecified = 0,
+  kHkdfSha256 = 1,
+  kHkdfSha384 = 2,
+  kHkdfSha512 = 3,
+};
 
+// Each has the number of its field in the contract's Operation message.
 enum class Operation : int {
-  kGenerateKeyPair,
-  kDerivePublicKey,
-  kComputeSharedSecret,
-  kAcceptExchange,
-  kValidatePublicKey,
-  kCompressPublicKey,
-  kDecompressPublicKey,
-  kEncapsulate,
-  kDecapsulate,
-  kEncrypt,
-  kDecrypt,
+  kGenerateKeyPair = 1,
+  kDerivePublicKey = 2,
+  kComputeSharedSecret = 3,
+  kAcceptExchange = 4,
+  kValidatePublicKey = 5,
+  kCompressPublicKey = 6,
+  kDecompressPublicKey = 7,
+  kEncapsulate = 8,
+  kDecapsulate = 9,
+  // The core checks the key and returns it as it is, for operations/ to seal.
+  kSealPrivateKey = 10,
+  kEncrypt = 11,
+  kDecrypt = 12,
 };
 
 // The name of the RPC, such as "GenerateKeyPair".
@@ -127,6 +136,8 @@ struct Request {
   ByteView info;
   ByteView aad;
   Aead aead = Aead::kUnspecified;
+  Kdf kdf = Kdf::kUnspecified;
+  bool implicit_rejection = false;
 };
 
 // Holds what the RPC of the same name returns, or nothing but a failed status.

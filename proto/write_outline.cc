@@ -46,8 +46,9 @@ struct Field {
 struct Rpc {
   std::string_view name;
   std::string_view summary;  // The first sentence of its comment.
-  // Whether Operation can hold its request, and Result its response.
-  bool fits_in_batch;
+  // This is the number of the fields in which Operation holds its request and
+  // Result its response. It is 0 unless both have one, of the same number.
+  int number;
   // Both are empty unless it fits in a Batch.
   std::span<const Field> request;
   std::span<const Field> response;
@@ -118,13 +119,16 @@ std::string WriteFields(const protobuf::Descriptor& message) {
   return name;
 }
 
-bool Holds(std::string_view holder_name, const protobuf::Descriptor& message) {
+// Returns the number of the holder's field for this message, or 0.
+int NumberIn(std::string_view holder_name,
+             const protobuf::Descriptor& message) {
   const protobuf::Descriptor& holder =
       *message.file()->FindMessageTypeByName(holder_name);
   for (int i = 0; i < holder.field_count(); ++i) {
-    if (holder.field(i)->message_type() == &message) return true;
+    if (holder.field(i)->message_type() == &message)
+      return holder.field(i)->number();
   }
-  return false;
+  return 0;
 }
 
 std::string SummaryOf(const protobuf::MethodDescriptor& rpc) {
@@ -140,13 +144,14 @@ void WriteRpcs(const protobuf::ServiceDescriptor& service) {
   std::string rows;
   for (int i = 0; i < service.method_count(); ++i) {
     const protobuf::MethodDescriptor& rpc = *service.method(i);
-    const bool fits = Holds("Operation", *rpc.input_type()) &&
-                      Holds("Result", *rpc.output_type());
+    const int number = NumberIn("Operation", *rpc.input_type());
+    const bool fits =
+        number != 0 && number == NumberIn("Result", *rpc.output_type());
     const std::string request = fits ? WriteFields(*rpc.input_type()) : "{}";
     const std::string response = fits ? WriteFields(*rpc.output_type()) : "{}";
-    absl::StrAppendFormat(&rows, "    {\"%s\", \"%s\", %v, %s, %s},\n",
-                          rpc.name(), absl::CEscape(SummaryOf(rpc)), fits,
-                          request, response);
+    absl::StrAppendFormat(&rows, "    {\"%s\", \"%s\", %d, %s, %s},\n",
+                          rpc.name(), absl::CEscape(SummaryOf(rpc)),
+                          fits ? number : 0, request, response);
   }
   absl::PrintF("\ninline constexpr Rpc kRpcs[] = {\n%s};\n", rows);
 }

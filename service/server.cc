@@ -11,9 +11,9 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
-#include "service/base/errors.h"
-#include "service/base/version.h"
-#include "service/scheduler/cpu_count.h"
+#include "base/errors.h"
+#include "base/process/cpu_count.h"
+#include "base/version.h"
 #include "service/state_metrics.h"
 #include "service/transport/process_limits.h"
 
@@ -38,7 +38,7 @@ size_t BytesForEachClass(const Options& options) {
   return (static_cast<size_t>(options.max_queue_mib) << 20) / kCallClasses;
 }
 
-void WarnOfBrokenSuites(const SuitePolicy& policy) {
+void WarnOfBrokenSuites(const SuiteOffer& policy) {
   if (std::ranges::count(policy.Offered(), Security::kBroken,
                          &SuiteInfo::security) == 0) {
     return;
@@ -61,14 +61,14 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
   if (options.workers == 0) options.workers = UsableCpus();
   const std::vector<std::string> lowered =
       FitOptions(ProcessLimits::OfThisProcess(), options);
-  std::vector<std::unique_ptr<Computer>> computers;
+  std::vector<std::unique_ptr<GroupRunner>> runners;
   for (int i = 0; i < options.workers; ++i) {
-    ABSL_ASSIGN_OR_RETURN(computers.emplace_back(),
-                          CreateComputer(options.engine));
+    ABSL_ASSIGN_OR_RETURN(runners.emplace_back(),
+                          CreateGroupRunner(options.engine));
   }
   ABSL_ASSIGN_OR_RETURN(
       std::unique_ptr<Scheduler> scheduler,
-      Scheduler::Start(std::move(computers),
+      Scheduler::Start(std::move(runners),
                        std::chrono::milliseconds(options.max_queue_ms)));
 
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<AuditLog> audit,
@@ -104,12 +104,12 @@ Server::Server(Options options, Backend backend,
                std::unique_ptr<Scheduler> scheduler)
     : options_(std::move(options)),
       backend_(backend),
-      handler_({options_.suites, options_.require_sealed_keys}),
+      pipeline_({options_.suites, options_.require_sealed_keys}),
       memory_{ByteBudget(BytesForEachClass(options_)),
               ByteBudget(BytesForEachClass(options_))},
       audit_(std::move(audit)),
       scheduler_(std::move(scheduler)),
-      services_{policy_,  handler_,       *scheduler_, memory_,
+      services_{policy_,  pipeline_,      *scheduler_, memory_,
                 metrics_, log_throttles_, audit_.get()},
       grpc_(options_, services_) {
   if (!options_.allowed_clients.empty()) policy_.Set(options_.allowed_clients);
@@ -124,7 +124,7 @@ Server::~Server() { metrics_.StopServing(); }
 
 absl::Status Server::WatchFiles() {
   if (!options_.keyring.empty()) {
-    ABSL_RETURN_IF_ERROR(reloader_.WatchKeyring(options_.keyring, handler_));
+    ABSL_RETURN_IF_ERROR(reloader_.WatchKeyring(options_.keyring, pipeline_));
   }
   if (!options_.policy.empty()) {
     ABSL_RETURN_IF_ERROR(reloader_.WatchPolicy(options_.policy, policy_));

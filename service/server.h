@@ -1,4 +1,4 @@
-// The running service. It puts together the workers, the handler, the files
+// The running service. It puts together the workers, the pipeline, the files
 // that reload, the metrics page and the gRPC ports, and owns them all.
 
 #ifndef ISOKEX_SERVICE_SERVER_H_
@@ -11,11 +11,11 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
+#include "operations/pipeline.h"
 #include "service/audit/audit_log.h"
 #include "service/call/call.h"
 #include "service/config/options.h"
-#include "service/handler/handler.h"
-#include "service/policy/caller_policy.h"
+#include "service/policy/caller_directory.h"
 #include "service/reload/reloader.h"
 #include "service/scheduler/byte_budget.h"
 #include "service/scheduler/scheduler.h"
@@ -50,8 +50,8 @@ class Server {
   const Options options_;
   const Backend backend_;
   Metrics metrics_;
-  PolicyInForce policy_;
-  Handler handler_;
+  CurrentCallers policy_;
+  Pipeline pipeline_;
   std::array<ByteBudget, kCallClasses> memory_;
   std::array<LogThrottle, kLogLevels> log_throttles_;
   std::unique_ptr<AuditLog> audit_;  // Null without --audit_log.

@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <string>
 
-#include "service/base/version.h"
+#include "base/suite_names.h"
+#include "base/version.h"
 #include "service/scheduler/scheduler.h"
 #include "service/telemetry/log.h"
 

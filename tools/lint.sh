@@ -47,7 +47,7 @@ check_type_names() {
   local family names twice
   # These two have a namespace each.
   for family in ctidh sidh; do
-    names=$(on_files 'core/*.h' 'library/*.h' 'service/*.h' ":!core/$family/" -- \
+    names=$(on_files '*.h' ':!benchmarks/' ':!cli/' ':!tests/' ":!core/$family/" -- \
       grep -hoP '^(struct|class|enum class) \K\w+(?=[ {])') || return
     twice=$(sort <<<"$names" | uniq --repeated)
     [[ -z $twice ]] || { echo "lint: two types are called" "$twice" >&2 && return 1; }
@@ -68,8 +68,7 @@ run() {
   case $1 in
     clang-format)
       if $fix; then mode=(-i); else mode=(--dry-run --Werror); fi
-      # A release's program stays as it was written.
-      on_files '*.c' '*.cc' '*.h' ':!tests/release/' -- "$libraries/clang-format" "${mode[@]}"
+      on_files '*.c' '*.cc' '*.h' -- "$libraries/clang-format" "${mode[@]}"
       ;;
     buildifier)
       if $fix; then mode=(-mode=fix); else mode=(-mode=check); fi

@@ -11,8 +11,7 @@ cc_binary(
     data = [":echo_server"],
     deps = [
         "//core:suite",
-        "//service/handler",
-        "//service/handler:wire",
+        "//proto/mapping",
         "//tests/e2e/support:client",
         "//tests/e2e/support:server_process",
         "//tests/service/support:operations",

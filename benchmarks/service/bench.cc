@@ -13,9 +13,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
-#include "service/handler/handler.h"
-#include "service/handler/result.h"
-#include "service/handler/wire.h"
+#include "operations/pipeline.h"
+#include "proto/mapping/result.h"
+#include "proto/mapping/wire.h"
 #include "tests/service/support/operations.h"
 
 namespace isokex::test {
@@ -204,7 +204,7 @@ Tally Bench::OpenLoop(const Load& load, double calls_per_second,
 }
 
 double Bench::CoreSeconds(const v1::Operation& operation, int count) {
-  const PreparedOperation prepared = Handler().Prepare(operation);
+  const PreparedOperation prepared = Pipeline().Prepare(ReadRequest(operation));
   const std::vector<Request> requests(count,
                                       prepared.request.value().request());
   std::vector<Response> responses(count);

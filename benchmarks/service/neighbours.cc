@@ -12,7 +12,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "benchmarks/service/bench.h"
-#include "service/handler/methods.h"
+#include "proto/mapping/methods.h"
 #include "tests/service/support/operations.h"
 #include "tests/service/support/scratch_folder.h"
 

@@ -1,5 +1,5 @@
 // The commands that make one call of an RPC, such as isokex encapsulate. The
-// table of fields (service/handler/fields.cc) says where each field of the
+// table of fields (cli/flags/field_flags.cc) says where each field of the
 // response goes.
 
 #include <unistd.h>
@@ -14,16 +14,17 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_split.h"
+#include "base/errors.h"
+#include "base/files/write_file.h"
 #include "cli/commands/commands.h"
-#include "cli/files.h"
-#include "cli/formats.h"
-#include "cli/output.h"
-#include "cli/request_filler.h"
-#include "cli/service.h"
-#include "service/base/errors.h"
-#include "service/handler/field_access.h"
-#include "service/handler/methods.h"
-#include "service/handler/wire.h"
+#include "cli/flags/field_flags.h"
+#include "cli/keys/formats.h"
+#include "cli/keys/request_filler.h"
+#include "cli/output/output.h"
+#include "cli/service/service.h"
+#include "proto/mapping/field_access.h"
+#include "proto/mapping/methods.h"
+#include "proto/mapping/wire.h"
 
 namespace isokex::cli {
 namespace {
@@ -82,7 +83,7 @@ absl::Status Deliver(const Method& method, const Message& response, Suite suite,
   };
   std::vector<const BoundField*> printed;
   for (const BoundField& field : method.response.fields) {
-    const std::string_view flag = field.spec->output.flag;
+    const std::string_view flag = FlagsOfField(field.spec->path).output.flag;
     if (!arguments.Has(flag)) {
       printed.push_back(&field);
       continue;
@@ -127,10 +128,11 @@ absl::Status CheckOutputFlags(const Method& method, KeyFormat format,
       std::ranges::none_of(method.response.fields, IsKey)) {
     return BadInput("PEM and DER hold keys, and this command writes none");
   }
-  if (method.only_seals || arguments.Has("seal"))
+  if (method.spec->operation == Operation::kSealPrivateKey ||
+      arguments.Has("seal"))
     ABSL_RETURN_IF_ERROR(CheckSealedHasForm(format));
   for (const BoundField& field : method.response.fields) {
-    const CommandOutput& output = field.spec->output;
+    const CommandOutput& output = FlagsOfField(field.spec->path).output;
     const bool is_binary =
         IsKey(field) ? IsBinary(format)
                      : format == KeyFormat::kRaw && !StaysAsItIs(field, format);

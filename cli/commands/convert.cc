@@ -5,13 +5,13 @@
 #include <iostream>
 
 #include "absl/status/status_macros.h"
+#include "base/errors.h"
+#include "base/files/write_file.h"
 #include "cli/commands/commands.h"
-#include "cli/files.h"
-#include "cli/formats.h"
-#include "cli/key_checks.h"
-#include "cli/keys.h"
-#include "cli/output.h"
-#include "service/base/errors.h"
+#include "cli/keys/formats.h"
+#include "cli/keys/key_checks.h"
+#include "cli/keys/party.h"
+#include "cli/output/output.h"
 
 namespace isokex::cli {
 namespace {

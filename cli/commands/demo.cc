@@ -4,11 +4,11 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "base/suite_names.h"
 #include "cli/commands/commands.h"
-#include "cli/output.h"
-#include "cli/service.h"
-#include "service/handler/suite_policy.h"
-#include "service/handler/wire.h"
+#include "cli/output/output.h"
+#include "cli/service/service.h"
+#include "proto/mapping/wire.h"
 
 namespace isokex::cli {
 namespace {

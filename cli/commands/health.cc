@@ -3,8 +3,8 @@
 
 #include "absl/status/status_macros.h"
 #include "cli/commands/commands.h"
-#include "cli/output.h"
-#include "cli/service.h"
+#include "cli/output/output.h"
+#include "cli/service/service.h"
 
 namespace isokex::cli {
 

@@ -6,14 +6,14 @@
 
 #include "absl/status/status_macros.h"
 #include "absl/time/clock.h"
+#include "base/suite_names.h"
 #include "cli/commands/commands.h"
-#include "cli/file_audit.h"
-#include "cli/key_checks.h"
-#include "cli/key_owner.h"
-#include "cli/keys.h"
-#include "cli/output.h"
-#include "service/handler/key_fingerprint.h"
-#include "service/handler/suite_policy.h"
+#include "cli/commands/file_audit.h"
+#include "cli/keys/key_checks.h"
+#include "cli/keys/party.h"
+#include "cli/output/output.h"
+#include "cli/service/key_owner.h"
+#include "keys/fingerprint.h"
 
 namespace isokex::cli {
 namespace {
@@ -77,8 +77,9 @@ void AddOpenedKey(const KeyOwner& owner, std::span<const SuiteInfo> suites,
   for (const SuiteInfo& suite : suites) {
     for (const KeySizes& sizes : suite.key_sizes) {
       // The audit log names a key that has since expired, too.
-      const auto opened = owner.caller.Open(
-          owner.keyring, suite.suite, sizes.role, sealed, absl::InfinitePast());
+      const auto opened =
+          owner.caller.Open(*owner.keyrings->Current(), suite.suite, sizes.role,
+                            sealed, absl::InfinitePast());
       failure = opened.status();
       if (!opened.ok()) continue;
       candidate.update(

@@ -11,15 +11,14 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/errors.h"
+#include "base/files/text_file.h"
+#include "base/spelling.h"
+#include "base/suite_names.h"
 #include "cli/commands/commands.h"
-#include "cli/files.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 #include "core/engine/catalog.h"
 #include "core/kat/nist_drbg.h"
-#include "service/base/errors.h"
-#include "service/base/spelling.h"
-#include "service/base/text_file.h"
-#include "service/handler/suite_policy.h"
 
 namespace isokex::cli {
 namespace {

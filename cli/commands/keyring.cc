@@ -1,7 +1,7 @@
 // isokex keyring: lists, adds, promotes and retires the keys that seal private
 // keys. A keyring has one key a line, and the first is the one that seals.
 
-#include "service/sealing/keyring.h"
+#include "keys/keyring.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -14,11 +14,11 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "base/errors.h"
+#include "base/files/text_file.h"
+#include "base/files/write_file.h"
 #include "cli/commands/commands.h"
-#include "cli/files.h"
-#include "cli/output.h"
-#include "service/base/errors.h"
-#include "service/base/text_file.h"
+#include "cli/output/output.h"
 
 namespace isokex::cli {
 namespace {

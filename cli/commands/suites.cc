@@ -5,11 +5,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "base/suite_names.h"
 #include "cli/commands/commands.h"
-#include "cli/keys.h"
-#include "cli/output.h"
-#include "cli/service.h"
-#include "service/handler/suite_policy.h"
+#include "cli/keys/party.h"
+#include "cli/output/output.h"
+#include "cli/service/service.h"
 
 namespace isokex::cli {
 

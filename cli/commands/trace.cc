@@ -8,11 +8,11 @@
 #include <string>
 
 #include "absl/status/status_macros.h"
+#include "base/errors.h"
 #include "cli/commands/commands.h"
-#include "cli/keys.h"
-#include "cli/output.h"
+#include "cli/keys/party.h"
+#include "cli/output/output.h"
 #include "core/engine/catalog.h"
-#include "service/base/errors.h"
 
 namespace isokex::cli {
 namespace {

@@ -8,10 +8,10 @@
 
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_join.h"
+#include "base/errors.h"
 #include "cli/commands/commands.h"
-#include "cli/file_audit.h"
-#include "cli/output.h"
-#include "service/base/errors.h"
+#include "cli/commands/file_audit.h"
+#include "cli/output/output.h"
 
 namespace isokex::cli {
 namespace {

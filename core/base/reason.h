@@ -22,6 +22,7 @@ enum class Reason : int {
   kWrongPointOrder = 7,
   kDependentPoints = 8,
   kWrongOrientation = 9,
+  kOtherSuite = 10,
 
   kBadField = 20,
   kUnsupportedOperation = 21,
@@ -44,7 +45,7 @@ enum class Reason : int {
 
 // Whether the fault lies in a public key or ciphertext.
 constexpr bool IsKeyFault(Reason reason) {
-  return reason >= Reason::kWrongLength && reason <= Reason::kWrongOrientation;
+  return reason >= Reason::kWrongLength && reason <= Reason::kOtherSuite;
 }
 
 // Such as "WRONG_LENGTH".

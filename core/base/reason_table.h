@@ -28,6 +28,7 @@ inline constexpr ReasonSpec kReasons[] = {
     {Reason::kWrongPointOrder, "WRONG_POINT_ORDER"},
     {Reason::kDependentPoints, "DEPENDENT_POINTS"},
     {Reason::kWrongOrientation, "WRONG_ORIENTATION"},
+    {Reason::kOtherSuite, "OTHER_SUITE"},
     {Reason::kBadField, "BAD_FIELD"},
     {Reason::kUnsupportedOperation, "UNSUPPORTED_OPERATION"},
     {Reason::kBadPrivateKey, "BAD_PRIVATE_KEY"},

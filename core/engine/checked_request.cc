@@ -94,21 +94,6 @@ absl::Status CheckKeyAndWipe(const SuiteInfo& suite, const Scheme& scheme,
   return status;
 }
 
-Request WithOnly(const OperationInputs& inputs, Request request) {
-  if (!inputs.role) request.role = {};
-  if (!inputs.encoding) request.encoding = {};
-  if (!inputs.skip_validation) request.skip_validation = false;
-  if (!inputs.private_key) request.private_key = {};
-  if (inputs.public_key == PublicKeyInput::kNone) request.public_key = {};
-  if (!inputs.ciphertext) request.ciphertext = {};
-  if (!inputs.plaintext) request.plaintext = {};
-  if (!inputs.message_context) {
-    request.info = request.aad = {};
-    request.aead = {};
-  }
-  return request;
-}
-
 // Engine::Run takes the groups in the order of this number, and so draws from a
 // seeded source in that order.
 uint32_t LaneGroupOf(const CheckedFields& fields) {
@@ -131,6 +116,23 @@ uint32_t MicrosOf(const CheckedFields& fields) {
 }
 
 }  // namespace
+
+Request WithOnly(const OperationInputs& inputs, Request request) {
+  if (!inputs.role) request.role = {};
+  if (!inputs.encoding) request.encoding = {};
+  if (!inputs.skip_validation) request.skip_validation = false;
+  if (!inputs.private_key) request.private_key = {};
+  if (inputs.public_key == PublicKeyInput::kNone) request.public_key = {};
+  if (!inputs.ciphertext) request.ciphertext = {};
+  if (!inputs.plaintext) request.plaintext = {};
+  if (!inputs.message_context) {
+    request.info = request.aad = {};
+    request.aead = {};
+    request.kdf = {};
+  }
+  if (!inputs.implicit_rejection) request.implicit_rejection = false;
+  return request;
+}
 
 absl::StatusOr<CheckedFields> CheckedFields::Of(const Request& request) {
   ISOKEX_TRY(CheckSuite(request.suite));

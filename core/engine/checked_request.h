@@ -13,7 +13,11 @@
 namespace isokex {
 
 class Scheme;
+struct OperationInputs;
 struct OperationSpec;
+
+// Returns the request with every field unset that is not among the inputs.
+Request WithOnly(const OperationInputs& inputs, Request request);
 
 // A request whose suite, operation, role and encoding are sound.
 class CheckedFields {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <span>
 #include <utility>
@@ -69,24 +68,16 @@ absl::Status Engine::SelfTest() { return state_->executor.SelfTest(); }
 RunStats Engine::Run(std::span<const Request> requests,
                      std::span<Response> responses, RandomSource& random) {
   std::vector<CheckedRequest> accepted;
-  accepted.reserve(requests.size());  // The groups point into it.
-  std::map<uint32_t, std::vector<Executor::Item>> groups;
+  accepted.reserve(requests.size());  // The items point into it.
+  std::vector<Executor::Item> items;
   for (size_t i = 0; i < requests.size(); ++i) {
     const absl::StatusOr<CheckedRequest> checked =
         CheckedRequest::Of(requests[i]);
     responses[i] = {.status = checked.status()};
-    if (!checked.ok()) continue;
-    groups[checked->lane_group()].push_back(
-        {&accepted.emplace_back(*checked), &responses[i]});
+    if (checked.ok())
+      items.push_back({&accepted.emplace_back(*checked), &responses[i]});
   }
-  RunStats total;
-  for (const auto& [number, group] : groups) {
-    const RunStats stats = state_->executor.RunGroup(group, random);
-    total.lane_passes += stats.lane_passes;
-    total.lanes_used += stats.lanes_used;
-    total.singles += stats.singles;
-  }
-  return total;
+  return state_->executor.RunAll(items, random);
 }
 
 Response Engine::Run(const Request& request, RandomSource& random) {

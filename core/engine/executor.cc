@@ -71,4 +71,22 @@ RunStats Executor::RunGroup(std::span<const Item> group, RandomSource& random,
   return RunInPasses(shared.scheme(), shared.operation(), in_use, calls);
 }
 
+RunStats Executor::RunAll(std::span<Item> items, RandomSource& random) {
+  const auto group_of = [](const Item& item) {
+    return item.request->lane_group();
+  };
+  std::ranges::stable_sort(items, {}, group_of);
+  RunStats total;
+  while (!items.empty()) {
+    const auto end =
+        std::ranges::upper_bound(items, group_of(items.front()), {}, group_of);
+    const RunStats stats = RunGroup({items.begin(), end}, random);
+    items = {end, items.end()};
+    total.lane_passes += stats.lane_passes;
+    total.lanes_used += stats.lanes_used;
+    total.singles += stats.singles;
+  }
+  return total;
+}
+
 }  // namespace isokex

@@ -45,6 +45,9 @@ class Executor {
                     RandomSource& random = SystemRandom(),
                     Pacer* pacer = nullptr);
 
+  // Answers any mix of requests, by sorting them into lane groups.
+  RunStats RunAll(std::span<Item> items, RandomSource& random = SystemRandom());
+
   // For calling a scheme directly, after which the caller must WipeAfter it.
   Resources resources(RandomSource& random = SystemRandom());
 

@@ -1,6 +1,6 @@
-// The table of operations. A row says which fields an operation reads, what it
-// costs and what computes it. The checks, the scheduler's estimates, the
-// service, its metrics and the command all follow from the rows.
+// The table of operations. A row says which fields an operation reads and
+// returns, what it costs and what computes it. The checks, the scheduler's
+// estimates, the server, the command and the libraries all follow from it.
 
 #ifndef ISOKEX_CORE_ENGINE_OPERATIONS_H_
 #define ISOKEX_CORE_ENGINE_OPERATIONS_H_
@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "core/engine/implementation.h"
+#include "core/engine/key_check.h"
 #include "core/scheme/scheme.h"
 #include "core/suite.h"
 
@@ -29,13 +30,27 @@ struct OperationInputs {
   PublicKeyInput public_key = PublicKeyInput::kNone;
   bool ciphertext = false;
   bool plaintext = false;
-  bool message_context = false;  // info, aad and aead.
+  bool message_context = false;  // This stands for info, aad, aead and kdf.
+  bool implicit_rejection = false;
+};
+
+// The fields of Response that an operation fills. A private key can be sealed
+// on its way out, and a shared secret can be derived from.
+struct OperationOutputs {
+  bool private_key = false;
+  bool public_key = false;
+  bool ciphertext = false;
+  bool shared_secret = false;
+  bool plaintext = false;
+  // The answer is whether a key is valid, and a valid key's j-invariant.
+  bool verdict = false;
 };
 
 struct OperationSpec {
   Operation operation;
   std::string_view name;  // Of its RPC.
   OperationInputs inputs;
+  OperationOutputs outputs;
   Steps steps;  // How often it takes each.
   const Implementation& implementation;
 };
@@ -45,11 +60,13 @@ inline constexpr OperationSpec kOperations[] = {
     {Operation::kGenerateKeyPair,
      "GenerateKeyPair",
      {.role = true, .encoding = true},
+     {.private_key = true, .public_key = true},
      {.generate = 1},
      kByMethod<Scheme, &Scheme::GenerateKeyPair>},
     {Operation::kDerivePublicKey,
      "DerivePublicKey",
      {.role = true, .encoding = true, .private_key = true},
+     {.public_key = true},
      {.generate = 1},
      kByMethod<Scheme, &Scheme::DerivePublicKey>},
     {Operation::kComputeSharedSecret,
@@ -58,6 +75,7 @@ inline constexpr OperationSpec kOperations[] = {
       .skip_validation = true,
       .private_key = true,
       .public_key = PublicKeyInput::kPeers},
+     {.shared_secret = true},
      {.validate = 1, .agree = 1},
      kByMethod<KeyAgreement, &KeyAgreement::ComputeSharedSecret>},
     {Operation::kAcceptExchange,
@@ -66,50 +84,64 @@ inline constexpr OperationSpec kOperations[] = {
       .encoding = true,
       .skip_validation = true,
       .public_key = PublicKeyInput::kPeers},
+     {.public_key = true, .shared_secret = true},
      {.generate = 1, .validate = 1, .agree = 1},
      kByMethod<KeyAgreement, &KeyAgreement::AcceptExchange>},
     {Operation::kValidatePublicKey,
      "ValidatePublicKey",
      {.role = true, .public_key = PublicKeyInput::kOwn},
+     {.verdict = true},
      {.validate = 1},
      kByMethod<Scheme, &Scheme::ValidatePublicKey>},
     {Operation::kCompressPublicKey,
      "CompressPublicKey",
      {.role = true, .public_key = PublicKeyInput::kOwn},
+     {.public_key = true},
      {.validate = 1, .compress = 1, .decompress = 1},
      kByMethod<KeyCompression, &KeyCompression::CompressPublicKey>},
     {Operation::kDecompressPublicKey,
      "DecompressPublicKey",
      {.role = true, .public_key = PublicKeyInput::kOwn},
+     {.public_key = true},
      {.validate = 1, .decompress = 1},
      kByMethod<KeyCompression, &KeyCompression::DecompressPublicKey>},
     {Operation::kEncapsulate,
      "Encapsulate",
      {.skip_validation = true, .public_key = PublicKeyInput::kOwn},
+     {.ciphertext = true, .shared_secret = true},
      {.generate = 1, .validate = 1, .agree = 1},
      kByMethod<KeyEncapsulation, &KeyEncapsulation::Encapsulate>},
     {Operation::kDecapsulate,
      "Decapsulate",
-     {.private_key = true, .ciphertext = true},
+     {.private_key = true, .ciphertext = true, .implicit_rejection = true},
+     {.shared_secret = true},
      {.generate = 1, .validate = 1, .agree = 1},
      kByMethod<KeyEncapsulation, &KeyEncapsulation::Decapsulate>},
+    {Operation::kSealPrivateKey,
+     "SealPrivateKey",
+     {.role = true, .private_key = true},
+     {.private_key = true},
+     {.generate = 1},
+     kCheckAndReturnKey},
     {Operation::kEncrypt,
      "Encrypt",
      {.public_key = PublicKeyInput::kOwn,
       .plaintext = true,
       .message_context = true},
+     {.ciphertext = true},
      {.generate = 1, .validate = 1, .agree = 1},
      kByMethod<MessageEncryption, &MessageEncryption::Encrypt>},
     {Operation::kDecrypt,
      "Decrypt",
      {.private_key = true, .ciphertext = true, .message_context = true},
+     {.plaintext = true},
      {.generate = 1, .validate = 1, .agree = 1},
      kByMethod<MessageEncryption, &MessageEncryption::Decrypt>},
 };
 
 // Null for a number that names no operation.
 constexpr const OperationSpec* FindOperation(Operation operation) {
-  const auto index = static_cast<size_t>(operation);
+  const auto index = static_cast<size_t>(operation) - 1;
   return index < std::size(kOperations) ? &kOperations[index] : nullptr;
 }
 

@@ -2,7 +2,7 @@
 name: isokex
 
 x-replica: &replica
-  image: localhost/isokex:0.1.0
+  image: localhost/isokex:0.2.0
   pull_policy: never
   command: [--allow_plaintext]
   read_only: true

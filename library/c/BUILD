@@ -1,26 +1,15 @@
-package(default_visibility = ["//visibility:public"])
+load("//tools/bazel:unit.bzl", "cc_unit")
 
-cc_library(
+package(default_visibility = [
+    "//:above_library",
+    "//deploy:__pkg__",
+])
+
+cc_unit(
     name = "api",
-    srcs = [
-        "api.cc",
-        "library_engine.cc",
-        "library_engine.h",
-        "own_stack.cc",
-        "own_stack.h",
-        "suite_list.cc",
-    ],
-    hdrs = ["isokex.h"],
     deps = [
-        "//core:suite",
-        "//core/engine",
-        "//service/base:errors",
-        "//service/base:text_file",
-        "//service/base:version",
-        "//service/handler:caller",
-        "//service/handler:key_derivation",
-        "//service/handler:suite_policy",
-        "@env//:crypto",
+        "//keys/files",
+        "//operations",
     ],
     alwayslink = True,
 )

@@ -6,15 +6,19 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/status_macros.h"
+#include "base/errors.h"
 #include "core/suite.h"
+#include "keys/keyring_file.h"
 #include "library/c/isokex.h"
-#include "library/c/library_engine.h"
 #include "library/c/own_stack.h"
+#include "library/c/requests.h"
+#include "operations/pipeline.h"
 
 namespace isokex {
 namespace {
@@ -22,10 +26,10 @@ namespace {
 // So many requests are in the core at once, which bounds its memory.
 constexpr size_t kRequestsAtOnce = 1024;
 
-// What one thread computes with.
-struct Seat {
+// The memory that one thread computes in.
+struct ThreadScratch {
   OwnStack stack;
-  std::optional<Engine> engine;
+  std::optional<Executor> executor;
 };
 
 struct OwnedResponse {
@@ -61,62 +65,90 @@ constexpr isokex_response kOutOfMemory = {
 }  // namespace isokex
 
 struct isokex_engine {
-  std::unique_ptr<isokex::Seat> TakeSeat() {
+  std::unique_ptr<isokex::ThreadScratch> TakeScratch() {
     const std::scoped_lock lock(mutex);
-    if (free_seats.empty()) return std::make_unique<isokex::Seat>();
-    std::unique_ptr<isokex::Seat> seat = std::move(free_seats.back());
-    free_seats.pop_back();
-    return seat;
+    if (free_scratch.empty()) return std::make_unique<isokex::ThreadScratch>();
+    std::unique_ptr<isokex::ThreadScratch> scratch =
+        std::move(free_scratch.back());
+    free_scratch.pop_back();
+    return scratch;
   }
 
-  void GiveBack(std::unique_ptr<isokex::Seat> seat) {
+  void GiveBack(std::unique_ptr<isokex::ThreadScratch> scratch) {
     const std::scoped_lock lock(mutex);
-    free_seats.push_back(std::move(seat));
+    free_scratch.push_back(std::move(scratch));
   }
 
-  absl::Status Start(const isokex_options& options, isokex::Seat& seat) {
+  absl::Status Start(const isokex_options& options,
+                     isokex::ThreadScratch& scratch) {
     // OPENSSL_CONF is meant for the process's own OpenSSL, and other threads
     // may still compute while it exits.
     OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT,
                         nullptr);
-    ABSL_ASSIGN_OR_RETURN(settings, isokex::LibrarySettings::Of(options));
-    ABSL_ASSIGN_OR_RETURN(seat.engine, isokex::Engine::Create(settings.engine));
+    if (options.backend != nullptr) {
+      ABSL_ASSIGN_OR_RETURN(engine_options.backend,
+                            isokex::ParseBackend(options.backend));
+    }
+    if (options.keyring != nullptr) {
+      const auto keyrings = isokex::OpenKeyring(options.keyring);
+      ABSL_RETURN_IF_ERROR(isokex::About("keyring", keyrings.status()));
+      pipeline.UseKeyrings(*keyrings);
+    }
+    if (options.caller != nullptr)
+      caller = isokex::Caller::WithKeyring(options.caller);
+    ABSL_ASSIGN_OR_RETURN(scratch.executor,
+                          isokex::Executor::Create(engine_options));
     return absl::OkStatus();
   }
 
-  void Answer(isokex::Seat& seat, std::span<const isokex_request> requests,
+  void Answer(isokex::ThreadScratch& scratch,
+              std::span<const isokex_request> requests,
               isokex_response* out) const {
     // Start has shown that the CPU has the back end.
-    if (!seat.engine) seat.engine = *isokex::Engine::Create(settings.engine);
+    if (!scratch.executor)
+      scratch.executor = *isokex::Executor::Create(engine_options);
     while (!requests.empty()) {
-      std::vector<isokex::Response> responses(
-          std::min(requests.size(), isokex::kRequestsAtOnce));
-      AnswerRequests(settings, *seat.engine, requests.first(responses.size()),
-                     responses);
-      requests = requests.subspan(responses.size());
-      for (isokex::Response& response : responses)
-        isokex::Publish(std::move(response), *out++);
+      const size_t count = std::min(requests.size(), isokex::kRequestsAtOnce);
+      std::vector<isokex::OperationRequest> sound;
+      std::vector<isokex_response*> places;
+      for (const isokex_request& given : requests.first(count)) {
+        if (const auto request = isokex::ReadCRequest(given); request.ok()) {
+          sound.push_back(*request);
+          places.push_back(out++);
+        } else {
+          isokex::Publish({.status = request.status()}, *out++);
+        }
+      }
+      requests = requests.subspan(count);
+      auto place = places.begin();
+      for (isokex::PreparedOperation& finished :
+           pipeline.Run(*scratch.executor, sound, caller)) {
+        isokex::Publish(std::move(finished.response), **place++);
+      }
     }
   }
 
-  isokex::LibrarySettings settings;
+  isokex::EngineOptions engine_options;
+  isokex::Pipeline pipeline;
+  isokex::Caller caller;
   std::mutex mutex;
-  std::vector<std::unique_ptr<isokex::Seat>> free_seats;  // Guarded by mutex.
+  std::vector<std::unique_ptr<isokex::ThreadScratch>>
+      free_scratch;  // Guarded by mutex.
 };
 
 isokex_engine* isokex_open(const isokex_options* options,
                            isokex_response* failure) try {
   if (failure != nullptr) *failure = isokex::kOutOfMemory;
   auto engine = std::make_unique<isokex_engine>();
-  std::unique_ptr<isokex::Seat> seat = engine->TakeSeat();
+  std::unique_ptr<isokex::ThreadScratch> scratch = engine->TakeScratch();
   bool started = false;
-  const bool finished = seat->stack.Run([&] {
-    const absl::Status status =
-        engine->Start(options != nullptr ? *options : isokex_options{}, *seat);
+  const bool finished = scratch->stack.Run([&] {
+    const absl::Status status = engine->Start(
+        options != nullptr ? *options : isokex_options{}, *scratch);
     started = status.ok();
     if (failure != nullptr) isokex::Publish({.status = status}, *failure);
   });
-  engine->GiveBack(std::move(seat));
+  engine->GiveBack(std::move(scratch));
   return finished && started ? engine.release() : nullptr;
 } catch (const std::bad_alloc&) {
   return nullptr;
@@ -129,10 +161,10 @@ size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests,
   // For those that are never reached.
   std::fill_n(responses, count, isokex::kOutOfMemory);
   try {
-    std::unique_ptr<isokex::Seat> seat = engine->TakeSeat();
-    if (seat->stack.Run(
-            [&] { engine->Answer(*seat, {requests, count}, responses); }))
-      engine->GiveBack(std::move(seat));
+    std::unique_ptr<isokex::ThreadScratch> scratch = engine->TakeScratch();
+    if (scratch->stack.Run(
+            [&] { engine->Answer(*scratch, {requests, count}, responses); }))
+      engine->GiveBack(std::move(scratch));
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): see above.
   }
   return std::count_if(

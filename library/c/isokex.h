@@ -51,7 +51,14 @@ enum {
   ISOKEX_SKIP_VALIDATION = 1,
   ISOKEX_KEY_IS_SEALED = 2, /* private_key is a sealed key. */
   ISOKEX_SEAL = 4,          /* Seal the private key that is generated. */
-  ISOKEX_DERIVE = 8         /* Return HKDF-SHA256 of the shared secret. */
+  /* Return HKDF-SHA256 of the shared secret. The derive_* fields need it. */
+  ISOKEX_DERIVE = 8,
+  /* SIKE as specified: a bad ciphertext gives an unrelated secret, not an
+   * error. */
+  ISOKEX_IMPLICIT_REJECTION = 16,
+  /* One of these two replaces HKDF-SHA256 in Encrypt and Decrypt. */
+  ISOKEX_HKDF_SHA384 = 32,
+  ISOKEX_HKDF_SHA512 = 64
 };
 
 typedef struct isokex_bytes {
@@ -152,7 +159,7 @@ int32_t isokex_find_suite(const char* name);
 /* Such as "WRONG_LENGTH". */
 const char* isokex_reason_name(int32_t reason);
 
-/* Of the release, such as "0.1.0". */
+/* Of the release, such as "0.2.0". */
 const char* isokex_version(void);
 
 #ifdef __cplusplus

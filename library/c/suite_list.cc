@@ -1,14 +1,12 @@
 // The C interface's suites and names.
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
+#include "base/suite_names.h"
+#include "base/version.h"
 #include "core/suite.h"
 #include "library/c/isokex.h"
-#include "library/c/library_engine.h"
-#include "service/base/version.h"
-#include "service/handler/suite_policy.h"
 
 namespace isokex {
 namespace {
@@ -27,11 +25,8 @@ isokex_suite_info Describe(const SuiteInfo& suite) {
       .security = static_cast<int32_t>(suite.security),
       .shared_secret_bytes = static_cast<uint32_t>(suite.shared_secret_bytes),
       .ciphertext_bytes = static_cast<uint32_t>(suite.ciphertext_bytes)};
-  for (int32_t number = 1; const auto operation = CoreOperationOf(number);
-       ++number) {
-    if (std::ranges::count(suite.operations, *operation) > 0)
-      info.operations |= uint32_t{1} << number;
-  }
+  for (const Operation operation : suite.operations)
+    info.operations |= uint32_t{1} << static_cast<int>(operation);
   for (const KeySizes& sizes : suite.key_sizes) {
     info.key_sizes[info.key_sizes_count++] = {
         static_cast<int32_t>(sizes.role),

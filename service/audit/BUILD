@@ -1,20 +1,9 @@
-package(default_visibility = ["//service:above_audit"])
+load("//tools/bazel:unit.bzl", "cc_unit")
 
-cc_library(
-    name = "audit_log",
-    srcs = [
-        "audit_file.cc",
-        "audit_lines.cc",
-        "audit_log.cc",
-    ],
-    hdrs = [
-        "audit_file.h",
-        "audit_lines.h",
-        "audit_log.h",
-    ],
+cc_unit(
+    name = "audit",
+    visibility = ["//service:above_audit"],
     deps = [
-        "//core:suite",
-        "//service/telemetry:log",
-        "@env//:absl",
+        "//service/telemetry",
     ],
 )

@@ -10,9 +10,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "google/protobuf/arena.h"
-#include "service/base/pushback.h"
+#include "proto/mapping/answers.h"
+#include "proto/mapping/result.h"
 #include "service/call/call_audit.h"
-#include "service/handler/result.h"
+#include "service/scheduler/pushback.h"
 
 namespace isokex {
 namespace {
@@ -58,7 +59,7 @@ void Call::Start(ByteView request, Clock::time_point deadline) {
   }
   job_.deadline = deadline;
   Receive(request);
-  // Sealed keys are opened on this thread, and SealPrivateKey is answered here.
+  // Sealed keys are opened on this thread.
   WipeStack(kCallStackBytes);
 }
 
@@ -71,7 +72,7 @@ void Call::Receive(ByteView request) {
     FinishWithoutOperations(parsed);
   } else if (method_.shape == Method::Shape::kListSuites) {
     FinishWithoutOperations(
-        Serialize(services_.handler.ListSuites(*origin_.caller)));
+        Serialize(ListSuites(services_.pipeline, *origin_.caller)));
   } else if (const absl::Status admitted = Admit(decoded, request.size());
              !admitted.ok()) {
     RefuseOperations(decoded, admitted);
@@ -107,6 +108,7 @@ absl::Status Call::Admit(const v1::BatchRequest& request,
     ABSL_RETURN_IF_ERROR(ReserveMemory(bytes));
   }
   Prepare(request);
+  if (is_batch()) ABSL_RETURN_IF_ERROR(CheckReplySize(operations_));
   // A single call that waits for nothing is answered however full the queue is.
   if (!is_batch() &&
       (!job_.tasks.empty() ||
@@ -140,9 +142,10 @@ void Call::Prepare(const v1::BatchRequest& decoded) {
   operations_.reserve(decoded.operations_size());
   job_.tasks.reserve(decoded.operations_size());
   for (const v1::Operation& operation : decoded.operations()) {
-    PreparedOperation& prepared = operations_.emplace_back(
-        services_.handler.Prepare(operation, *origin_.caller, now));
-    if (!prepared.NeedsWorker()) continue;
+    PreparedOperation& prepared =
+        operations_.emplace_back(services_.pipeline.Prepare(
+            ReadRequest(operation), *origin_.caller, now));
+    if (!prepared.request) continue;
     job_.tasks.push_back({prepared.AsItem(), prepared.request->is_paced()
                                                  ? TaskLength::kLong
                                                  : TaskLength::kShort});
@@ -160,7 +163,7 @@ absl::Status Call::ReserveMemory(size_t bytes) {
 }
 
 void Call::FinishWithoutOperations(absl::StatusOr<SecretBytes> reply) {
-  Count({nullptr, Suite::kUnspecified}, reply.status());
+  Count(PreparedOperation({.operation = {}}), reply.status());
   LogOutcome(reply.status(), 0);
   Reply(std::move(reply));
 }
@@ -170,9 +173,7 @@ void Call::RefuseOperations(const v1::BatchRequest& request,
   for (const PreparedOperation& operation : operations_) Count(operation, why);
   if (operations_.empty()) {  // The call was refused before they were prepared.
     for (const v1::Operation& operation : request.operations()) {
-      Count(
-          {FindMethod(operation.request_case()), ReadRequest(operation).suite},
-          why);
+      Count(PreparedOperation(ReadRequest(operation)), why);
     }
   }
   LogOutcome(why, 0);
@@ -187,6 +188,7 @@ void Call::FinishOperations() {
     const bool audited = services_.audit != nullptr && IsAudited(operation);
     const std::string fingerprint = audited ? FingerprintOf(operation) : "";
     // Nobody reads the results of a dropped call, so none is derived or sealed.
+    if (job_.dropped.ok()) operation.Finish();
     failures_.push_back(job_.dropped.ok()
                             ? WriteResult(operation, *response.add_results())
                             : job_.dropped);
@@ -222,7 +224,7 @@ void Call::Release(const absl::Status& audited) {
   for (size_t i = 0; i < operations_.size(); ++i) {
     if (!failures_[i].ok() && failed++ == 0) first_failure = failures_[i];
     Count(operations_[i], failures_[i],
-          operations_[i].NeedsWorker() ? &*next_task++ : nullptr);
+          operations_[i].request ? &*next_task++ : nullptr);
   }
   LogOutcome(first_failure, is_batch() ? failed : 0);
   Reply(std::move(reply_));
@@ -243,7 +245,7 @@ void Call::Count(const PreparedOperation& operation,
                  const absl::Status& failure, const Task* task) const {
   OperationRecord record = {
       .operation =
-          operation.method != nullptr ? operation.method->name : method_.name,
+          operation.spec != nullptr ? operation.spec->name : method_.name,
       .suite = operation.suite,
       .code = failure.code(),
       // A verdict on an invalid key has a reason, although it is no failure.

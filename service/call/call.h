@@ -14,13 +14,13 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
+#include "operations/pipeline.h"
+#include "operations/prepared_operation.h"
+#include "proto/mapping/wire.h"
 #include "service/audit/audit_lines.h"
 #include "service/audit/audit_log.h"
 #include "service/call/origin.h"
-#include "service/handler/handler.h"
-#include "service/handler/prepared_operation.h"
-#include "service/handler/wire.h"
-#include "service/policy/caller_policy.h"
+#include "service/policy/caller_directory.h"
 #include "service/scheduler/byte_budget.h"
 #include "service/scheduler/job.h"
 #include "service/scheduler/scheduler.h"
@@ -31,8 +31,8 @@ namespace isokex {
 
 // What all calls share.
 struct CallServices {
-  const PolicyInForce& policy;
-  const Handler& handler;
+  const CurrentCallers& policy;
+  const Pipeline& pipeline;
   Scheduler& scheduler;
   std::array<ByteBudget, kCallClasses>& memory;
   Metrics& metrics;

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "core/suite.h"
-#include "service/handler/key_fingerprint.h"
+#include "keys/fingerprint.h"
 
 namespace isokex {
 namespace {
@@ -17,8 +17,10 @@ bool IsDenial(const absl::Status& status) {
 }  // namespace
 
 bool IsAudited(const PreparedOperation& operation) {
-  return operation.method != nullptr &&
-         (operation.method->involves_private_key ||
+  const OperationSpec* const spec = operation.spec;
+  return spec != nullptr &&
+         (spec->inputs.private_key || spec->outputs.private_key ||
+          spec->operation == Operation::kAcceptExchange ||
           IsDenial(operation.response.status));
 }
 
@@ -38,7 +40,7 @@ void AddAuditLine(const PreparedOperation& operation,
   const Reason reason = ReasonOf(outcome);
   const SuiteInfo* const suite = FindSuite(operation.suite);
   AuditedOperation line = {
-      .operation = operation.method->name,
+      .operation = operation.spec->name,
       .suite = suite != nullptr ? suite->name : "",
       .outcome = reason != Reason::kUnspecified
                      ? ReasonName(reason)

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "operations/prepared_operation.h"
 #include "service/audit/audit_lines.h"
-#include "service/handler/prepared_operation.h"
 
 namespace isokex {
 
@@ -15,7 +15,7 @@ namespace isokex {
 bool IsAudited(const PreparedOperation& operation);
 
 // The fingerprint of the key that it was given or has made, or empty. It must
-// be taken before WriteResult, which seals the key.
+// be taken before Finish, which seals the key.
 std::string FingerprintOf(const PreparedOperation& operation);
 
 // `failure` is what the operation has ended with, or OK.

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "service/handler/caller.h"
+#include "operations/caller.h"
 #include "service/scheduler/share.h"
 
 namespace isokex {

@@ -1,31 +1,12 @@
-package(default_visibility = ["//service:above_config"])
+load("//tools/bazel:unit.bzl", "cc_unit")
 
-cc_library(
-    name = "listen_address",
-    srcs = ["listen_address.cc"],
-    hdrs = ["listen_address.h"],
-    deps = ["@env//:absl"],
-)
-
-cc_library(
-    name = "options",
-    srcs = [
-        "flags.cc",
-        "options.cc",
-    ],
-    hdrs = [
-        "flags.h",
-        "options.h",
-    ],
+cc_unit(
+    name = "config",
+    visibility = ["//service:above_config"],
     deps = [
-        "//core:suite",
-        "//service/base:command_line",
-        "//service/base:errors",
-        "//service/base:text_file",
-        "//service/config:listen_address",
-        "//service/handler:suite_policy",
-        "//service/policy:caller_policy",
-        "//service/telemetry:log",
-        "@env//:absl",
+        "//base/flags",
+        "//base/net",
+        "//service/policy",
+        "//service/telemetry",
     ],
 )

@@ -12,9 +12,10 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "service/base/command_line.h"
-#include "service/base/errors.h"
-#include "service/base/text_file.h"
+#include "base/errors.h"
+#include "base/files/text_file.h"
+#include "base/flags/command_line.h"
+#include "base/suite_names.h"
 
 namespace isokex {
 namespace {
@@ -145,7 +146,7 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
        SetText(o.tls_client_ca)},
       {"allowed_clients", "LIST", "",
        "The DNS and URI names of client certificates that may call.",
-       SetParsed(o.allowed_clients, CallerPolicy::ParseList)},
+       SetParsed(o.allowed_clients, CallerDirectory::ParseList)},
       {"policy", "FILE", "",
        "Who may call and what each may do, in JSON. Reloaded when it changes.",
        SetText(o.policy)},

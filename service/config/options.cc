@@ -1,7 +1,7 @@
 #include "service/config/options.h"
 
 #include "absl/strings/str_cat.h"
-#include "service/base/errors.h"
+#include "base/errors.h"
 
 namespace isokex {
 

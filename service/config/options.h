@@ -9,9 +9,9 @@
 
 #include "absl/status/status.h"
 #include "core/suite.h"
+#include "operations/suite_offer.h"
 #include "service/config/listen_address.h"
-#include "service/handler/suite_policy.h"
-#include "service/policy/caller_policy.h"
+#include "service/policy/caller_directory.h"
 #include "service/telemetry/log.h"
 
 namespace isokex {
@@ -23,7 +23,7 @@ struct Options {
 
   int workers = 0;
   EngineOptions engine;
-  SuitePolicy suites;
+  SuiteOffer suites;
 
   int max_queue_ms = 0;
   int max_queue_mib = 0;
@@ -34,7 +34,7 @@ struct Options {
   std::string tls_cert;
   std::string tls_key;
   std::string tls_client_ca;
-  CallerPolicy allowed_clients;
+  CallerDirectory allowed_clients;
   std::string policy;
   bool allow_plaintext = false;
 

@@ -14,14 +14,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/errors.h"
+#include "base/files/text_file.h"
+#include "base/spelling.h"
+#include "base/suite_names.h"
 #include "google/protobuf/json/json.h"
 #include "google/protobuf/struct.pb.h"
 #include "isokex/v1/policy.pb.h"
-#include "service/base/errors.h"
-#include "service/base/spelling.h"
-#include "service/base/text_file.h"
-#include "service/handler/methods.h"
-#include "service/handler/suite_policy.h"
+#include "proto/mapping/methods.h"
 
 namespace isokex {
 namespace {
@@ -130,7 +130,7 @@ class PolicyReader {
     return absl::OkStatus();
   }
 
-  CallerPolicy Take() && { return std::move(policy_); }
+  CallerDirectory Take() && { return std::move(policy_); }
 
  private:
   using Owners = std::map<std::string, size_t>;  // By the caller's place.
@@ -165,14 +165,14 @@ class PolicyReader {
     return Claim(name, certificates_);
   }
 
-  CallerPolicy policy_;
+  CallerDirectory policy_;
   Owners names_;  // Present and former ones, which open the same keys.
   Owners certificates_;
 };
 
 }  // namespace
 
-absl::StatusOr<CallerPolicy> ParsePolicyFile(std::string_view content) {
+absl::StatusOr<CallerDirectory> ParsePolicyFile(std::string_view content) {
   ABSL_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(content));
   v1::Policy file;
   ABSL_RETURN_IF_ERROR(ParseJson(text, file));

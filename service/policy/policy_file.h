@@ -7,12 +7,12 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "service/policy/caller_policy.h"
+#include "service/policy/caller_directory.h"
 
 namespace isokex {
 
 // An error names the place, such as "callers[1].suites[0]".
-absl::StatusOr<CallerPolicy> ParsePolicyFile(std::string_view content);
+absl::StatusOr<CallerDirectory> ParsePolicyFile(std::string_view content);
 
 }  // namespace isokex
 

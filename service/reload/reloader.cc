@@ -7,31 +7,36 @@
 #include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
 #include "absl/time/clock.h"
-#include "service/base/errors.h"
+#include "base/errors.h"
+#include "keys/keyring_file.h"
 #include "service/policy/policy_file.h"
-#include "service/sealing/keyring.h"
 #include "service/telemetry/log.h"
 
 namespace isokex {
 
-absl::Status Reloader::WatchKeyring(const std::string& path, Handler& handler) {
-  auto load = [this, path, &handler](const FileWatcher::Contents& contents) {
-    const absl::StatusOr<Keyring> keyring =
-        Keyring::Parse(AsString(contents.front()));
-    if (!keyring.ok()) return About("--keyring=" + path, keyring.status());
-    // The handler comes first, because an operator takes the next step of a
-    // rotation as soon as the metrics show the new key.
-    handler.SetKeyring(*keyring);
-    metrics_.SetKeyring(*keyring);
-    return absl::OkStatus();
-  };
-  return Watch("keyring", FileWatcher({path}, std::move(load)));
+absl::Status Reloader::WatchKeyring(const std::string& path,
+                                    Pipeline& pipeline) {
+  const std::string flag = "--keyring=" + path;
+  const auto opened = KeyringFile::Open(path, KeyringFile::Polling::kByOwner);
+  ABSL_RETURN_IF_ERROR(About(flag, opened.status()));
+  pipeline.UseKeyrings(*opened);
+  metrics_.SetKeyring(*(*opened)->Current());
+  Follow("keyring",
+         [this, flag, file = *opened]() -> std::optional<absl::Status> {
+           const std::optional<absl::Status> outcome = file->Poll();
+           if (!outcome) return std::nullopt;
+           // The metrics come second, because an operator takes the next step
+           // of a rotation as soon as they show the new key.
+           if (outcome->ok()) metrics_.SetKeyring(*file->Current());
+           return About(flag, *outcome);
+         });
+  return absl::OkStatus();
 }
 
 absl::Status Reloader::WatchPolicy(const std::string& path,
-                                   PolicyInForce& in_force) {
+                                   CurrentCallers& in_force) {
   auto load = [this, path, &in_force](const FileWatcher::Contents& contents) {
-    absl::StatusOr<CallerPolicy> policy =
+    absl::StatusOr<CallerDirectory> policy =
         ParsePolicyFile(AsString(contents.front()));
     if (!policy.ok()) return About("--policy=" + path, policy.status());
     for (const auto& caller : policy->callers())
@@ -66,14 +71,19 @@ absl::Status Reloader::WatchTls(const std::string& certificate_path,
 
 absl::Status Reloader::Watch(const std::string& source, FileWatcher watcher) {
   ABSL_RETURN_IF_ERROR(watcher.LoadNow());
-  metrics_.SetSourceUsable(source, true);
-  watchers_.insert_or_assign(source, std::move(watcher));
+  Follow(source,
+         [watcher = std::move(watcher)]() mutable { return watcher.Poll(); });
   return absl::OkStatus();
 }
 
+void Reloader::Follow(const std::string& source, Poll poll) {
+  metrics_.SetSourceUsable(source, true);
+  sources_.insert_or_assign(source, std::move(poll));
+}
+
 void Reloader::ReloadChangedFiles() {
-  for (auto& [source, watcher] : watchers_) {
-    const std::optional<absl::Status> outcome = watcher.Poll();
+  for (const auto& [source, poll] : sources_) {
+    const std::optional<absl::Status> outcome = poll();
     if (!outcome) continue;
     if (outcome->ok()) {
       Log(LogLevel::kInfo, "reloaded", {{"source", source}});

@@ -7,18 +7,19 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "absl/status/status.h"
-#include "service/handler/handler.h"
-#include "service/policy/caller_policy.h"
-#include "service/reload/file_watcher.h"
-#include "service/reload/tls_files.h"
+#include "base/files/file_watcher.h"
+#include "base/net/tls_files.h"
+#include "operations/pipeline.h"
+#include "service/policy/caller_directory.h"
 #include "service/telemetry/metrics.h"
 
 namespace isokex {
 
-// One thread at a time may call it. Others may use the handler, the policy and
+// One thread at a time may call it. Others may use the pipeline, the policy and
 // the metrics meanwhile, and all must outlive it.
 class Reloader {
  public:
@@ -28,8 +29,8 @@ class Reloader {
   explicit Reloader(Metrics& metrics) : metrics_(metrics) {}
 
   // These three load their files at once, and fail if the files are bad.
-  absl::Status WatchKeyring(const std::string& path, Handler& handler);
-  absl::Status WatchPolicy(const std::string& path, PolicyInForce& in_force);
+  absl::Status WatchKeyring(const std::string& path, Pipeline& pipeline);
+  absl::Status WatchPolicy(const std::string& path, CurrentCallers& in_force);
   // `client_ca_path` is empty if clients need no certificate.
   absl::Status WatchTls(const std::string& certificate_path,
                         const std::string& key_path,
@@ -39,10 +40,14 @@ class Reloader {
   void ReloadChangedFiles();
 
  private:
+  // This looks at a source once more, as FileWatcher::Poll does.
+  using Poll = std::function<std::optional<absl::Status>()>;
+
   absl::Status Watch(const std::string& source, FileWatcher watcher);
+  void Follow(const std::string& source, Poll poll);
 
   Metrics& metrics_;
-  std::map<std::string, FileWatcher> watchers_;  // By the label `source`.
+  std::map<std::string, Poll> sources_;  // By the label `source`.
 };
 
 }  // namespace isokex

@@ -1,45 +1,12 @@
-# No gRPC and no absl::Mutex here: the prebuilt ones do not work under TSan.
-package(default_visibility = ["//service:above_scheduler"])
+load("//tools/bazel:unit.bzl", "cc_unit")
 
-cc_library(
+# No gRPC and no absl::Mutex here: the prebuilt ones do not work under ThreadSanitizer.
+cc_unit(
     name = "scheduler",
-    srcs = [
-        "computer.cc",
-        "fair_queue.cc",
-        "scheduler.cc",
-        "task_queue.cc",
-    ],
-    hdrs = [
-        "computer.h",
-        "fair_queue.h",
-        "job.h",
-        "scheduler.h",
-        "speed_gauge.h",
-        "task_queue.h",
-    ],
+    visibility = ["//service:above_scheduler"],
     deps = [
-        ":share",
         "//core:suite",
         "//core/engine",
-        "//service/base:pushback",
         "@env//:absl",
     ],
-)
-
-cc_library(
-    name = "byte_budget",
-    hdrs = ["byte_budget.h"],
-    deps = [":share"],
-)
-
-cc_library(
-    name = "share",
-    hdrs = ["share.h"],
-)
-
-cc_library(
-    name = "cpu_count",
-    srcs = ["cpu_count.cc"],
-    hdrs = ["cpu_count.h"],
-    deps = ["//service/base:cgroup"],
 )

@@ -7,7 +7,7 @@
 
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_format.h"
-#include "service/base/pushback.h"
+#include "service/scheduler/pushback.h"
 
 namespace isokex {
 namespace {
@@ -44,17 +44,17 @@ absl::Status DeadlinePassed() {
 // in the ratio of their shares' weights, so that neither starves the other.
 class Scheduler::LongPassPacer final : public Pacer {
  public:
-  LongPassPacer(Scheduler& scheduler, Computer& computer, const Tasks& pass,
+  LongPassPacer(Scheduler& scheduler, GroupRunner& runner, const Tasks& pass,
                 Clock::time_point started)
       : scheduler_(scheduler),
-        computer_(computer),
+        runner_(runner),
         pass_(pass),
         resumed_(started) {}
 
   absl::Status Pause() override {
     Lock lock(scheduler_.mutex_);
     FairQueue& queue = scheduler_.queue_;
-    const Clock::time_point paused = computer_.Now();
+    const Clock::time_point paused = runner_.Now();
     scheduler_.Charge(pass_, paused - resumed_);
     const double rate = queue.short_weights() == 0
                             ? 1
@@ -69,8 +69,8 @@ class Scheduler::LongPassPacer final : public Pacer {
           scheduler_.idle_workers_ > 0) {
         return absl::OkStatus();
       }
-      scheduler_.RunPass(computer_, queue.NextShort(), lock);
-      const Clock::time_point now = computer_.Now();
+      scheduler_.RunPass(runner_, queue.NextShort(), lock);
+      const Clock::time_point now = runner_.Now();
       credit_ -= Seconds(now - std::exchange(resumed_, now));
     }
     stopped_ = true;
@@ -89,7 +89,7 @@ class Scheduler::LongPassPacer final : public Pacer {
   }
 
   Scheduler& scheduler_;
-  Computer& computer_;
+  GroupRunner& runner_;
   const Tasks& pass_;
   Clock::time_point resumed_;
   double credit_ = 0;  // The seconds that short passes may still take.
@@ -97,11 +97,11 @@ class Scheduler::LongPassPacer final : public Pacer {
 };
 
 absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Start(
-    std::vector<std::unique_ptr<Computer>> computers,
+    std::vector<std::unique_ptr<GroupRunner>> runners,
     std::chrono::milliseconds max_wait) {
   std::unique_ptr<Scheduler> scheduler(new Scheduler(max_wait));
-  for (std::unique_ptr<Computer>& computer : computers) {
-    if (absl::Status added = scheduler->AddWorker(std::move(computer));
+  for (std::unique_ptr<GroupRunner>& runner : runners) {
+    if (absl::Status added = scheduler->AddWorker(std::move(runner));
         !added.ok()) {
       return added;
     }
@@ -110,9 +110,9 @@ absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Start(
 }
 
 // Not std::thread, which cannot choose the size of its stack.
-absl::Status Scheduler::AddWorker(std::unique_ptr<Computer> computer) {
+absl::Status Scheduler::AddWorker(std::unique_ptr<GroupRunner> runner) {
   const std::scoped_lock lock(mutex_);
-  Worker& worker = workers_.emplace_back(Worker{this, std::move(computer), {}});
+  Worker& worker = workers_.emplace_back(Worker{this, std::move(runner), {}});
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kWorkerStackBytes);
@@ -120,7 +120,7 @@ absl::Status Scheduler::AddWorker(std::unique_ptr<Computer> computer) {
       &worker.thread, &attributes,
       [](void* argument) -> void* {
         const Worker& self = *static_cast<Worker*>(argument);
-        self.scheduler->Work(*self.computer);
+        self.scheduler->Work(*self.runner);
         return nullptr;
       },
       &worker);
@@ -197,20 +197,20 @@ SchedulerStats Scheduler::stats() const {
   return stats;
 }
 
-void Scheduler::Work(Computer& computer) {
+void Scheduler::Work(GroupRunner& runner) {
   Lock lock(mutex_);
   while (true) {
     work_arrived_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
     if (queue_.empty()) return;
     --idle_workers_;
-    RunPass(computer, queue_.NextInTurn(), lock);
+    RunPass(runner, queue_.NextInTurn(), lock);
     ++idle_workers_;
   }
 }
 
-void Scheduler::RunPass(Computer& computer, Task& leader, Lock& lock) {
+void Scheduler::RunPass(GroupRunner& runner, Task& leader, Lock& lock) {
   Jobs finished;
-  const Tasks pass = TakePass(computer, leader, finished);
+  const Tasks pass = TakePass(runner, leader, finished);
   if (!queue_.empty()) work_arrived_.notify_one();
   lock.unlock();
   // Those that were late must not wait for a pass that they have no part in.
@@ -219,12 +219,12 @@ void Scheduler::RunPass(Computer& computer, Task& leader, Lock& lock) {
   if (!pass.empty()) {
     std::array<Executor::Item, kMaxLanes> items;
     std::ranges::transform(pass, items.begin(), &Task::item);
-    const Clock::time_point started = computer.Now();
-    LongPassPacer pacer(*this, computer, pass, started);
+    const Clock::time_point started = runner.Now();
+    LongPassPacer pacer(*this, runner, pass, started);
     const RunStats stats =
-        computer.RunGroup(std::span(items).first(pass.size()),
-                          pass.front()->length == kLong ? &pacer : nullptr);
-    const Clock::time_point ended = computer.Now();
+        runner.RunGroup(std::span(items).first(pass.size()),
+                        pass.front()->length == kLong ? &pacer : nullptr);
+    const Clock::time_point ended = runner.Now();
     for (Task* task : pass) {
       task->computed = !pacer.stopped();
       task->started = started;
@@ -240,17 +240,17 @@ void Scheduler::RunPass(Computer& computer, Task& leader, Lock& lock) {
   lock.lock();
 }
 
-Scheduler::Tasks Scheduler::TakePass(const Computer& computer, Task& leader,
+Scheduler::Tasks Scheduler::TakePass(const GroupRunner& runner, Task& leader,
                                      Jobs& finished) {
   // This worker and the idle ones split the group evenly, which ends sooner
   // than full lanes on one of them.
   const size_t waiting = queue_.CountOf(leader.lane_group());
   const size_t lanes =
       std::min({(waiting + idle_workers_) / (idle_workers_ + 1),
-                computer.Lanes(*leader.item.request), kMaxLanes});
+                runner.Lanes(*leader.item.request), kMaxLanes});
 
   Tasks pass;
-  const Clock::time_point now = computer.Now();
+  const Clock::time_point now = runner.Now();
   for (Task* task = &leader; task != nullptr;
        task = pass.size() < lanes ? queue_.NextBeside(leader) : nullptr) {
     if (task->job->deadline <= now) {

@@ -25,8 +25,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/suite.h"
-#include "service/scheduler/computer.h"
 #include "service/scheduler/fair_queue.h"
+#include "service/scheduler/group_runner.h"
 #include "service/scheduler/job.h"
 #include "service/scheduler/share.h"
 #include "service/scheduler/speed_gauge.h"
@@ -48,11 +48,11 @@ struct SchedulerStats {
 // Thread-safe.
 class Scheduler {
  public:
-  // Starts one worker for each computer. A job is refused while the work that
+  // Starts one worker for each runner. A job is refused while the work that
   // its class already has waiting would take longer than `max_wait`, unless
   // its share has less than its part of that.
   static absl::StatusOr<std::unique_ptr<Scheduler>> Start(
-      std::vector<std::unique_ptr<Computer>> computers,
+      std::vector<std::unique_ptr<GroupRunner>> runners,
       std::chrono::milliseconds max_wait);
 
   // Finishes the jobs that it has accepted.
@@ -75,7 +75,7 @@ class Scheduler {
  private:
   struct Worker {
     Scheduler* scheduler;
-    std::unique_ptr<Computer> computer;
+    std::unique_ptr<GroupRunner> runner;
     pthread_t thread;
   };
   class LongPassPacer;
@@ -85,14 +85,14 @@ class Scheduler {
 
   explicit Scheduler(std::chrono::milliseconds max_wait)
       : max_wait_(max_wait) {}
-  absl::Status AddWorker(std::unique_ptr<Computer> computer);
-  void Work(Computer& computer);
+  absl::Status AddWorker(std::unique_ptr<GroupRunner> runner);
+  void Work(GroupRunner& runner);
 
   // All that follow need mutex_. This one lets go of it while it computes and
   // while it calls the jobs back.
-  void RunPass(Computer& computer, Task& leader, Lock& lock);
+  void RunPass(GroupRunner& runner, Task& leader, Lock& lock);
   // These add to `finished` the jobs that they finish.
-  Tasks TakePass(const Computer& computer, Task& leader, Jobs& finished);
+  Tasks TakePass(const GroupRunner& runner, Task& leader, Jobs& finished);
   void RecordPass(const Tasks& pass, const RunStats& stats, Jobs& finished);
   void Drop(Job& job, absl::Status why, Jobs& finished);
   // Divides a worker's time among the tasks of a pass.

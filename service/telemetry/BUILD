@@ -1,32 +1,12 @@
-package(default_visibility = ["//service:above_telemetry"])
+load("//tools/bazel:unit.bzl", "cc_unit")
 
-cc_library(
-    name = "log",
-    srcs = ["log.cc"],
-    hdrs = ["log.h"],
+cc_unit(
+    name = "telemetry",
+    visibility = ["//service:above_telemetry"],
     deps = [
-        "//service/base:token_bucket",
-        "@env//:absl",
+        "//keys",
         "@env//:absl_log",
-        "@env//:spdlog",
-    ],
-)
-
-cc_library(
-    name = "metrics",
-    srcs = [
-        "metrics.cc",
-        "process_metrics.cc",
-    ],
-    hdrs = [
-        "metrics.h",
-        "process_metrics.h",
-        "scrape.h",
-    ],
-    deps = [
-        "//core:suite",
-        "//service/sealing:keyring",
-        "@env//:absl",
         "@env//:prometheus",
+        "@env//:spdlog",
     ],
 )

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "service/base/token_bucket.h"
+#include "service/telemetry/token_bucket.h"
 
 namespace isokex {
 

@@ -16,7 +16,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "core/suite.h"
-#include "service/sealing/keyring.h"
+#include "keys/keyring.h"
 #include "service/telemetry/scrape.h"
 
 namespace isokex {

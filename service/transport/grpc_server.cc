@@ -19,9 +19,10 @@
 #include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
 #include "absl/time/clock.h"
-#include "service/base/cgroup.h"
-#include "service/base/errors.h"
+#include "base/errors.h"
+#include "base/process/cgroup.h"
 #include "service/transport/call_gate.h"
+#include "service/transport/connection_admission.h"
 #include "service/transport/connection_shares.h"
 #include "service/transport/health_service.h"
 #include "service/transport/identity.h"
@@ -31,7 +32,6 @@
 #include "service/transport/probe_port.h"
 #include "service/transport/receiver.h"
 #include "service/transport/reflection.h"
-#include "service/transport/room_check.h"
 
 namespace isokex {
 namespace {
@@ -86,7 +86,7 @@ struct Listener {
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
     const Options& options,
     const std::shared_ptr<tls::InMemoryCertificateProvider>& certificates,
-    const PolicyInForce& policy, ConnectionShares* connections,
+    const CurrentCallers& policy, ConnectionShares* connections,
     const std::shared_ptr<CallGate>& gate) {
   if (options.tls_cert.empty())
     return std::make_shared<PlaintextCredentials>(*gate);
@@ -99,7 +99,8 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
         GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   }
   if (connections != nullptr) {
-    settings.set_certificate_verifier(CheckForRoom(policy, *connections));
+    settings.set_certificate_verifier(
+        MakeConnectionAdmission(policy, *connections));
   }
   auto credentials = tls::TlsServerCredentials(settings);
   credentials->SetAuthMetadataProcessor(gate);

@@ -9,9 +9,9 @@
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
+#include "base/net/tls_files.h"
 #include "service/call/call.h"
 #include "service/config/options.h"
-#include "service/reload/tls_files.h"
 
 namespace isokex {
 

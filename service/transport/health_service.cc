@@ -5,7 +5,7 @@
 
 #include "absl/status/status_macros.h"
 #include "grpc/health/v1/health.pb.h"
-#include "service/handler/wire.h"
+#include "proto/mapping/wire.h"
 
 namespace isokex {
 namespace {

@@ -43,8 +43,8 @@ const std::shared_ptr<const Caller>& Anyone() {
 
 }  // namespace
 
-Origin Identify(const CertificateNames& names, const PolicyInForce& in_force) {
-  const std::shared_ptr<const CallerPolicy> policy = in_force.Get();
+Origin Identify(const CertificateNames& names, const CurrentCallers& in_force) {
+  const std::shared_ptr<const CallerDirectory> policy = in_force.Get();
   if (policy == nullptr) {
     return {Anyone(),
             {absl::HashOf(names.dns_names, names.uris, names.common_name)}};
@@ -55,7 +55,7 @@ Origin Identify(const CertificateNames& names, const PolicyInForce& in_force) {
   return {caller, {absl::HashOf(caller->name), caller->weight}};
 }
 
-Origin Identify(grpc_call* call, const PolicyInForce& in_force) {
+Origin Identify(grpc_call* call, const CurrentCallers& in_force) {
   grpc_auth_context* const connection = grpc_call_auth_context(call);
   const absl::Cleanup release = [=] { grpc_auth_context_release(connection); };
   if (ValuesOf(connection, GRPC_X509_PEM_CERT_PROPERTY_NAME).empty() &&

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "service/call/origin.h"
-#include "service/policy/caller_policy.h"
+#include "service/policy/caller_directory.h"
 
 namespace isokex {
 
@@ -20,11 +20,11 @@ struct CertificateNames {
 };
 
 // Without a policy the caller has no name, and the share is the certificate's.
-Origin Identify(const CertificateNames& names, const PolicyInForce& in_force);
+Origin Identify(const CertificateNames& names, const CurrentCallers& in_force);
 
 // It is asked for each call, so a new policy holds on open connections too.
 // Without a certificate, the share is the connection's.
-Origin Identify(grpc_call* call, const PolicyInForce& in_force);
+Origin Identify(grpc_call* call, const CurrentCallers& in_force);
 
 }  // namespace isokex
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "service/handler/wire.h"
+#include "proto/mapping/wire.h"
 #include "service/transport/identity.h"
 
 namespace isokex {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "service/handler/wire.h"
+#include "proto/mapping/wire.h"
 #include "service/transport/receiver.h"
 
 namespace isokex {

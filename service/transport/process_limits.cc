@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "service/base/cgroup.h"
+#include "base/process/cgroup.h"
 #include "service/telemetry/process_metrics.h"
 #include "service/transport/memory_guard.h"
 

@@ -8,7 +8,7 @@
 #include <ranges>
 #include <utility>
 
-#include "service/base/pushback.h"
+#include "service/scheduler/pushback.h"
 
 namespace isokex {
 namespace {

@@ -9,7 +9,7 @@
 #include "google/protobuf/descriptor.pb.h"
 #include "grpc/health/v1/health.pb.h"
 #include "grpc/reflection/v1/reflection.pb.h"
-#include "service/handler/wire.h"
+#include "proto/mapping/wire.h"
 
 namespace isokex {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "service/base/pushback.h"
-#include "service/handler/wire.h"
+#include "proto/mapping/wire.h"
+#include "service/scheduler/pushback.h"
 
 namespace isokex {
 namespace {

@@ -1,14 +1,3 @@
-cc_test(
-    name = "key_file_test",
-    srcs = ["key_file_test.cc"],
-    deps = [
-        "//cli/key_files",
-        "//core:suite",
-        "@env//:absl",
-        "@env//:gtest_main",
-    ],
-)
-
 cc_binary(
     name = "make_certificates",
     testonly = True,

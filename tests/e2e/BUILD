@@ -61,7 +61,7 @@ cc_test(
 cc_test(
     name = "startup_test",
     srcs = ["startup_test.cc"],
-    deps = _DEPS + ["//service/scheduler:cpu_count"],
+    deps = _DEPS + ["//base/process"],
 )
 
 cc_test(

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "service/scheduler/cpu_count.h"
+#include "base/process/cpu_count.h"
 #include "tests/e2e/support/client.h"
 #include "tests/e2e/support/server_process.h"
 #include "tests/service/support/matchers.h"

@@ -11,7 +11,7 @@ FUZZERS = {
     ),
     "key_file_fuzzer": (
         60000,
-        ["//cli/key_files"],
+        ["//keys/files"],
     ),
     "key_fuzzer": (
         300,
@@ -24,10 +24,8 @@ FUZZERS = {
     "service_fuzzer": (
         2500,
         [
-            "//service/handler",
-            "//service/handler:wire",
-            "//service/sealing:keyring",
-            "//service/sealing:sealed_key",
+            "//proto/mapping",
+            "//keys",
             "//tests/service/support:operations",
         ],
     ),

@@ -7,11 +7,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
-#include "cli/key_files/bare_key.h"
-#include "cli/key_files/der.h"
-#include "cli/key_files/key_file.h"
-#include "cli/key_files/pem.h"
 #include "core/suite.h"
+#include "keys/files/bare_key.h"
+#include "keys/files/der.h"
+#include "keys/files/key_file.h"
+#include "keys/files/pem.h"
 #include "tests/fuzz/fuzzing.h"
 
 namespace isokex {
@@ -24,34 +24,31 @@ bool LooksLikeHex(std::string_view text) {
 
 void Fuzz(FuzzedDataProvider input) {
   const auto size = input.ConsumeIntegralInRange<size_t>(16, 64);
-  const cli::ExpectedKey expected = cli::OfLengths({size});
+  const ExpectedKey expected = OfLengths({size});
   std::string key = input.ConsumeBytesAsString(size);
   key.resize(size);
   const std::string base64 = absl::Base64Escape(key);
   for (const std::string& text :
        {absl::BytesToHexString(key), base64 + "\r\n"}) {
-    const auto exact = cli::DecodeBareKey(AsBytes(text), expected);
+    const auto exact = DecodeBareKey(AsBytes(text), expected);
     // Base64 that could be truncated hex may be refused, but never misread.
     Require(exact.ok() ? AsString(*exact) == key
                        : text.ends_with('\n') && LooksLikeHex(base64));
-    const auto edited =
-        cli::DecodeBareKey(Edited(AsBytes(text), input), expected);
+    const auto edited = DecodeBareKey(Edited(AsBytes(text), input), expected);
     Require(!edited.ok() || edited->size() == size);
   }
   for (const Suite suite : {Suite::kXWing, Suite::kX25519}) {
-    const cli::NamedKey named = {suite, cli::KeyHalf::kPrivate,
-                                 SecretBytes(32, 7)};
-    for (const SecretBytes& container :
-         {*cli::WritePem(named), *cli::WriteDer(named)}) {
-      const auto file = cli::KeyFile::Parse(Edited(container, input));
+    const NamedKey named = {suite, KeyHalf::kPrivate, SecretBytes(32, 7)};
+    for (const SecretBytes& container : {*WritePem(named), *WriteDer(named)}) {
+      const auto file = KeyFile::Parse(Edited(container, input));
       if (!file.ok()) continue;
       const auto inside =
-          file->Key(*FindSuite(suite), named.half, cli::OfLengths({32}));
+          file->Key(*FindSuite(suite), named.half, OfLengths({32}));
       Require(!inside.ok() || inside->size() == 32);
     }
   }
   const auto anything =
-      cli::DecodeBareKey(input.ConsumeRemainingBytes<uint8_t>(), expected);
+      DecodeBareKey(input.ConsumeRemainingBytes<uint8_t>(), expected);
   Require(!anything.ok() || anything->size() == size);
 }
 

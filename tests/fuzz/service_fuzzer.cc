@@ -7,10 +7,10 @@
 
 #include "absl/time/time.h"
 #include "core/suite.h"
-#include "service/handler/handler.h"
-#include "service/handler/wire.h"
-#include "service/sealing/keyring.h"
-#include "service/sealing/sealed_key.h"
+#include "keys/keyring.h"
+#include "keys/sealed_key.h"
+#include "proto/mapping/answers.h"
+#include "proto/mapping/wire.h"
 #include "tests/fuzz/fuzzing.h"
 #include "tests/service/support/operations.h"
 
@@ -54,13 +54,14 @@ void FuzzSealedKey(FuzzedDataProvider& input) {
 }
 
 v1::BatchResponse Answer(const v1::BatchRequest& request) {
-  static const Handler* const handler = [] {
-    auto* made = new Handler;
-    made->SetKeyring(*Keyring::Parse(KeyringText()));
+  static const Pipeline* const pipeline = [] {
+    auto* made = new Pipeline;
+    made->UseKeyrings(
+        std::make_shared<HeldKeyring>(*Keyring::Parse(KeyringText())));
     return made;
   }();
   static auto* const executor = new Executor(*Executor::Create());
-  return handler->Run(*executor, request);
+  return isokex::Answer(*pipeline, *executor, request);
 }
 
 // One of each kind, with raw and with sealed keys.

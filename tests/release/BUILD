@@ -1,15 +1,5 @@
 # Holds the code to what was released. See README.md.
 
-[
-    cc_test(
-        name = source.removesuffix(".cc"),
-        size = "small",
-        srcs = [source],
-        deps = ["//core:suite"],
-    )
-    for source in glob(["*/suite_program.cc"])
-]
-
 sh_test(
     name = "contract_test",
     size = "small",
@@ -33,7 +23,6 @@ sh_test(
         ],
         data = glob(["*.*.*/**"]) + [
             name + ".py",
-            "interface.py",
             "programs.py",
             "//cli:isokex",
             "//loadtest:processes",
@@ -43,8 +32,6 @@ sh_test(
         ],
     )
     for name in [
-        "interface_test",
         "keys_test",
-        "spellings_test",
     ]
 ]

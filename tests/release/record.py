@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 from typing import Any
 
-from tests.release import interface
 from tests.release.programs import ANY_PORTS, MUTUAL_TLS, Server, batch, isokex, scratch_folder
 
 # The longest life that the contract allows is 136 years.
@@ -112,7 +111,6 @@ def main(folder: Path) -> None:
         record_keys(folder)
         record_key_files(folder)
     time.sleep(LIVES["expired"])
-    (folder / "interface.txt").write_text("\n".join(sorted(interface.observe(folder))) + "\n")
 
 
 if __name__ == "__main__":

@@ -15,24 +15,15 @@ _SUPPORT = [
     )
     for name, deps in {
         "config_test": [
-            "//service/base:cgroup",
-            "//service/config:options",
-            "//service/scheduler:cpu_count",
+            "//base/process",
+            "//service/config",
+            "//base/process",
         ],
-        "handler_test": [
-            "//service/handler",
-            "//service/handler:wire",
-        ],
-        "policy_test": ["//service/policy:policy_file"],
+        "policy_test": ["//service/policy"],
         "process_limits_test": [
-            "//service/base:cgroup",
-            "//service/telemetry:metrics",
-            "//service/transport:memory_guard",
-            "//service/transport:process_limits",
-        ],
-        "sealing_test": [
-            "//service/sealing:keyring",
-            "//service/sealing:sealed_key",
+            "//base/process",
+            "//service/telemetry",
+            "//service/transport",
         ],
         "worker_stack_test": ["//service/scheduler"],
     }.items()
@@ -49,7 +40,7 @@ cc_test(
     size = "small",
     srcs = ["openssl_setup_test.cc"],
     deps = [
-        "//service/base:openssl_setup",
+        "//base/process",
         "@env//:gtest_main",
     ],
 )
@@ -73,7 +64,6 @@ cc_test(
     tags = ["threads"],
     deps = [
         "//service/scheduler",
-        "//service/scheduler:byte_budget",
         "@env//:gtest_main",
     ],
 )
@@ -84,11 +74,11 @@ cc_test(
     srcs = ["reload_test.cc"],
     tags = ["threads"],
     deps = _SUPPORT + [
-        "//service/handler",
-        "//service/reload:file_watcher",
-        "//service/reload:reloader",
-        "//service/sealing:sealed_key",
-        "//service/telemetry:metrics",
+        "//base/files",
+        "//keys",
+        "//proto/mapping",
+        "//service/reload",
+        "//service/telemetry",
         "//tests/service/support:certificates",
     ],
 )

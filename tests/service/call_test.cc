@@ -24,6 +24,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "proto/mapping/answers.h"
 #include "tests/core/support/painted_stack.h"
 #include "tests/e2e/support/tcp_connection.h"
 #include "tests/service/support/matchers.h"
@@ -96,21 +97,23 @@ class CallTest : public ::testing::Test {
 
   void StartWorkers(int count) {
     SetKeyring("a");
-    std::vector<std::unique_ptr<Computer>> computers(count);
-    for (auto& computer : computers) computer = *CreateComputer();
-    scheduler_ = *Scheduler::Start(std::move(computers), std::chrono::hours(1));
-    services_.emplace(CallServices{policy_, handler_, *scheduler_, memory_,
+    pipeline_.UseKeyrings(keyrings_);
+    std::vector<std::unique_ptr<GroupRunner>> runners(count);
+    for (auto& runner : runners) runner = *CreateGroupRunner();
+    scheduler_ = *Scheduler::Start(std::move(runners), std::chrono::hours(1));
+    services_.emplace(CallServices{policy_, pipeline_, *scheduler_, memory_,
                                    metrics_, log_throttles_, audit_.get()});
     metrics_port_ = *metrics_.Serve("127.0.0.1:0", [this](Scrape& scrape) {
       scrape.Counter("dropped", "", scheduler_->stats().dropped);
     });
     Executor executor = *Executor::Create();
-    public_key_ = handler_.Run(executor, Derive(kSuite, kNoRole, raw_))
+    public_key_ = Answer(pipeline_, executor, Derive(kSuite, kNoRole, raw_))
                       .derive_public_key()
                       .public_key();
-    sealed_ = handler_.Run(executor, Seal(kSuite, kNoRole, raw_), TheCaller())
-                  .seal_private_key()
-                  .private_key();
+    sealed_ =
+        Answer(pipeline_, executor, Seal(kSuite, kNoRole, raw_), TheCaller())
+            .seal_private_key()
+            .private_key();
   }
 
   // One worker, held in a first call's reply so that later calls have to wait.
@@ -137,7 +140,7 @@ class CallTest : public ::testing::Test {
   void SetKeyring(const std::string& id) {
     const Keyring keyring =
         *Keyring::Parse(KeyringLine(id) + (id == "a" ? "" : KeyringLine("a")));
-    handler_.SetKeyring(keyring);
+    keyrings_->Set(keyring);
     metrics_.SetKeyring(keyring);
   }
 
@@ -170,9 +173,10 @@ class CallTest : public ::testing::Test {
   v1::PrivateKey sealed_;
   std::string public_key_;
 
-  PolicyInForce policy_;
+  CurrentCallers policy_;
   std::unique_ptr<AuditLog> audit_;
-  Handler handler_;
+  std::shared_ptr<HeldKeyring> keyrings_ = std::make_shared<HeldKeyring>();
+  Pipeline pipeline_;
   std::array<ByteBudget, kCallClasses> memory_ = {ByteBudget(kMemory),
                                                   ByteBudget(kMemory)};
   Metrics metrics_;

@@ -9,10 +9,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "service/base/cgroup.h"
-#include "service/base/text_file.h"
+#include "base/files/text_file.h"
+#include "base/process/cgroup.h"
+#include "base/process/cpu_count.h"
+#include "base/suite_names.h"
 #include "service/config/flags.h"
-#include "service/scheduler/cpu_count.h"
 #include "tests/service/support/matchers.h"
 #include "tests/service/support/scratch_folder.h"
 

@@ -1,4 +1,4 @@
-#include "service/base/openssl_setup.h"
+#include "base/process/openssl_setup.h"
 
 #include <gtest/gtest.h>
 #include <openssl/rand.h>

@@ -13,7 +13,7 @@ namespace {
 using ::testing::ElementsAre;
 
 // With a first caller that is sound.
-absl::StatusOr<CallerPolicy> WithSecondCaller(std::string_view fields) {
+absl::StatusOr<CallerDirectory> WithSecondCaller(std::string_view fields) {
   return ParsePolicyFile(absl::StrCat(
       R"({"callers": [{"name": "a", "certificates": ["a.test"], "former_names": ["old"]}, {)",
       fields, "}]}"));

@@ -11,7 +11,7 @@
 #include <optional>
 #include <utility>
 
-#include "service/base/cgroup.h"
+#include "base/process/cgroup.h"
 #include "service/telemetry/process_metrics.h"
 #include "service/transport/memory_guard.h"
 #include "tests/service/support/scratch_folder.h"

@@ -14,11 +14,12 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/files/file_watcher.h"
 #include "core/suite.h"
-#include "service/handler/handler.h"
-#include "service/reload/file_watcher.h"
+#include "keys/sealed_key.h"
+#include "operations/pipeline.h"
+#include "proto/mapping/answers.h"
 #include "service/reload/reloader.h"
-#include "service/sealing/sealed_key.h"
 #include "service/telemetry/metrics.h"
 #include "tests/service/support/certificates.h"
 #include "tests/service/support/matchers.h"
@@ -87,7 +88,7 @@ class KeyringReloadTest : public ::testing::Test {
   // Seals `key` anew, as a call would, and returns the sealed bytes.
   std::string Reseal(Executor& executor, const v1::PrivateKey& key) {
     const v1::Result result =
-        handler_.Run(executor, Seal(v1::SUITE_X_WING, kNoRole, key));
+        Answer(pipeline_, executor, Seal(v1::SUITE_X_WING, kNoRole, key));
     EXPECT_THAT(result, Succeeds());
     const std::string& sealed =
         result.seal_private_key().private_key().sealed();
@@ -97,14 +98,14 @@ class KeyringReloadTest : public ::testing::Test {
   }
 
   const ScratchFolder folder_;
-  Handler handler_;
+  Pipeline pipeline_;
   Metrics metrics_;
   Reloader reloader_{metrics_};
 };
 
 TEST_F(KeyringReloadTest, CallsSeeEachGoodKeyringInOrderAndNoBadOne) {
   constexpr int kGenerations = 30;
-  ASSERT_THAT(reloader_.WatchKeyring(WriteKeyring(0), handler_), Succeeds());
+  ASSERT_THAT(reloader_.WatchKeyring(WriteKeyring(0), pipeline_), Succeeds());
   Executor first_executor = Executor::Create({}).value();
   const v1::PrivateKey stored =
       Sealed(Reseal(first_executor, Raw(std::string(32, 'k'))));
@@ -141,9 +142,9 @@ TEST_F(KeyringReloadTest, CallsSeeEachGoodKeyringInOrderAndNoBadOne) {
 }
 
 TEST_F(KeyringReloadTest, ABadKeyringFailsTheStartAndLaterChangesNothing) {
-  EXPECT_THAT(reloader_.WatchKeyring(folder_.Write("keyring", "x"), handler_),
+  EXPECT_THAT(reloader_.WatchKeyring(folder_.Write("keyring", "x"), pipeline_),
               FailsSaying("--keyring="));
-  ASSERT_THAT(reloader_.WatchKeyring(WriteKeyring(1), handler_), Succeeds());
+  ASSERT_THAT(reloader_.WatchKeyring(WriteKeyring(1), pipeline_), Succeeds());
   folder_.Write("keyring", KeyringLine("bad") + "half a line");
   for (int i = 0; i < 3; ++i) reloader_.ReloadChangedFiles();
   Executor executor = Executor::Create({}).value();

@@ -78,9 +78,9 @@ class Gate {
   size_t allowed_ = 0;
 };
 
-class FakeComputer : public Computer {
+class FakeRunner : public GroupRunner {
  public:
-  FakeComputer(Gate& gate, size_t lanes) : gate_(gate), lanes_(lanes) {}
+  FakeRunner(Gate& gate, size_t lanes) : gate_(gate), lanes_(lanes) {}
 
   size_t Lanes(const CheckedRequest& /*request*/) const override {
     return lanes_;
@@ -143,10 +143,10 @@ class SchedulerTest : public ::testing::Test {
 
   void Start(int workers, size_t lanes,
              std::chrono::milliseconds max_wait = 1h) {
-    std::vector<std::unique_ptr<Computer>> computers(workers);
-    for (auto& computer : computers)
-      computer = std::make_unique<FakeComputer>(gate_, lanes);
-    scheduler_ = Scheduler::Start(std::move(computers), max_wait).value();
+    std::vector<std::unique_ptr<GroupRunner>> runners(workers);
+    for (auto& runner : runners)
+      runner = std::make_unique<FakeRunner>(gate_, lanes);
+    scheduler_ = Scheduler::Start(std::move(runners), max_wait).value();
   }
   // One worker, held in a first pass so that what follows has to wait.
   void StartBusy(size_t lanes, std::chrono::milliseconds max_wait = 1h) {

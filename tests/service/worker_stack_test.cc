@@ -27,9 +27,9 @@ namespace {
 class WorkerStackTest : public testing::TestWithParam<Suite> {
  protected:
   void SetUp() override {
-    std::vector<std::unique_ptr<Computer>> computers;
-    computers.push_back(*CreateComputer());
-    scheduler_ = *Scheduler::Start(std::move(computers), std::chrono::hours(1));
+    std::vector<std::unique_ptr<GroupRunner>> runners;
+    runners.push_back(*CreateGroupRunner());
+    scheduler_ = *Scheduler::Start(std::move(runners), std::chrono::hours(1));
   }
 
   // Returns once the worker has run `reply`.

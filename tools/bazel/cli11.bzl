@@ -7,7 +7,7 @@ cc_library(
     name = "cli11",
     hdrs = glob(["include/CLI/**"]),
     includes = ["include"],
-    visibility = ["@//service/base:__pkg__"],
+    visibility = ["@//base/flags:__pkg__"],
 )
 """
 

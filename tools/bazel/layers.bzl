@@ -11,6 +11,7 @@ def layers(name, folders, also):
     """
     here = "//" + native.package_name()
     native.package_group(name = name, packages = [here] + also)
+    prefix = here if here == "//" else here + "/"
     levels = [level if type(level) == "list" else [level] for level in folders]
     for i, level in enumerate(levels):
         higher = [folder for above in levels[i + 1:] for folder in above]
@@ -18,5 +19,5 @@ def layers(name, folders, also):
             native.package_group(
                 name = "above_" + folder,
                 includes = [":" + name],
-                packages = ["%s/%s/..." % (here, user) for user in [folder] + higher],
+                packages = ["%s%s/..." % (prefix, user) for user in [folder] + higher],
             )

@@ -31,11 +31,10 @@ cc_library(
     srcs = ["client.cc"],
     hdrs = ["client.h"],
     deps = [
+        "//base/process",
         "//core:suite",
         "//proto:health_grpc",
-        "//service/base:openssl_setup",
-        "//service/handler",
-        "//service/handler:wire",
+        "//proto/mapping",
         "@env//:absl",
         "@env//:grpc",
     ],

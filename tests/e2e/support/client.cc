@@ -9,11 +9,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/process/openssl_setup.h"
 #include "core/suite.h"
 #include "grpc/health/v1/health.grpc.pb.h"
-#include "service/base/openssl_setup.h"
-#include "service/handler/result.h"
-#include "service/handler/wire.h"
+#include "proto/mapping/result.h"
+#include "proto/mapping/wire.h"
 
 namespace isokex::test {
 namespace {

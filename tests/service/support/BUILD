@@ -34,7 +34,7 @@ cc_library(
     hdrs = ["matchers.h"],
     deps = [
         "//core:suite",
-        "//service/handler",
+        "//proto/mapping",
         "@env//:gtest",
     ],
 )

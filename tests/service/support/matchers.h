@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "core/suite.h"
-#include "service/handler/result.h"
+#include "proto/mapping/result.h"
 
 namespace isokex::test {
 

@@ -1,0 +1,10 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+cc_unit(
+    name = "flags",
+    implementation_deps = ["@cli11"],
+    visibility = ["//:above_base"],
+    deps = [
+        "//base",
+    ],
+)

@@ -1,0 +1,11 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+# What a process may use of its machine, and how it sets up OpenSSL.
+cc_unit(
+    name = "process",
+    visibility = ["//:above_base"],
+    deps = [
+        "//base/files",
+        "@env//:crypto",
+    ],
+)

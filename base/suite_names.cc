@@ -1,0 +1,46 @@
+#include "base/suite_names.h"
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "base/spelling.h"
+
+namespace isokex {
+
+absl::StatusOr<Suite> ParseSuite(std::string_view name) {
+  const std::string folded = Simplified(name);
+  std::vector<std::string_view> names;
+  for (const SuiteInfo& info : AllSuites()) {
+    if (Simplified(info.name) == absl::StripPrefix(folded, "suite"))
+      return info.suite;
+    names.push_back(info.name);
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "'", name, "' is no suite; the suites are ", absl::StrJoin(names, ", ")));
+}
+
+std::string_view SecurityName(Security security) {
+  switch (security) {
+    case Security::kBroken:
+      return "broken";
+    case Security::kClassicalOnly:
+      return "classical_only";
+    case Security::kPostQuantum:
+      return "post_quantum";
+  }
+  return "unknown";
+}
+
+absl::StatusOr<Security> ParseSecurity(std::string_view name) {
+  for (const Security security :
+       {Security::kBroken, Security::kClassicalOnly, Security::kPostQuantum}) {
+    if (Simplified(SecurityName(security)) == Simplified(name)) return security;
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "'", name, "' is not broken, classical_only or post_quantum"));
+}
+
+}  // namespace isokex

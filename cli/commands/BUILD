@@ -1,0 +1,10 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+cc_unit(
+    name = "commands",
+    visibility = ["//cli:above_commands"],
+    deps = [
+        "//cli/batch",
+        "//core/kat:nist_drbg",
+    ],
+)

@@ -1,0 +1,10 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+cc_unit(
+    name = "flags",
+    visibility = ["//cli:above_flags"],
+    deps = [
+        "//base/flags",
+        "//proto:outline",
+    ],
+)

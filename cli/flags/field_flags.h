@@ -1,0 +1,62 @@
+// How the command takes each field of a request, and where it writes each field
+// of a response. A field of the contract without a row here fails the build.
+
+#ifndef ISOKEX_CLI_FLAGS_FIELD_FLAGS_H_
+#define ISOKEX_CLI_FLAGS_FIELD_FLAGS_H_
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace isokex::cli {
+
+// How the command takes a field of a request.
+struct CommandInput {
+  enum class Source : uint8_t {
+    kNone,
+    // From --suite and --role, which are checked against each other.
+    kSuite,
+    kRole,
+    // From a flag.
+    kSwitch,
+    kNumber,
+    kChoice,  // The name of one of the enum's values.
+    kHex,
+    kText,
+    kPrivateKeyFile,
+    // From a file that an operand names, with the length that the suite gives.
+    kPublicKeyOperand,
+    kPeerKeyOperand,
+    kCiphertextOperand,
+    // From a file that an operand names, whose bytes are taken as they are.
+    kMessageOperand,
+  };
+
+  Source source = Source::kNone;
+  std::string_view flag;         // Empty for an operand.
+  std::string_view placeholder;  // Its value in the help; empty for a switch.
+  std::string_view help;
+};
+
+// The flag that sends a field of a response to a file, not to the screen.
+struct CommandOutput {
+  std::string_view flag;
+  std::string_view help;
+  bool required = false;  // The field is never printed.
+};
+
+struct FieldFlags {
+  std::string_view path;  // Such as "public_key" or "derive.salt".
+  CommandInput input;
+  CommandOutput output;
+};
+
+// The rows come in the order in which the help lists their flags.
+std::span<const FieldFlags> AllFieldFlags();
+
+// The path must be that of a field of the contract.
+const FieldFlags& FlagsOfField(std::string_view path);
+
+}  // namespace isokex::cli
+
+#endif  // ISOKEX_CLI_FLAGS_FIELD_FLAGS_H_

@@ -1,0 +1,232 @@
+#include "cli/keys/request_filler.h"
+
+#include <map>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status_macros.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
+#include "base/errors.h"
+#include "base/files/text_file.h"
+#include "cli/flags/field_flags.h"
+#include "core/engine/length_checks.h"
+#include "proto/mapping/field_access.h"
+
+namespace isokex::cli {
+namespace {
+
+using field_access::Set;
+using google::protobuf::DownCastMessage;
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+using enum CommandInput::Source;
+
+// The number of the enum's value that the flag names; 0 if it was not given.
+absl::StatusOr<int> ChosenValue(const google::protobuf::EnumDescriptor& type,
+                                std::string_view flag,
+                                const Arguments& arguments) {
+  // Each value's name begins with the enum's. The first is UNSPECIFIED.
+  std::vector<std::string> names;
+  for (int i = 1; i < type.value_count(); ++i) {
+    names.push_back(absl::StrReplaceAll(
+        absl::AsciiStrToLower(
+            type.value(i)->name().substr(type.name().size() + 1)),
+        {{"_", "-"}}));
+  }
+  ABSL_ASSIGN_OR_RETURN(const int index,
+                        arguments.Choice(flag, {names.begin(), names.end()}));
+  return type.value(index)->number();
+}
+
+// Whether the RPC is Encrypt or Decrypt, whose ciphertexts vary in length.
+bool HasMessage(const Method& method) {
+  return method.spec->inputs.message_context;
+}
+
+using KeyFiles = std::map<const FieldSpec*, KeyFile>;
+
+// How an error names the file of a field.
+std::string_view SubjectOf(const BoundField& field) {
+  return FlagsOfField(field.spec->path).input.source == kPrivateKeyFile
+             ? "--private-key FILE"
+             : field.spec->path;
+}
+
+absl::StatusOr<KeyFiles> ReadKeyFiles(const Method& method,
+                                      const Arguments& arguments) {
+  KeyFiles files;
+  for (const BoundField& field : method.request.fields) {
+    const CommandInput& input = FlagsOfField(field.spec->path).input;
+    std::string path;
+    if (input.source == kPrivateKeyFile) {
+      ABSL_ASSIGN_OR_RETURN(path, arguments.Require(input.flag));
+    } else if (input.source == kPublicKeyOperand && HasMessage(method)) {
+      ABSL_ASSIGN_OR_RETURN(path, arguments.Require(kPublicKeyFlag));
+    } else if (input.source == kPublicKeyOperand ||
+               input.source == kPeerKeyOperand ||
+               input.source == kCiphertextOperand) {
+      path = arguments.operands().front();
+    } else {
+      continue;
+    }
+    absl::StatusOr<KeyFile> file = ReadKeyFile(
+        path, input.source == kCiphertextOperand && HasMessage(method)
+                  ? kMaxEncryptedFileBytes
+                  : kMaxKeyFileBytes);
+    ABSL_RETURN_IF_ERROR(About(SubjectOf(field), file.status()));
+    files.emplace(field.spec, *std::move(file));
+  }
+  return files;
+}
+
+// A message of any length is passed on, since only decrypting can judge it.
+absl::StatusOr<SecretBytes> EncryptedMessageIn(const KeyFile& file) {
+  absl::StatusOr<SecretBytes> message = file.Bare(EncryptedMessage());
+  if (ReasonOf(message.status()) != Reason::kWrongLength) return message;
+  return Refusal(Reason::kDecryptionFailed, message.status().message());
+}
+
+class RequestFiller {
+ public:
+  RequestFiller(const Party& party, const Arguments& arguments,
+                const KeyFiles& files, bool has_message)
+      : party_(party),
+        arguments_(arguments),
+        files_(files),
+        has_message_(has_message) {}
+
+  absl::Status Fill(Message& message, std::span<const BoundField> fields) {
+    for (const BoundField& field : fields) {
+      ABSL_RETURN_IF_ERROR(FillField(message, field));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status FillField(Message& message, const BoundField& bound) {
+    const FieldDescriptor* field = bound.descriptor;
+    const std::string_view flag = FlagsOfField(bound.spec->path).input.flag;
+    const auto set_from_file = [&](const absl::StatusOr<SecretBytes>& bytes) {
+      if (bytes.ok()) Set(message, field, *bytes);
+      return About(SubjectOf(bound), bytes.status());
+    };
+    switch (FlagsOfField(bound.spec->path).input.source) {
+      case kNone:
+        return FillNested(message, bound);
+      case kSuite:
+        Set(message, field, party_.suite->suite);
+        break;
+      case kRole:
+        Set(message, field, party_.sizes->role);
+        break;
+      case kSwitch:
+        Set(message, field, arguments_.Has(flag));
+        break;
+      case kNumber: {
+        ABSL_ASSIGN_OR_RETURN(const uint32_t number,
+                              arguments_.Number(flag, 0));
+        Set(message, field, number);
+        break;
+      }
+      case kChoice: {
+        ABSL_ASSIGN_OR_RETURN(const int number, ChosenValue(*field->enum_type(),
+                                                            flag, arguments_));
+        message.GetReflection()->SetEnumValue(&message, field, number);
+        break;
+      }
+      case kHex:
+        return FillFromHex(message, field, flag);
+      case kText:
+        return FillFromText(message, field, flag);
+      case kPrivateKeyFile:
+        return About(SubjectOf(bound), FillPrivateKey(message, bound));
+      case kPublicKeyOperand:
+        return set_from_file(PublicKeyIn(files_.at(bound.spec), party_));
+      case kPeerKeyOperand:
+        return set_from_file(PublicKeyIn(files_.at(bound.spec), party_.Peer()));
+      case kCiphertextOperand:
+        return set_from_file(
+            has_message_ ? EncryptedMessageIn(files_.at(bound.spec))
+                         : files_.at(bound.spec).Bare(party_.Ciphertext()));
+      case kMessageOperand:
+        return set_from_file(
+            ReadFile(arguments_.operands().front(), kMaxPlaintextBytes));
+    }
+    return absl::OkStatus();
+  }
+
+  // A nested message stays unset unless a flag gives one of its fields.
+  absl::Status FillNested(Message& message, const BoundField& bound) {
+    for (const BoundField& nested : bound.nested) {
+      if (!arguments_.Has(FlagsOfField(nested.spec->path).input.flag)) continue;
+      return Fill(
+          *message.GetReflection()->MutableMessage(&message, bound.descriptor),
+          bound.nested);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status FillFromHex(Message& message, const FieldDescriptor* field,
+                           std::string_view flag) {
+    std::string bytes;
+    if (!absl::HexStringToBytes(arguments_.Get(flag), &bytes))
+      return BadInput("--", flag, " takes hex");
+    Set(message, field, AsBytes(bytes));
+    return absl::OkStatus();
+  }
+
+  // Some of these flags have a twin for bytes that are no text.
+  absl::Status FillFromText(Message& message, const FieldDescriptor* field,
+                            std::string_view flag) {
+    const std::string twin = absl::StrCat(flag, "-hex");
+    if (arguments_.Has(twin) && arguments_.Has(flag))
+      return BadInput("give --", flag, " or --", twin, ", not both");
+    if (arguments_.Has(twin)) return FillFromHex(message, field, twin);
+    Set(message, field, AsBytes(arguments_.Get(flag)));
+    return absl::OkStatus();
+  }
+
+  absl::Status FillPrivateKey(Message& message, const BoundField& bound) {
+    ABSL_ASSIGN_OR_RETURN(auto bytes,
+                          PrivateKeyIn(files_.at(bound.spec), party_));
+    auto& key = DownCastMessage<v1::PrivateKey>(
+        *message.GetReflection()->MutableMessage(&message, bound.descriptor));
+    *(party_.LooksSealed(bytes) ? key.mutable_sealed() : key.mutable_raw()) =
+        AsString(bytes);
+    return absl::OkStatus();
+  }
+
+  const Party& party_;
+  const Arguments& arguments_;
+  const KeyFiles& files_;
+  const bool has_message_;
+};
+
+}  // namespace
+
+absl::StatusOr<Party> FillRequest(const Method& method,
+                                  const Arguments& arguments,
+                                  v1::Operation& operation) {
+  // The files come first, since one of them may name the suite.
+  ABSL_ASSIGN_OR_RETURN(const KeyFiles files, ReadKeyFiles(method, arguments));
+  const KeyFile* telling = nullptr;
+  for (const BoundField& field : method.request.fields) {
+    if (telling != nullptr && telling->suite() != nullptr) break;
+    if (files.contains(field.spec) && (telling == nullptr || !telling->empty()))
+      telling = &files.at(field.spec);
+  }
+  ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, telling));
+  // A suite that lacks the operation would otherwise be blamed on a file.
+  ABSL_RETURN_IF_ERROR(CheckFields(
+      {method.spec->operation, party.suite->suite, party.sizes->role}));
+  ABSL_RETURN_IF_ERROR(
+      RequestFiller(party, arguments, files, HasMessage(method))
+          .Fill(MutableRequest(method, operation), method.request.fields));
+  return party;
+}
+
+}  // namespace isokex::cli

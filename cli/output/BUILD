@@ -1,0 +1,10 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+cc_unit(
+    name = "output",
+    visibility = ["//cli:above_output"],
+    deps = [
+        "//base",
+        "@env//:json",
+    ],
+)

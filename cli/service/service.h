@@ -1,0 +1,41 @@
+// The key-exchange API as the commands of isokex use it. Its operations are
+// computed in this process or by a server, and a command cannot tell which.
+
+#ifndef ISOKEX_CLI_SERVICE_SERVICE_H_
+#define ISOKEX_CLI_SERVICE_SERVICE_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "cli/flags/arguments.h"
+#include "isokex/v1/key_exchange.pb.h"
+
+namespace isokex::cli {
+
+class Service {
+ public:
+  virtual ~Service() = default;
+
+  virtual absl::StatusOr<v1::ListSuitesResponse> ListSuites() = 0;
+  // A failed operation is an error, never a Result.
+  virtual absl::StatusOr<v1::Result> Run(const v1::Operation& operation) = 0;
+  // Has a result for each operation. Several threads may call it at once.
+  virtual absl::StatusOr<v1::BatchResponse> RunBatch(
+      const v1::BatchRequest& batch) = 0;
+  virtual absl::StatusOr<bool> IsServing() = 0;
+};
+
+// Computes in this process with the server's own Pipeline, and seals with
+// --keyring if that is given.
+absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments);
+// Connects to --server.
+absl::StatusOr<std::unique_ptr<Service>> OpenRemote(const Arguments& arguments);
+
+inline absl::StatusOr<std::unique_ptr<Service>> OpenService(
+    const Arguments& arguments) {
+  return arguments.Has("server") ? OpenRemote(arguments) : OpenLocal(arguments);
+}
+
+}  // namespace isokex::cli
+
+#endif  // ISOKEX_CLI_SERVICE_SERVICE_H_

@@ -1,0 +1,13 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+# Keyrings, sealed keys and fingerprints.
+cc_unit(
+    name = "keys",
+    visibility = ["//:above_keys"],
+    deps = [
+        "//base/files",
+        "//core/engine",
+        "//core/primitives",
+        "@env//:crypto",
+    ],
+)

@@ -1,0 +1,54 @@
+// The operator's secret keys, with which a server encrypts (seals) the private
+// keys that it hands to callers, and opens them when they come back.
+
+#ifndef ISOKEX_KEYS_KEYRING_H_
+#define ISOKEX_KEYS_KEYRING_H_
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/suite.h"
+
+namespace isokex {
+
+inline constexpr size_t kSealingKeyBytes = 32;
+// Shorter than a key in base64, so that no key is ever shown as an id.
+inline constexpr size_t kMaxSealingKeyIdBytes = 40;
+// Each id is a label of the metrics, so their number is bounded.
+inline constexpr size_t kMaxSealingKeys = 256;
+
+// 1 to kMaxSealingKeyIdBytes letters, digits, '.', '_', ':' or '-'.
+bool IsSealingKeyId(std::string_view id);
+
+struct SealingKey {
+  std::string id;
+  SecretBytes secret;
+};
+
+class Keyring {
+ public:
+  // One "<id> <32 bytes in base64>" a line, and at least one. An error names
+  // the line and never quotes it.
+  static absl::StatusOr<Keyring> Parse(std::string_view text);
+
+  // Any of these can open a sealed key.
+  std::span<const SealingKey> keys() const { return keys_; }
+  // The key that new private keys are sealed with.
+  const SealingKey& current() const { return keys_.front(); }
+  // Null if no key has this id.
+  const SealingKey* Find(std::string_view id) const;
+
+ private:
+  Keyring() = default;
+  absl::Status AddLine(std::string_view line);
+
+  std::vector<SealingKey> keys_;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_KEYS_KEYRING_H_

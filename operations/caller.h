@@ -1,0 +1,47 @@
+// One of a server's callers: what it may do, and which sealed keys are its own.
+
+#ifndef ISOKEX_OPERATIONS_CALLER_H_
+#define ISOKEX_OPERATIONS_CALLER_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "core/suite.h"
+#include "keys/keyring.h"
+#include "keys/sealed_key.h"
+
+namespace isokex {
+
+// As it is made, it has no name and may do everything.
+struct Caller {
+  // Makes the caller of a program that holds the keyring itself. Such a program
+  // could open any key, so keys that were sealed for nobody open too.
+  static Caller WithKeyring(std::string name, std::string former_name = "") {
+    return {.name = std::move(name),
+            .former_names = {std::move(former_name), ""}};
+  }
+
+  bool May(std::string_view rpc, Suite suite) const;
+  // OPERATION_NOT_ALLOWED, saying what it may do, unless May.
+  absl::Status Check(std::string_view rpc, const SuiteInfo& suite) const;
+
+  // As OpenSealedKey, under its name or else a former one.
+  absl::StatusOr<OpenedKey> Open(const Keyring& keyring, Suite suite, Role role,
+                                 ByteView sealed, absl::Time now) const;
+
+  std::string name;  // New sealed keys are bound to it.
+  std::vector<std::string> former_names;
+  std::vector<std::string> operations;  // The names of RPCs; empty for all.
+  std::vector<Suite> suites;            // Empty for all.
+  uint32_t weight = 1;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_OPERATIONS_CALLER_H_

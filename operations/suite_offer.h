@@ -1,0 +1,25 @@
+// The suites that a server's operator has left turned on.
+
+#ifndef ISOKEX_OPERATIONS_SUITE_OFFER_H_
+#define ISOKEX_OPERATIONS_SUITE_OFFER_H_
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/suite.h"
+
+namespace isokex {
+
+struct SuiteOffer {
+  Security min_security = Security::kBroken;
+  std::vector<Suite> suites;  // Empty for all.
+
+  bool Offers(const SuiteInfo& info) const;
+  std::vector<const SuiteInfo*> Offered() const;
+  // SUITE_DISABLED, naming the safest suite on offer, unless Offers(info).
+  absl::Status Check(const SuiteInfo& info) const;
+};
+
+}  // namespace isokex
+
+#endif  // ISOKEX_OPERATIONS_SUITE_OFFER_H_

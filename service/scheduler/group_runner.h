@@ -1,0 +1,34 @@
+// What a worker computes with: the core's Executor, except in tests.
+
+#ifndef ISOKEX_SERVICE_SCHEDULER_GROUP_RUNNER_H_
+#define ISOKEX_SERVICE_SCHEDULER_GROUP_RUNNER_H_
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "core/engine/executor.h"
+#include "core/suite.h"
+#include "service/scheduler/job.h"
+
+namespace isokex {
+
+class GroupRunner {
+ public:
+  virtual ~GroupRunner() = default;
+  virtual size_t Lanes(const CheckedRequest& request) const = 0;
+  // Only long tasks have a pacer, whose Pause may call this again without one.
+  virtual RunStats RunGroup(std::span<const Executor::Item> group,
+                            Pacer* pacer) = 0;
+  // The clock that its passes are timed by.
+  virtual Clock::time_point Now() const { return Clock::now(); }
+};
+
+// Fails if this CPU lacks the back end.
+absl::StatusOr<std::unique_ptr<GroupRunner>> CreateGroupRunner(
+    const EngineOptions& options = {});
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_SCHEDULER_GROUP_RUNNER_H_

@@ -1,0 +1,23 @@
+// The last step of a handshake, which asks ConnectionShares for room. gRPC has
+// verified the certificate by then.
+
+#ifndef ISOKEX_SERVICE_TRANSPORT_CONNECTION_ADMISSION_H_
+#define ISOKEX_SERVICE_TRANSPORT_CONNECTION_ADMISSION_H_
+
+#include <grpcpp/security/tls_certificate_verifier.h>
+
+#include <memory>
+
+#include "service/policy/caller_directory.h"
+#include "service/transport/connection_shares.h"
+
+namespace isokex {
+
+// Both arguments must outlive the server.
+std::shared_ptr<grpc::experimental::CertificateVerifier>
+MakeConnectionAdmission(const CurrentCallers& policy,
+                        ConnectionShares& connections);
+
+}  // namespace isokex
+
+#endif  // ISOKEX_SERVICE_TRANSPORT_CONNECTION_ADMISSION_H_
