@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/errors.h"
-#include "base/files/text_file.h"
+#include "base/files/text.h"
 
 namespace isokex {
 
@@ -22,10 +22,10 @@ bool IsSealingKeyId(std::string_view id) {
          });
 }
 
-absl::StatusOr<Keyring> Keyring::Parse(std::string_view text) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Line> lines, SignificantLines(text));
+absl::StatusOr<Keyring> Keyring::Parse(std::string_view content) {
+  ABSL_ASSIGN_OR_RETURN(const Text text, Text::Decode(AsBytes(content)));
   Keyring keyring;
-  for (const Line& line : lines) {
+  for (const Line& line : text.SignificantLines()) {
     const std::string_view entry = line.text.substr(0, line.text.find('#'));
     if (const absl::Status added = keyring.AddLine(entry); !added.ok()) {
       return BadInput("line ", line.number, ": ", added.message());

@@ -16,12 +16,12 @@
 namespace isokex {
 
 inline constexpr size_t kSealingKeyBytes = 32;
-// Shorter than a key in base64, so that no key is ever shown as an id.
+// An id is shorter than a key in base64, so that no key is ever shown as an id.
 inline constexpr size_t kMaxSealingKeyIdBytes = 40;
 // Each id is a label of the metrics, so their number is bounded.
 inline constexpr size_t kMaxSealingKeys = 256;
 
-// 1 to kMaxSealingKeyIdBytes letters, digits, '.', '_', ':' or '-'.
+// An id is 1 to kMaxSealingKeyIdBytes letters, digits, '.', '_', ':' or '-'.
 bool IsSealingKeyId(std::string_view id);
 
 struct SealingKey {
@@ -31,15 +31,15 @@ struct SealingKey {
 
 class Keyring {
  public:
-  // One "<id> <32 bytes in base64>" a line, and at least one. An error names
-  // the line and never quotes it.
-  static absl::StatusOr<Keyring> Parse(std::string_view text);
+  // Takes a file's content, with one "<id> <32 bytes in base64>" a line and at
+  // least one such line. An error names the line and never quotes it.
+  static absl::StatusOr<Keyring> Parse(std::string_view content);
 
   // Any of these can open a sealed key.
   std::span<const SealingKey> keys() const { return keys_; }
-  // The key that new private keys are sealed with.
+  // Returns the key that new private keys are sealed with.
   const SealingKey& current() const { return keys_.front(); }
-  // Null if no key has this id.
+  // Returns null if no key has this id.
   const SealingKey* Find(std::string_view id) const;
 
  private:

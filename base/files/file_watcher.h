@@ -16,10 +16,11 @@
 namespace isokex {
 
 // It compares content, not times or inodes, and so sees a swapped symlink as it
-// sees any other change. Not thread-safe.
+// sees any other change. It is not thread-safe.
 class FileWatcher {
  public:
-  using Contents = std::vector<SecretBytes>;  // In the order of the paths.
+  // The files' contents come in the order of their paths.
+  using Contents = std::vector<SecretBytes>;
   // Puts the contents into use. If it fails, it must have changed nothing.
   using Apply = std::function<absl::Status(const Contents&)>;
 
@@ -32,7 +33,7 @@ class FileWatcher {
   // written are left alone. Returns nothing if nothing was applied, or if the
   // same bad files failed again.
   std::optional<absl::Status> Poll();
-  // Whether the last poll saw a change that the next one may confirm.
+  // Says whether the last poll saw a change that the next one may confirm.
   bool is_unsettled() const { return last_read_ != last_tried_; }
 
  private:

@@ -5,14 +5,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
+#include <set>
+#include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/status/status_macros.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
-#include "absl/strings/strip.h"
 #include "base/errors.h"
 
 namespace isokex {
@@ -32,22 +33,28 @@ int Open(const std::string& path, FileTypes types) {
                      : open(path.c_str(), O_RDONLY | O_CLOEXEC);
 }
 
-// The length of the line break that the text starts with, or 0.
-size_t LineBreakBytes(std::string_view text, bool rare_too) {
-  for (const std::string_view common : {"\r\n", "\n", "\r"}) {
-    if (text.starts_with(common)) return common.size();
+// Whether the path leads to descriptor 0, as /dev/stdin and /dev/fd/0 do. Its
+// inode cannot tell, since a redirected file also has a name of its own.
+bool NamesStandardInput(std::filesystem::path path) {
+  if (path == "-") return true;
+  constexpr int kMostLinks = 40;
+  std::error_code error;
+  for (int links = 0; links < kMostLinks && !error; ++links) {
+    const std::filesystem::path folder = ("." / path).parent_path();
+    if (path.filename() == "0" &&
+        (std::filesystem::equivalent(folder, "/proc/self/fd", error) ||
+         std::filesystem::equivalent(folder, "/proc/thread-self/fd", error))) {
+      return true;
+    }
+    path = folder / std::filesystem::read_symlink(path, error);
   }
-  for (const std::string_view rare :
-       {"\v", "\f", "\u0085", "\u2028", "\u2029"}) {
-    if (rare_too && text.starts_with(rare)) return rare.size();
-  }
-  return 0;
+  return false;
 }
 
 }  // namespace
 
-absl::StatusOr<SecretBytes> ReadFile(const std::string& path, size_t max_bytes,
-                                     FileTypes types) {
+absl::StatusOr<SecretBytes> ReadStartOfFile(const std::string& path,
+                                            size_t max_bytes, FileTypes types) {
   const int file = Open(path, types);
   if (file < 0) return FailureTo("open");
   const absl::Cleanup close_file = [file] { close(file); };
@@ -64,11 +71,24 @@ absl::StatusOr<SecretBytes> ReadFile(const std::string& path, size_t max_bytes,
   while (content.size() <= max_bytes) {
     const size_t size = content.size();
     content.resize(size + kChunk);
-    const ssize_t count = read(file, &content[size], kChunk);
+    const ssize_t count =
+        TEMP_FAILURE_RETRY(read(file, &content[size], kChunk));
     if (count < 0) return FailureTo("read");
     content.resize(size + count);
-    if (count == 0) return content;
+    if (count == 0) break;
   }
+  return content;
+}
+
+absl::StatusOr<SecretBytes> ReadFile(const std::string& path, size_t max_bytes,
+                                     FileTypes types) {
+  ABSL_ASSIGN_OR_RETURN(SecretBytes content,
+                        ReadStartOfFile(path, max_bytes, types));
+  if (content.size() > max_bytes) return FileTooLarge(max_bytes);
+  return content;
+}
+
+absl::Status FileTooLarge(size_t max_bytes) {
   return BadInput("the file is larger than the limit of ", max_bytes >> 10,
                   " KiB");
 }
@@ -80,43 +100,22 @@ absl::StatusOr<SecretBytes> ReadSmallFile(const std::string& path) {
   return content;
 }
 
-absl::StatusOr<std::string_view> Utf8Text(std::string_view content) {
-  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF") ||
-      absl::StrContains(content, '\0')) {
-    return BadInput("the file is UTF-16 or holds NUL bytes; save it as UTF-8");
+absl::Status CheckNoStreamIsReadTwice(std::span<const std::string> paths) {
+  std::set<std::pair<dev_t, ino_t>> streams;
+  for (const std::string& path : paths) {
+    struct stat info = {};
+    if (NamesStandardInput(path)) {
+      fstat(STDIN_FILENO, &info);
+    } else if (stat(path.c_str(), &info) != 0 || !S_ISFIFO(info.st_mode)) {
+      continue;
+    }
+    if (!streams.emplace(info.st_dev, info.st_ino).second) {
+      return BadInput(
+          "only one file can come from standard input or from the same pipe, "
+          "which can be read only once");
+    }
   }
-  return absl::StripPrefix(content, "\uFEFF");
-}
-
-absl::StatusOr<std::vector<std::string_view>> SplitLines(
-    std::string_view content) {
-  ABSL_ASSIGN_OR_RETURN(std::string_view text, Utf8Text(content));
-  // Where LF parts the lines, a form feed or the like is only a character of a
-  // comment, as it was for the keyrings of release 0.1.0.
-  const bool rare_too = !absl::StrContains(absl::StripSuffix(text, "\n"), '\n');
-  const auto break_at = [&](size_t at) {
-    return LineBreakBytes(text.substr(at), rare_too);
-  };
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    size_t end = 0;
-    while (end < text.size() && break_at(end) == 0) ++end;
-    lines.push_back(text.substr(0, end));
-    text.remove_prefix(end + break_at(end));
-  }
-  return lines;
-}
-
-absl::StatusOr<std::vector<Line>> SignificantLines(std::string_view content) {
-  ABSL_ASSIGN_OR_RETURN(const auto all, SplitLines(content));
-  std::vector<Line> lines;
-  int number = 0;
-  for (std::string_view line : all) {
-    ++number;
-    line = absl::StripAsciiWhitespace(line);
-    if (!line.empty() && line.front() != '#') lines.push_back({number, line});
-  }
-  return lines;
+  return absl::OkStatus();
 }
 
 }  // namespace isokex

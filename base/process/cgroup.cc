@@ -47,9 +47,9 @@ std::optional<double> TightestLimit(
     std::optional<double> (*limit_in)(const std::string&, bool)) {
   std::optional<double> tightest;
   const std::string memberships = ReadOrEmpty(root + "/proc/self/cgroup");
-  const auto lines = SignificantLines(memberships);
-  if (!lines.ok()) return std::nullopt;
-  for (const Line& line : *lines) {
+  const auto text = Text::Decode(AsBytes(memberships));
+  if (!text.ok()) return std::nullopt;
+  for (const Line& line : text->SignificantLines()) {
     // "<id>:<controllers>:<path>", where v2 names no controllers.
     const std::vector<std::string_view> parts =
         absl::StrSplit(line.text, absl::MaxSplits(':', 2));

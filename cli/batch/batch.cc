@@ -31,7 +31,8 @@ Outcome Batch(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(
       auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
   v1::BatchRequest batch;
-  ABSL_ASSIGN_OR_RETURN(const auto request, Utf8Text(AsString(text)));
+  ABSL_ASSIGN_OR_RETURN(const Text decoded, Text::Decode(text));
+  const std::string_view request = decoded.utf8();
   // Parsing takes a hundred times the memory of "{},", so these are counted
   // first. Bytes are in base64, which has no braces.
   if (std::cmp_greater(std::ranges::count(request, '{'), kMaxMessageFields)) {

@@ -10,7 +10,6 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/ascii.h"
 #include "base/errors.h"
-#include "base/files/text_file.h"
 
 namespace isokex::cli {
 
@@ -27,8 +26,8 @@ absl::StatusOr<bool> LineReader::Refill() {
   used_ = 0;
   at_end_ = count == 0;
   // Further on, a NUL byte spoils only its own line.
-  if (position_ == 0)
-    ABSL_RETURN_IF_ERROR(Utf8Text(buffer_.substr(0, 4)).status());
+  if (position_ == 0 && buffer_.find('\0') < 4)
+    return BadInput("the file is UTF-16 or holds NUL bytes; save it as UTF-8");
   return !at_end_;
 }
 

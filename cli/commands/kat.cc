@@ -33,10 +33,9 @@ struct Record {
   }
 };
 
-absl::StatusOr<std::vector<Record>> ParseRecords(std::string_view text) {
+absl::StatusOr<std::vector<Record>> ParseRecords(const Text& text) {
   std::vector<Record> records;
-  ABSL_ASSIGN_OR_RETURN(const auto lines, SignificantLines(text));
-  for (const Line& line : lines) {
+  for (const Line& line : text.SignificantLines()) {
     const std::pair<std::string_view, std::string_view> sides =
         absl::StrSplit(line.text, absl::MaxSplits('=', 1));
     const std::string_view name = absl::StripAsciiWhitespace(sides.first);
@@ -65,10 +64,9 @@ absl::StatusOr<std::vector<Record>> ParseRecords(std::string_view text) {
 }
 
 absl::StatusOr<Suite> ChosenSuite(const Arguments& arguments,
-                                  std::string_view text) {
+                                  const Text& text) {
   if (arguments.Has("suite")) return ParseSuite(arguments.Get("suite"));
-  ABSL_ASSIGN_OR_RETURN(const auto lines, SplitLines(text));
-  for (const std::string_view line : lines) {
+  for (const std::string_view line : text.Lines()) {
     const std::string title = Simplified(
         absl::StrReplaceAll(line, {{"#", ""}, {" ", ""}, {"\t", ""}}));
     // Libraries put the round in the name, as in "SIKEp434r3".
@@ -144,7 +142,8 @@ std::string_view FirstWrongField(Engine& engine, const SuiteInfo& suite,
     const Response opened = engine.Run({.operation = Operation::kDecapsulate,
                                         .suite = suite.suite,
                                         .private_key = record["sk"],
-                                        .ciphertext = ciphertext});
+                                        .ciphertext = ciphertext,
+                                        .implicit_rejection = true});
     return opened.status.ok() && Same(opened.shared_secret, secret);
   };
   if (!opens(record["ct"], record["ss"])) return "ss";
@@ -158,11 +157,12 @@ std::string_view FirstWrongField(Engine& engine, const SuiteInfo& suite,
 
 Outcome Kat(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(
-      auto text, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
-  ABSL_ASSIGN_OR_RETURN(auto suite, ChosenSuite(arguments, AsString(text)));
+      auto content, ReadFile(arguments.operands().front(), kMaxDocumentBytes));
+  ABSL_ASSIGN_OR_RETURN(const Text text, Text::Decode(content));
+  ABSL_ASSIGN_OR_RETURN(auto suite, ChosenSuite(arguments, text));
   const SuiteInfo& named = *FindSuite(suite);
   if (named.kind != Kind::kKem) return BadInput(named.name, " is not a KEM");
-  ABSL_ASSIGN_OR_RETURN(auto records, ParseRecords(AsString(text)));
+  ABSL_ASSIGN_OR_RETURN(auto records, ParseRecords(text));
   const SuiteInfo& info = RoundOf(named, records.front());
   if (arguments.Has("suite") && &info != &named) {
     return BadInput("--suite says ", named.name,

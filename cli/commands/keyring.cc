@@ -12,7 +12,6 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status_macros.h"
 #include "absl/strings/escaping.h"
-#include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "base/errors.h"
 #include "base/files/text_file.h"
@@ -23,28 +22,34 @@
 namespace isokex::cli {
 namespace {
 
-using Lines = std::vector<std::string>;
-
-absl::Status AddKey(const std::string& id, Lines& lines) {
+absl::StatusOr<SecretBytes> NewKeyLine(const std::string& id) {
   SecretBytes secret(kSealingKeyBytes);
   ABSL_RETURN_IF_ERROR(SystemRandom().Fill(secret));
-  lines.push_back(absl::StrCat(id, " ", absl::Base64Escape(AsString(secret))));
-  return absl::OkStatus();
+  std::string base64 = absl::Base64Escape(AsString(secret));
+  SecretBytes line(id.begin(), id.end());
+  line.push_back(' ');
+  line.insert(line.end(), base64.begin(), base64.end());
+  Wipe(base64.data(), base64.size());
+  return line;
 }
 
 // Works on lines and not on a parsed Keyring, so that comments survive.
-absl::StatusOr<std::string> EditedText(std::string_view text,
+absl::StatusOr<SecretBytes> EditedText(ByteView content,
                                        std::string_view action,
                                        const std::string& id) {
-  ABSL_ASSIGN_OR_RETURN(const auto old_lines, SplitLines(text));
-  ABSL_ASSIGN_OR_RETURN(const auto keys, SignificantLines(text));
-  Lines lines(old_lines.begin(), old_lines.end());
+  ABSL_ASSIGN_OR_RETURN(const Text text, Text::Decode(content));
+  std::vector<std::string_view> lines = text.Lines();
+  const std::vector<Line> keys = text.SignificantLines();
+  // A file that holds no key yet, such as a new one, can be added to.
+  if (!keys.empty()) ABSL_RETURN_IF_ERROR(Keyring::Parse(text.utf8()).status());
+  SecretBytes added;
   const auto key = std::ranges::find_if(keys, [&](const Line& line) {
     return line.text.substr(0, line.text.find_first_of(" \t")) == id;
   });
   if (action == "add") {
     if (key != keys.end()) return BadInput("the keyring already has ", id);
-    ABSL_RETURN_IF_ERROR(AddKey(id, lines));
+    ABSL_ASSIGN_OR_RETURN(added, NewKeyLine(id));
+    lines.push_back(AsString(added));
   } else if (key == keys.end()) {
     return BadInput("the keyring has no key ", id);
   } else if (action == "promote") {
@@ -55,7 +60,12 @@ absl::StatusOr<std::string> EditedText(std::string_view text,
   } else {
     lines.erase(lines.begin() + key->number - 1);
   }
-  return absl::StrJoin(lines, "\n") + "\n";
+  SecretBytes edited;
+  for (const std::string_view line : lines) {
+    edited.insert(edited.end(), line.begin(), line.end());
+    edited.push_back('\n');
+  }
+  return edited;
 }
 
 absl::StatusOr<Keyring> EditFile(const std::string& file,
@@ -77,14 +87,13 @@ absl::StatusOr<Keyring> EditFile(const std::string& file,
     return BadInput("cannot lock the keyring's folder");
 
   const bool is_new = action == "add" && !std::filesystem::exists(path, error);
-  ABSL_ASSIGN_OR_RETURN(auto old,
-                        is_new ? SecretBytes() : ReadFile(path, kMaxFileBytes));
-  if (!old.empty())
-    ABSL_RETURN_IF_ERROR(Keyring::Parse(AsString(old)).status());
-  ABSL_ASSIGN_OR_RETURN(auto text, EditedText(AsString(old), action, id));
-  ABSL_ASSIGN_OR_RETURN(auto keyring, Keyring::Parse(text));
-  ABSL_RETURN_IF_ERROR(is_new ? CreateFile(path, AsBytes(text), kSecretMode)
-                              : ReplaceFile(path, AsBytes(text)));
+  ABSL_ASSIGN_OR_RETURN(auto old, is_new ? SecretBytes()
+                                         : ReadFile(path, kMaxFileBytes,
+                                                    FileTypes::kRegularOnly));
+  ABSL_ASSIGN_OR_RETURN(const SecretBytes text, EditedText(old, action, id));
+  ABSL_ASSIGN_OR_RETURN(auto keyring, Keyring::Parse(AsString(text)));
+  ABSL_RETURN_IF_ERROR(is_new ? CreateFile(path, text, kSecretMode)
+                              : ReplaceFile(path, text));
   return std::move(keyring);
 }
 

@@ -239,9 +239,9 @@ absl::StatusOr<Settings> ReadFlagFile(std::span<const ServerFlag> flags,
   if (path.value.empty()) return settings;
   const absl::StatusOr<SecretBytes> content = ReadSmallFile(path.value);
   if (!content.ok()) return About(path.origin, content.status());
-  const auto lines = SignificantLines(AsString(*content));
-  if (!lines.ok()) return About(path.origin, About(path.value, lines.status()));
-  for (const Line& line : *lines) {
+  const auto text = Text::Decode(*content);
+  if (!text.ok()) return About(path.origin, About(path.value, text.status()));
+  for (const Line& line : text->SignificantLines()) {
     const std::string place = absl::StrCat(path.value, " line ", line.number);
     ABSL_RETURN_IF_ERROR(
         About(place, ReadFlagLine(flags, line.text, place + ": ", settings)));

@@ -173,7 +173,8 @@ class PolicyReader {
 }  // namespace
 
 absl::StatusOr<CallerDirectory> ParsePolicyFile(std::string_view content) {
-  ABSL_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(content));
+  ABSL_ASSIGN_OR_RETURN(const Text decoded, Text::Decode(AsBytes(content)));
+  const std::string_view text = decoded.utf8();
   v1::Policy file;
   ABSL_RETURN_IF_ERROR(ParseJson(text, file));
   protobuf::Value as_written;
