@@ -24,7 +24,7 @@ namespace isokex::cli {
 namespace {
 
 // The "name = HEX" lines that follow one "count = N", decoded.
-struct Record {
+struct KatRecord {
   int line;
   std::map<std::string_view, std::string> fields;
 
@@ -33,8 +33,8 @@ struct Record {
   }
 };
 
-absl::StatusOr<std::vector<Record>> ParseRecords(const Text& text) {
-  std::vector<Record> records;
+absl::StatusOr<std::vector<KatRecord>> ParseRecords(const Text& text) {
+  std::vector<KatRecord> records;
   for (const Line& line : text.SignificantLines()) {
     const std::pair<std::string_view, std::string_view> sides =
         absl::StrSplit(line.text, absl::MaxSplits('=', 1));
@@ -49,7 +49,7 @@ absl::StatusOr<std::vector<Record>> ParseRecords(const Text& text) {
     }
   }
   if (records.empty()) return BadInput("the file holds no records");
-  for (const Record& record : records) {
+  for (const KatRecord& record : records) {
     for (const char* name : {"seed", "pk", "sk", "ct", "ss"}) {
       if (!record.fields.contains(name)) {
         return BadInput("line ", record.line, ": the record lacks ", name);
@@ -84,7 +84,7 @@ absl::StatusOr<Suite> ChosenSuite(const Arguments& arguments,
 }
 
 // Both rounds of SIKE have the same titles, but secrets of other lengths.
-const SuiteInfo& RoundOf(const SuiteInfo& suite, const Record& record) {
+const SuiteInfo& RoundOf(const SuiteInfo& suite, const KatRecord& record) {
   constexpr std::string_view kSuffix = "_ROUND1";
   for (const SuiteInfo& round : AllSuites()) {
     if (absl::StripSuffix(round.name, kSuffix) ==
@@ -117,7 +117,7 @@ bool DifferOnlyInScalars(const SuiteInfo& suite, ByteView ours,
 // The first field of the record that differs from ours; empty if none does.
 // Counts in `other_sign` a record that passes with other scalars than ours.
 std::string_view FirstWrongField(Engine& engine, const SuiteInfo& suite,
-                                 const Record& record, int& other_sign) {
+                                 const KatRecord& record, int& other_sign) {
   NistDrbg random(record["seed"]);
   const Response pair = engine.Run(
       {.operation = Operation::kGenerateKeyPair, .suite = suite.suite}, random);

@@ -69,7 +69,7 @@ bool Party::LooksSealed(ByteView key) const {
   return SealedKey().fits(key) && !RawPrivateKey().fits(key);
 }
 
-std::string_view RoleName(Role role) {
+std::string_view RoleFlagValue(Role role) {
   if (role == Role::kUnspecified) return "";
   return role == Role::kAlice ? "alice" : "bob";
 }

@@ -34,7 +34,7 @@ struct Party {
 };
 
 // "alice", "bob" or "".
-std::string_view RoleName(Role role);
+std::string_view RoleFlagValue(Role role);
 
 // These two are alike in every suite.
 ExpectedKey SealedKey();

@@ -18,7 +18,7 @@ namespace {
 constexpr double kBytesPerSecond = 2e9;
 constexpr absl::Duration kShortestPause = absl::Milliseconds(5);
 // Counting the connections and trimming the heap are costly, so they are rare.
-constexpr std::chrono::seconds kReviewInterval(1);
+constexpr std::chrono::seconds kMemoryReviewInterval(1);
 
 size_t Excess(size_t bytes, size_t over) {
   return bytes - std::min(bytes, over);
@@ -46,7 +46,7 @@ void MemoryGuard::Watch() {
         resident >= std::min(marks_.is_short, marks_.limit / 2) &&
         now >= next_review;
     if (review) {
-      next_review = now + kReviewInterval;
+      next_review = now + kMemoryReviewInterval;
       for_connections = OpenFiles() * kConnectionBytes;
     }
     const size_t first_mark =
