@@ -16,11 +16,16 @@ bool Admits(const List& list, const Entry& entry) {
 }  // namespace
 
 bool Caller::May(std::string_view rpc, Suite suite) const {
-  return Admits(operations, rpc) && Admits(suites, suite);
+  return !suspended && Admits(operations, rpc) && Admits(suites, suite);
 }
 
 absl::Status Caller::Check(std::string_view rpc, const SuiteInfo& suite) const {
   if (May(rpc, suite.suite)) return absl::OkStatus();
+  if (suspended) {
+    return Refusal(Reason::kOperationNotAllowed,
+                   absl::StrCat("the policy gives the caller '", name,
+                                "' no operation on any suite"));
+  }
   const auto append_name = [](std::string* out, Suite allowed) {
     absl::StrAppend(out, FindSuite(allowed)->name);
   };

@@ -39,6 +39,8 @@ struct Caller {
   std::vector<std::string> former_names;
   std::vector<std::string> operations;  // The names of RPCs; empty for all.
   std::vector<Suite> suites;            // Empty for all.
+  // A suspended caller may do nothing. A policy says so with an empty list.
+  bool suspended = false;
   uint32_t weight = 1;
 };
 
