@@ -16,19 +16,16 @@ cc_binary(
         ] + (["$(rootpath @env//:bin/openssl)"] if name == "key_containers_test" else []),
         data = [
             name + ".py",
-            "case.py",
             ":make_certificates",
             "//cli:isokex",
-            "//docs:cli.md",
-            "//docs:migration.md",
+            "//docs:pages",
             "//loadtest:processes",
             "//service:isokexd",
             "@env//:bin/openssl",
-        ],
+        ] + glob(
+            ["*.py"],
+            exclude = ["*_test.py"],
+        ),
     )
-    for name in [
-        "cli_test",
-        "key_containers_test",
-        "lines_test",
-    ]
+    for name in [file.removesuffix(".py") for file in glob(["*_test.py"])]
 ]
