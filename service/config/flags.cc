@@ -155,6 +155,10 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
       {"keyring", "FILE", "",
        "Keys that seal private keys. See docs/security.md for their limits.",
        SetText(o.keyring)},
+      {"allow_anonymous", "", "false",
+       "Serve --keyring beyond loopback without client certificates, behind a "
+       "mesh or proxy that admits only known callers.",
+       SetSwitch(o.allow_anonymous)},
       {"require_sealed_keys", "", "false",
        "Refuse raw private keys, except in SealPrivateKey.",
        SetSwitch(o.require_sealed_keys)},

@@ -87,11 +87,6 @@ absl::StatusOr<ListenAddress> ListenAddress::Parse(std::string_view text) {
   return parsed;
 }
 
-bool ListenAddress::is_local() const {
-  return is_unix() || host_ == "::1" ||
-         absl::StripPrefix(host_, "::ffff:").starts_with("127.");
-}
-
 std::string ListenAddress::ToString(int port) const {
   if (is_unix()) return absl::StrCat("unix:", host_);
   return address_.ss_family == AF_INET6 ? absl::StrCat("[", host_, "]:", port)

@@ -19,19 +19,17 @@ namespace isokex {
 // could both start on "localhost:50051".
 class ListenAddress {
  public:
-  // "HOST:PORT", "[IPV6]:PORT", ":PORT" for every address, or "unix:PATH".
+  // Takes "HOST:PORT", "[IPV6]:PORT", ":PORT" for every address, or "unix:PATH".
   static absl::StatusOr<ListenAddress> Parse(std::string_view text);
 
   bool is_unix() const { return address_.ss_family == AF_UNIX; }
-  // Whether only this machine can reach it.
-  bool is_local() const;
 
   const sockaddr* socket_address() const {
     return reinterpret_cast<const sockaddr*>(&address_);
   }
   socklen_t socket_address_size() const { return size_; }
 
-  // The numeric address, in a form that Parse and gRPC read. The second
+  // Returns the numeric address, in a form that Parse and gRPC read. The second
   // overload shows the port that the system chose for a port of 0.
   std::string ToString() const { return ToString(port_); }
   std::string ToString(int port) const;
@@ -46,7 +44,7 @@ class ListenAddress {
 
   sockaddr_storage address_ = {};
   socklen_t size_ = 0;
-  std::string host_;  // For a unix socket, its path.
+  std::string host_;  // For a unix socket, this is its path.
   int port_ = 0;
 };
 

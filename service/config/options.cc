@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/errors.h"
+#include "base/net/loopback.h"
 
 namespace isokex {
 
@@ -27,11 +28,20 @@ absl::Status CheckOptions(const Options& options) {
   if (!options.allowed_clients.empty() && options.tls_client_ca.empty()) {
     return BadInput("--allowed_clients needs --tls_client_ca");
   }
-  if (!tls && !options.allow_plaintext && !options.listen->is_local()) {
+  const bool reaches_others = !IsLoopback(options.listen->ToString());
+  if (reaches_others && !tls && !options.allow_plaintext) {
     return BadInput(
-        "--listen=", options.listen->ToString(),
-        " would carry private keys beyond loopback in plaintext; give "
+        "--listen would carry private keys beyond loopback in plaintext; give "
         "--tls_cert and --tls_key, or --allow_plaintext");
+  }
+  // An authority alone keeps strangers out. A policy is not demanded too, since
+  // it would rename the callers, whose stored keys would then no longer open.
+  if (reaches_others && !options.keyring.empty() &&
+      options.tls_client_ca.empty() && !options.allow_anonymous) {
+    return BadInput(
+        "with --keyring beyond loopback, anyone who can connect could use any "
+        "sealed key; require client certificates with --tls_client_ca, or give "
+        "--allow_anonymous if a mesh or proxy admits only known callers");
   }
   if (options.require_sealed_keys && options.keyring.empty()) {
     return BadInput("--require_sealed_keys needs --keyring");

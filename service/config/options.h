@@ -17,7 +17,7 @@
 namespace isokex {
 
 struct Options {
-  std::optional<ListenAddress> listen;  // Set once CheckOptions passes.
+  std::optional<ListenAddress> listen;  // CheckOptions demands it.
   std::optional<ListenAddress> metrics_listen;
   std::optional<ListenAddress> probe_listen;
 
@@ -39,6 +39,7 @@ struct Options {
   bool allow_plaintext = false;
 
   std::string keyring;
+  bool allow_anonymous = false;
   bool require_sealed_keys = false;
   std::string audit_log;
 

@@ -104,6 +104,11 @@ TEST(StartupTest, PlaintextBeyondLoopbackIsRefused) {
   }
 }
 
+TEST(StartupTest, AKeyringForStrangersIsRefused) {
+  ExpectOneLine({"--listen=:0", "--tls_cert=c", "--tls_key=k", "--keyring=r"},
+                2, "--allow_anonymous");
+}
+
 TEST(StartupTest, FlagsComeFromAFileAndFromVariables) {
   const ScratchFolder folder;
   const std::string file =

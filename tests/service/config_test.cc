@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/files/text_file.h"
+#include "base/net/loopback.h"
 #include "base/process/cgroup.h"
 #include "base/process/cpu_count.h"
 #include "base/suite_names.h"
@@ -184,6 +185,43 @@ TEST(FlagsTest, PlaintextIsForThisMachineUnlessAllowed) {
     EXPECT_THAT(Parse({listen}), FailsSaying("--allow_plaintext"));
     EXPECT_THAT(Parse({listen, "--allow_plaintext"}), Succeeds());
     EXPECT_THAT(Parse({listen, "--tls_cert=c", "--tls_key=k"}), Succeeds());
+  }
+}
+
+TEST(FlagsTest, AKeyringBeyondLoopbackNeedsKnownCallers) {
+  const auto with = [](std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {"--listen=0.0.0.0:1", "--keyring=k"});
+    return Parse(flags);
+  };
+  const std::string cert = "--tls_cert=c", key = "--tls_key=k";
+  for (const auto& refused :
+       {with({cert, key}), with({"--allow_plaintext"}),
+        with({cert, key, "--tls_client_ca=", "--require_sealed_keys"})}) {
+    EXPECT_THAT(refused, FailsSaying("--tls_client_ca"));
+    EXPECT_THAT(refused, FailsSaying("--allow_anonymous"));
+  }
+  EXPECT_THAT(with({"--allow_anonymous"}), FailsSaying("--allow_plaintext"));
+  for (const auto& taken :
+       {with({cert, key, "--tls_client_ca=a"}),
+        with({cert, key, "--allow_anonymous"}), with({cert, key, "--keyring="}),
+        with({"--allow_plaintext", "--allow_anonymous"}),
+        with({"--listen=[::1]:1"}), with({"--listen=unix:s"})}) {
+    EXPECT_THAT(taken, Succeeds());
+  }
+}
+
+TEST(LoopbackTest, EveryAddressOfATargetMustBeLoopback) {
+  for (const char* address :
+       {"localhost:1", "127.9.9.9:1", "[::1]:1", "[::ffff:127.0.0.1]:1",
+        "unix:s", "dns:///localhost:1", "ipv4:127.0.0.1:1,127.0.0.2:1",
+        "ipv6:[::1]:1"}) {
+    EXPECT_TRUE(IsLoopback(address)) << address;
+  }
+  for (const char* address :
+       {"", ":1", "0.0.0.0:1", "[::]:1", "127.0.0.1.example:1",
+        "localhost.example:1", "[::ffff:192.0.2.127]:1", "ipv4:",
+        "ipv4:127.0.0.1:1,192.0.2.1:1", "dns://192.0.2.1/localhost:1"}) {
+    EXPECT_FALSE(IsLoopback(address)) << address;
   }
 }
 
