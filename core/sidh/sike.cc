@@ -165,8 +165,15 @@ void RefuseOtherPublicKeys(const Pass& pass, const ParameterSet& set,
       unfit, Pass::OrNone(of_other_round));
 }
 
+// Every cause gets these words, so that a failure reveals only that it is one.
+absl::Status DecryptionFailed() {
+  return Refusal(Reason::kDecryptionFailed,
+                 "ciphertext was altered, or made for another key or suite");
+}
+
 // Recovers the message, and encrypts it again. Unless that gives the same
-// ciphertext, the private key's fallback takes the message's place.
+// ciphertext, the call fails, or with implicit_rejection the private key's
+// fallback takes the message's place.
 template <class Key>
 void OpenCiphertexts(const Pass& pass, const ParameterSet& set,
                      const SidhSteps& steps,
@@ -212,6 +219,12 @@ void OpenCiphertexts(const Pass& pass, const ParameterSet& set,
   pass.ForEach(
       [&](const PassCall& call, const std::optional<SecretBytes>& message,
           const std::optional<uint64_t>& match_bit) {
+        // The caller has asked for this one bit. It is the verdict on the whole
+        // ciphertext, which passes only if its sender knew the message.
+        if (!call.request.implicit_rejection &&
+            Declassify(match_bit.value_or(0)) == 0) {
+          return DecryptionFailed();
+        }
         const ByteView fallback =
             call.request.private_key.first(layout.message);
         SecretBytes chosen(fallback.begin(), fallback.end());
@@ -385,8 +398,8 @@ void Sike::ValidateCiphertext(const Pass& pass) const {
         [](const PassCall&, const auto& sent) {
           if (sent && !sent->fault) return absl::OkStatus();
           return Refusal(sent ? *sent->fault : Reason::kNonCanonical,
-                         "ciphertext holds no valid key of its sender, so it "
-                         "opens to an unrelated secret");
+                         "ciphertext holds no valid key of its sender, so no "
+                         "private key opens it");
         },
         Pass::OrNone(judged));
   });

@@ -55,7 +55,8 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
 
   // What the core returns as a secret must still be marked as one, or the
   // marks were lost on the way and nothing was checked.
-  Response Run(const Request& request, DlogMethod dlog = DlogMethod::kTables) {
+  Response Run(const Request& request, DlogMethod dlog = DlogMethod::kTables,
+               std::string_view verdict = "VALID") {
     SCOPED_TRACE(testing::Message() << FindSuite(request.suite)->name << " "
                                     << OperationName(request.operation));
     Response response;
@@ -63,7 +64,7 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
                 response = runner_.Run({&request, 1}, SystemRandom(), dlog)[0];
               }),
               0);
-    EXPECT_EQ(Verdict(response), "VALID");
+    EXPECT_EQ(Verdict(response), verdict);
     EXPECT_TRUE(response.private_key.empty() || IsSecret(response.private_key));
     EXPECT_TRUE(response.shared_secret.empty() ||
                 IsSecret(response.shared_secret));
@@ -103,9 +104,12 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
         ByteView(keys.private_key)
             .first(set.message_bytes +
                    set.Secrets(set.edition.compresses ? 2 : 3).bytes);
-    EXPECT_FALSE(Declassify(
-        EqualBit(Run(Decapsulate(suite, cut, sent.ciphertext)).shared_secret,
-                 sent.shared_secret)));
+    EXPECT_FALSE(Declassify(EqualBit(
+        Run(RejectingImplicitly(Decapsulate(suite, cut, sent.ciphertext)))
+            .shared_secret,
+        sent.shared_secret)));
+    Run(Decapsulate(suite, keys.private_key, sent.ciphertext),
+        DlogMethod::kTables, "DECRYPTION_FAILED");
     EXPECT_EQ(Run(Derive(suite, {}, keys.private_key)).public_key,
               keys.public_key);
   }

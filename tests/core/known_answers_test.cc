@@ -122,7 +122,9 @@ void UseOneKeyPair(Transcript& transcript, Suite suite, Role role) {
     for (const size_t at : {size_t{0}, sent.ciphertext.size() - 1}) {
       Bytes tampered = sent.ciphertext;
       tampered[at] ^= 1;
-      EXPECT_NE(transcript.Ask(Decapsulate(suite, keys.private_key, tampered))
+      EXPECT_NE(transcript
+                    .Ask(RejectingImplicitly(
+                        Decapsulate(suite, keys.private_key, tampered)))
                     .shared_secret,
                 sent.shared_secret);
     }

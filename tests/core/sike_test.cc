@@ -188,13 +188,14 @@ TEST_P(SikeTest, RejectsTheTamperedVectors) {
   Checklist list(GetParam());
   for (const Case& c : cases) {
     if (GetParam().slow && c.SikeSuite() != Suite::kSikeP434) continue;
-    list.Expect(Decapsulate(c.SikeSuite(), c["private_key"], c["ciphertext"]),
+    list.Expect(RejectingImplicitly(Decapsulate(c.SikeSuite(), c["private_key"],
+                                                c["ciphertext"])),
                 &Response::shared_secret, c["shared_secret"]);
   }
   list.Run();
 }
 
-TEST_P(SikeTest, AnyChangedByteYieldsTheFallbackSecret) {
+TEST_P(SikeTest, AnyChangedByteFailsOrYieldsTheFallbackSecret) {
   if (GetParam().slow) GTEST_SKIP() << "too slow in emulation";
   for (const Suite suite : {Suite::kSikeP434, Suite::kSikeP434Compressed}) {
     const auto [keys, sent] = Regenerate(suite, 1)[0];
@@ -207,14 +208,58 @@ TEST_P(SikeTest, AnyChangedByteYieldsTheFallbackSecret) {
       tampered[i][i] ^= 1 << i % 8;
       Bytes fallback(size);
       ASSERT_TRUE(Shake256({cut.first(size), tampered[i]}, fallback).ok());
-      list.Expect(Decapsulate(suite, keys.private_key, tampered[i]),
-                  &Response::shared_secret, fallback);
+      const Request request = Decapsulate(suite, keys.private_key, tampered[i]);
+      list.Expect(RejectingImplicitly(request), &Response::shared_secret,
+                  fallback);
+      // Both kinds of rejection share a pass.
+      if (i % 5 == 0) list.ExpectVerdict(request, "DECRYPTION_FAILED");
       // An honest one in the next lane, under a key that is cut after k.
       if (i % 29 == 0)
         list.Expect(Decapsulate(suite, cut, sent.ciphertext),
                     &Response::shared_secret, sent.shared_secret);
     }
     list.Run();
+  }
+}
+
+TEST_P(SikeTest, EveryWrongKeyOrDamagedCiphertextFailsInTheSameWords) {
+  if (GetParam().slow) GTEST_SKIP() << "too slow in emulation";
+  const absl::Status failure =
+      Refusal(Reason::kDecryptionFailed,
+              "ciphertext was altered, or made for another key or suite");
+  for (const SuiteInfo& info : AllSuites()) {
+    if (!info.name.starts_with("SIKE") || !GetParam().Has(info.suite)) continue;
+    SCOPED_TRACE(info.name);
+    const std::vector<Record> records = Regenerate(info.suite, 2);
+    const auto& [keys, sent] = records[0];
+    Bytes other_message = sent.ciphertext, other_curve = sent.ciphertext;
+    other_message.back() ^= 1;
+    other_curve[other_curve.size() / 2] ^= 1;
+    const Bytes not_canonical(sent.ciphertext.size(), 0xff);
+    const std::vector<Response> answers = GetParam().Run(std::vector{
+        Decapsulate(info.suite, keys.private_key, sent.ciphertext),
+        Decapsulate(info.suite, records[1].keys.private_key, sent.ciphertext),
+        Decapsulate(info.suite, keys.private_key, other_message),
+        Decapsulate(info.suite, keys.private_key, other_curve),
+        Decapsulate(info.suite, keys.private_key, not_canonical)});
+    EXPECT_EQ(answers[0].shared_secret, sent.shared_secret);
+    for (size_t i = 1; i < answers.size(); ++i) {
+      EXPECT_EQ(answers[i].status, failure) << i;
+      EXPECT_TRUE(answers[i].shared_secret.empty()) << i;
+    }
+  }
+}
+
+TEST_P(SikeTest, OpeningUnderTheOtherRoundFails) {
+  if (!GetParam().Has(Suite::kSikeP503Round1))
+    GTEST_SKIP() << "not built for these primes";
+  for (const auto& [made, named] :
+       {std::pair(Suite::kSikeP503Round1, Suite::kSikeP503),
+        std::pair(Suite::kSikeP503, Suite::kSikeP503Round1)}) {
+    const auto [keys, sent] = Regenerate(made, 1)[0];
+    EXPECT_EQ(Verdict(GetParam().Run(
+                  Decapsulate(named, keys.private_key, sent.ciphertext))),
+              "DECRYPTION_FAILED");
   }
 }
 

@@ -115,12 +115,17 @@ void FuzzKem(const SuiteInfo& info, FuzzedDataProvider& input) {
   }
   const Bytes ciphertext = Edited(sent.ciphertext, input);
   const Bytes key = Edited(keys.private_key, input);
+  const bool implicitly = input.ConsumeBool();
   const Response opened = Ask({.operation = Operation::kDecapsulate,
                                .suite = info.suite,
                                .private_key = key,
-                               .ciphertext = ciphertext});
+                               .ciphertext = ciphertext,
+                               .implicit_rejection = implicitly});
   if (!std::ranges::equal(key, keys.private_key)) return;
-  Require(opened.status.ok() == (ciphertext.size() == info.ciphertext_bytes));
+  Require(opened.status.ok() ==
+          (implicitly || info.suite == Suite::kXWing
+               ? ciphertext.size() == info.ciphertext_bytes
+               : ciphertext == sent.ciphertext));
   if (!opened.status.ok()) return;
   Require((opened.shared_secret == sent.shared_secret) ==
           (ciphertext == sent.ciphertext));

@@ -126,6 +126,8 @@ func checkKEM(t *testing.T, suite string, circl kem) {
 	serverDecapsulates := func(t *testing.T, private, ciphertext []byte) []byte {
 		return call(t, "Decapsulate", message{
 			Suite: suite, PrivateKey: &privateKey{private}, Ciphertext: ciphertext,
+			// CIRCL follows the specification, in which a bad ciphertext is no error.
+			ImplicitRejection: true,
 		}).SharedSecret
 	}
 

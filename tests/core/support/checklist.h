@@ -106,6 +106,10 @@ inline Request Decapsulate(Suite suite, ByteView key, ByteView ciphertext) {
           .private_key = key,
           .ciphertext = ciphertext};
 }
+inline Request RejectingImplicitly(Request request) {
+  request.implicit_rejection = true;
+  return request;
+}
 
 }  // namespace isokex
 
