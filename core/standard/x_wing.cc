@@ -77,6 +77,7 @@ absl::StatusOr<MlKemKey> ReadPublicKey(ByteView public_key,
                    "public_key is not canonical: a coefficient of its ML-KEM "
                    "part is not below 3329");
   }
+  ISOKEX_TRY(RequireCanonicalX25519("public_key", public_key.last(kUnit)));
   ISOKEX_ASSIGN(const X25519PrivateKey::Peer peer,
                 ephemeral.Agree(public_key.last(kUnit), x25519_secret));
   if (peer == X25519PrivateKey::Peer::kOfLowOrder) {
@@ -207,10 +208,6 @@ void XWing::ValidateCiphertext(const Pass& pass) const {
 }
 
 void XWing::Encrypt(const Pass& pass) const {
-  pass.ForEach([](const PassCall& call) {
-    return RequireCanonicalX25519("public_key",
-                                  call.request.public_key.last(kUnit));
-  });
   HpkeEncrypt(*this, kAsHpkeKem, pass);
 }
 

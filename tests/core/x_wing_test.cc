@@ -68,6 +68,27 @@ TEST_F(XWingTest, RefusesBadKeysEvenWhenAskedToSkipValidation) {
   }
 }
 
+// The secret hashes the key as it is written, and its owner writes it reduced.
+TEST_F(XWingTest, RefusesEveryOtherSpellingOfAnX25519Point) {
+  std::vector<Bytes> keys(20, keys_.public_key);
+  keys[19].back() |= 0x80;
+  // These are the 19 numbers from p up to 2^255 - 1.
+  for (int i = 0; i < 19; ++i) {
+    std::fill(keys[i].end() - 32, keys[i].end(), 0xff);
+    keys[i][keys[i].size() - 32] = 0xed + i;
+    keys[i].back() = 0x7f;
+  }
+  for (const Bytes& key : keys) {
+    const absl::Status refusal =
+        engine_.Run(OnKey(Operation::kEncrypt, kSuite, {}, key)).status;
+    EXPECT_EQ(ReasonOf(refusal), Reason::kNonCanonical);
+    EXPECT_EQ(engine_.Run(Validate(kSuite, {}, key)).status, refusal);
+    Request encapsulate = Encapsulate(kSuite, key);
+    encapsulate.skip_validation = true;
+    EXPECT_EQ(engine_.Run(encapsulate).status, refusal);
+  }
+}
+
 TEST_F(XWingTest, ATamperedCiphertextYieldsAnotherSecret) {
   Bytes flipped = sent_.ciphertext, low_order = sent_.ciphertext;
   flipped[5] ^= 1;
