@@ -85,6 +85,13 @@ absl::Status CheckAead(Aead aead) {
                                " is unknown; leave it unset for AES-256-GCM"));
 }
 
+absl::Status CheckKdf(Kdf kdf) {
+  if (kdf >= Kdf::kUnspecified && kdf <= Kdf::kHkdfSha512)
+    return absl::OkStatus();
+  return BadField(absl::StrCat("kdf ", static_cast<int>(kdf),
+                               " is unknown; leave it unset for HKDF-SHA256"));
+}
+
 // A scheme's check may leave parts of the key on the stack.
 absl::Status CheckKeyAndWipe(const SuiteInfo& suite, const Scheme& scheme,
                              Role role, ByteView private_key) {
@@ -152,6 +159,7 @@ absl::StatusOr<CheckedFields> CheckedFields::Of(const Request& request) {
   ISOKEX_TRY(CheckRole(suite, fields.request_.role));
   ISOKEX_TRY(CheckEncoding(suite, fields.scheme(), fields.request_.encoding));
   ISOKEX_TRY(CheckAead(fields.request_.aead));
+  ISOKEX_TRY(CheckKdf(fields.request_.kdf));
   ISOKEX_TRY(CheckMessageLengths(fields.request_));
   return fields;
 }

@@ -1,20 +1,37 @@
-// HKDF-SHA256 (RFC 5869), from OpenSSL.
+// This file wraps OpenSSL's HKDF (RFC 5869).
 
 #ifndef ISOKEX_CORE_PRIMITIVES_HKDF_H_
 #define ISOKEX_CORE_PRIMITIVES_HKDF_H_
+
+#include <cstddef>
 
 #include "absl/status/status.h"
 #include "core/base/bytes.h"
 
 namespace isokex {
 
-// Extracts, then expands to the length of `out`.
-absl::Status HkdfSha256(ByteView secret, ByteView salt, ByteView info,
-                        MutableByteView out);
+struct HkdfHash {
+  // OpenSSL knows the hash by this name.
+  const char* name;
+  size_t bytes;
+};
 
-// The first step alone. `out` has 32 bytes.
-absl::Status HkdfSha256Extract(ByteView secret, ByteView salt,
-                               MutableByteView out);
+inline constexpr HkdfHash kSha256 = {"SHA256", 32};
+inline constexpr HkdfHash kSha384 = {"SHA384", 48};
+inline constexpr HkdfHash kSha512 = {"SHA512", 64};
+
+// Extracts a key from the secret, and expands it to the length of `out`.
+absl::Status Hkdf(const HkdfHash& hash, ByteView secret, ByteView salt,
+                  ByteView info, MutableByteView out);
+
+inline absl::Status HkdfSha256(ByteView secret, ByteView salt, ByteView info,
+                               MutableByteView out) {
+  return Hkdf(kSha256, secret, salt, info, out);
+}
+
+// Takes the first step alone. `out` must be as long as the hash.
+absl::Status HkdfExtract(const HkdfHash& hash, ByteView secret, ByteView salt,
+                         MutableByteView out);
 
 }  // namespace isokex
 

@@ -16,8 +16,16 @@
 namespace isokex {
 namespace {
 
-constexpr uint16_t kHkdfSha256Id = 1;
-constexpr size_t kHashBytes = 32;
+struct HpkeKdf {
+  uint16_t id;
+  HkdfHash hash;
+};
+
+HpkeKdf KdfOf(Kdf kdf) {
+  if (kdf == Kdf::kHkdfSha384) return {2, kSha384};
+  if (kdf == Kdf::kHkdfSha512) return {3, kSha512};
+  return {1, kSha256};
+}
 
 struct HpkeAead {
   uint16_t id;
@@ -51,17 +59,18 @@ struct Labelled {
 // Section 4: HKDF, with every input bound to a label and to the algorithms.
 class LabelledKdf {
  public:
-  explicit LabelledKdf(SecretBytes suite_id) : suite_id_(std::move(suite_id)) {}
+  LabelledKdf(const HkdfHash& hash, SecretBytes suite_id)
+      : hash_(hash), suite_id_(std::move(suite_id)) {}
 
-  // Without a salt.
+  // This extracts without a salt.
   absl::Status Extract(Labelled input, MutableByteView out) const {
-    return HkdfSha256Extract(Bind(input), {}, out);
+    return HkdfExtract(hash_, Bind(input), {}, out);
   }
 
   absl::Status ExtractAndExpand(ByteView salt, Labelled input, Labelled info,
                                 MutableByteView out) const {
-    return HkdfSha256(Bind(input), salt,
-                      Join({BigEndian(out.size()), Bind(info)}), out);
+    return Hkdf(hash_, Bind(input), salt,
+                Join({BigEndian(out.size()), Bind(info)}), out);
   }
 
  private:
@@ -70,6 +79,7 @@ class LabelledKdf {
         {AsBytes("HPKE-v1"), suite_id_, AsBytes(input.label), input.value});
   }
 
+  HkdfHash hash_;
   SecretBytes suite_id_;
 };
 
@@ -85,14 +95,15 @@ absl::StatusOr<MessageKey> ScheduleKey(const HpkeKem& kem,
                                        const PassCall& call) {
   const SecretBytes secret = std::exchange(call.response.shared_secret, {});
   const HpkeAead aead = AeadOf(call.request.aead);
-  const LabelledKdf kdf(Join({AsBytes("HPKE"), BigEndian(kem.id),
-                              BigEndian(kHkdfSha256Id), BigEndian(aead.id)}));
+  const auto [kdf_id, hash] = KdfOf(call.request.kdf);
+  const LabelledKdf kdf(hash, Join({AsBytes("HPKE"), BigEndian(kem.id),
+                                    BigEndian(kdf_id), BigEndian(aead.id)}));
   // Its first byte is the mode, 0, which has no pre-shared key.
-  std::array<uint8_t, 1 + 2 * kHashBytes> context{};
+  Bytes context(1 + 2 * hash.bytes);
   ISOKEX_TRY(kdf.Extract({"psk_id_hash"},
-                         MutableByteView(context).subspan(1, kHashBytes)));
+                         MutableByteView(context).subspan(1, hash.bytes)));
   ISOKEX_TRY(kdf.Extract({"info_hash", call.request.info},
-                         MutableByteView(context).last(kHashBytes)));
+                         MutableByteView(context).last(hash.bytes)));
   MessageKey message = {aead.cipher, SecretBytes(aead.key_bytes),
                         SecretBytes(kAeadNonceBytes)};
   ISOKEX_TRY(
@@ -104,8 +115,8 @@ absl::StatusOr<MessageKey> ScheduleKey(const HpkeKem& kem,
 
 absl::Status DecryptionFailed() {
   return Refusal(Reason::kDecryptionFailed,
-                 "ciphertext was altered, or made with another key, info, aad "
-                 "or aead");
+                 "ciphertext was altered, or made with another key, info, aad, "
+                 "aead or kdf");
 }
 
 }  // namespace
@@ -161,7 +172,8 @@ void HpkeDecrypt(const KeyEncapsulation& scheme, const HpkeKem& kem,
 
 absl::Status DhkemSecret(const HpkeKem& kem, ByteView dh, ByteView enc,
                          ByteView recipient_key, MutableByteView secret) {
-  return LabelledKdf(Join({AsBytes("KEM"), BigEndian(kem.id)}))
+  // The KEM has a hash of its own, whichever one the message uses.
+  return LabelledKdf(kSha256, Join({AsBytes("KEM"), BigEndian(kem.id)}))
       .ExtractAndExpand({}, {"eae_prk", dh},
                         {"shared_secret", Join({enc, recipient_key})}, secret);
 }

@@ -1,5 +1,5 @@
-// HPKE (RFC 9180) over any KEM: one message in base mode, with HKDF-SHA256.
-// OpenSSL's own HPKE has no post-quantum KEM.
+// This file encrypts one message with HPKE (RFC 9180) in base mode, over any
+// KEM. OpenSSL's own HPKE has no post-quantum KEM.
 
 #ifndef ISOKEX_CORE_STANDARD_HPKE_H_
 #define ISOKEX_CORE_STANDARD_HPKE_H_

@@ -183,7 +183,9 @@ TEST(DhkemTest, EncryptsOnlyToCanonicalPoints) {
     std::ranges::copy(FromHex("f6" + std::string(60, 'f') + "7f"),
                       above_p.end() - 32);
     for (const Bytes& key : {top_bit, above_p}) {
-      EXPECT_EQ(Verdict(Ask(Validate(suite, {}, key))), "VALID");
+      // An exchange gives both sides one secret, however the key is spelled.
+      EXPECT_EQ(Verdict(Ask(Validate(suite, {}, key))),
+                suite == kX25519 ? "VALID" : "NON_CANONICAL");
       EXPECT_EQ(Verdict(Ask(Encrypt(suite, key, kMessage))), "NON_CANONICAL");
     }
   }
@@ -234,6 +236,23 @@ TEST_P(HpkeTest, EveryCipherGivesItsKnownMessage) {
   EXPECT_EQ(ToHex(hash).substr(0, 32), digests.at(suite_));
 }
 
+TEST_P(HpkeTest, EachKdfOpensOnlyItsOwnMessages) {
+  constexpr Kdf kKdfs[] = {Kdf::kHkdfSha256, Kdf::kHkdfSha384,
+                           Kdf::kHkdfSha512};
+  for (const Kdf made : kKdfs) {
+    Request encrypt = Encrypt(suite_, keys_.public_key, kMessage);
+    encrypt.kdf = made;
+    const Bytes sent = Ask(encrypt).ciphertext;
+    Request decrypt = Decrypt(suite_, keys_.private_key, sent);
+    EXPECT_EQ(Ask(decrypt).status.ok(), made == Kdf::kHkdfSha256);
+    for (const Kdf named : kKdfs) {
+      decrypt.kdf = named;
+      EXPECT_EQ(ToHex(Ask(decrypt).plaintext),
+                named == made ? ToHex(kMessage) : "");
+    }
+  }
+}
+
 TEST_P(HpkeTest, AnyChangeToTheCiphertextFails) {
   for (size_t i = 0; i < sent_.size(); ++i) {
     Bytes changed = sent_;
@@ -255,12 +274,14 @@ TEST_P(HpkeTest, AnotherKeyOrContextFails) {
       Decrypt(suite_, keys_.private_key, sent_, Aead::kAes256Gcm);
   EXPECT_EQ(ToHex(Ask(right).plaintext), ToHex(kMessage));
   const Response other = Ask(Generate(suite_), random_);
-  std::vector<Request> wrong(5, right);
+  std::vector<Request> wrong(7, right);
   wrong[0].info = {};
   wrong[1].aad = {};
   wrong[2].aead = Aead::kAes128Gcm;
   wrong[3].aead = Aead::kChacha20Poly1305;
   wrong[4].private_key = other.private_key;
+  wrong[5].kdf = Kdf::kHkdfSha384;
+  wrong[6].kdf = Kdf::kHkdfSha512;
   for (const Request& request : wrong) ExpectFailure(request);
 }
 
@@ -269,13 +290,14 @@ TEST_P(HpkeTest, StatesItsLimits) {
   Request full = Encrypt(suite_, keys_.public_key, {});
   full.info = full.aad = ByteView(large).first(1024);
   EXPECT_EQ(Verdict(Ask(full)), "VALID");
-  std::vector<Request> over(4, full);
+  std::vector<Request> over(5, full);
   over[0].plaintext = large;
   over[1].info = over[2].aad = ByteView(large).first(1025);
   over[3].aead = static_cast<Aead>(4);
+  over[4].kdf = static_cast<Kdf>(4);
   const char* const messages[] = {
       "plaintext has 65537 bytes; the limit is 65536", "info has 1025",
-      "aad has 1025", "aead 4 is unknown"};
+      "aad has 1025", "aead 4 is unknown", "kdf 4 is unknown"};
   for (size_t i = 0; i < over.size(); ++i) {
     EXPECT_EQ(Verdict(Ask(over[i])), "BAD_FIELD");
     EXPECT_THAT(Ask(over[i]).status.message(), HasSubstr(messages[i]));

@@ -22,21 +22,32 @@ func TestHPKE(t *testing.T) {
 		"AEAD_AES_256_GCM":       hpke.AES256GCM(),
 		"AEAD_CHACHA20_POLY1305": hpke.ChaCha20Poly1305(),
 	}
+	kdfs := map[string]hpke.KDF{
+		"KDF_UNSPECIFIED": hpke.HKDFSHA256(),
+		"KDF_HKDF_SHA256": hpke.HKDFSHA256(),
+		"KDF_HKDF_SHA384": hpke.HKDFSHA384(),
+		"KDF_HKDF_SHA512": hpke.HKDFSHA512(),
+	}
 	for suite, kem := range kems {
-		for name, cipher := range ciphers {
-			t.Run(suite+"/"+name, func(t *testing.T) {
-				context := message{Suite: suite, Aead: name, Info: []byte(rand.Text()), Aad: []byte(rand.Text())}
-				checkBothWays(t, kem, cipher, context, []byte(rand.Text()))
-			})
+		for kdfName, kdf := range kdfs {
+			for cipherName, cipher := range ciphers {
+				t.Run(suite+"/"+kdfName+"/"+cipherName, func(t *testing.T) {
+					context := message{
+						Suite: suite, Kdf: kdfName, Aead: cipherName,
+						Info: []byte(rand.Text()), Aad: []byte(rand.Text()),
+					}
+					checkBothWays(t, kem, kdf, cipher, context, []byte(rand.Text()))
+				})
+			}
 		}
 	}
 }
 
-func checkBothWays(t *testing.T, kem hpke.KEM, cipher hpke.AEAD, context message, plaintext []byte) {
+func checkBothWays(t *testing.T, kem hpke.KEM, kdf hpke.KDF, cipher hpke.AEAD, context message, plaintext []byte) {
 	ours := call(t, "GenerateKeyPair", message{Suite: context.Suite})
 	public, err := kem.NewPublicKey(ours.PublicKey)
 	must(t, err)
-	enc, sender, err := hpke.NewSender(public, hpke.HKDFSHA256(), cipher, context.Info)
+	enc, sender, err := hpke.NewSender(public, kdf, cipher, context.Info)
 	must(t, err)
 	sealed, err := sender.Seal(context.Aad, plaintext)
 	must(t, err)
@@ -51,7 +62,7 @@ func checkBothWays(t *testing.T, kem hpke.KEM, cipher hpke.AEAD, context message
 	encrypt := context
 	encrypt.PublicKey, encrypt.Plaintext = theirs.PublicKey().Bytes(), plaintext
 	sent := call(t, "Encrypt", encrypt).Ciphertext
-	recipient, err := hpke.NewRecipient(sent[:len(enc)], theirs, hpke.HKDFSHA256(), cipher, context.Info)
+	recipient, err := hpke.NewRecipient(sent[:len(enc)], theirs, kdf, cipher, context.Info)
 	must(t, err)
 	opened, err := recipient.Open(context.Aad, sent[len(enc):])
 	must(t, err)

@@ -54,6 +54,9 @@ type message struct {
 	Info          []byte      `json:"info,omitempty"`
 	Aad           []byte      `json:"aad,omitempty"`
 	Aead          string      `json:"aead,omitempty"`
+	Kdf           string      `json:"kdf,omitempty"`
+
+	ImplicitRejection bool `json:"implicitRejection,omitempty"`
 }
 
 func must(t *testing.T, err error) {
