@@ -71,16 +71,24 @@ RunStats Executor::RunGroup(std::span<const Item> group, RandomSource& random,
   return RunInPasses(shared.scheme(), shared.operation(), in_use, calls);
 }
 
-RunStats Executor::RunAll(std::span<Item> items, RandomSource& random) {
+RunStats Executor::RunAll(std::span<Item> items, RandomSource& random,
+                          Pacer* pacer) {
   const auto group_of = [](const Item& item) {
     return item.request->lane_group();
   };
   std::ranges::stable_sort(items, {}, group_of);
   RunStats total;
   while (!items.empty()) {
+    if (const absl::Status paused = pacer ? pacer->Pause() : absl::OkStatus();
+        !paused.ok()) {
+      for (const Item& item : items) *item.response = {.status = paused};
+      break;
+    }
+    const std::span<Item> pass =
+        items.first(std::min(items.size(), Lanes(*items.front().request)));
     const auto end =
-        std::ranges::upper_bound(items, group_of(items.front()), {}, group_of);
-    const RunStats stats = RunGroup({items.begin(), end}, random);
+        std::ranges::upper_bound(pass, group_of(items.front()), {}, group_of);
+    const RunStats stats = RunGroup({items.begin(), end}, random, pacer);
     items = {end, items.end()};
     total.lane_passes += stats.lane_passes;
     total.lanes_used += stats.lanes_used;

@@ -45,8 +45,11 @@ class Executor {
                     RandomSource& random = SystemRandom(),
                     Pacer* pacer = nullptr);
 
-  // Answers any mix of requests, by sorting them into lane groups.
-  RunStats RunAll(std::span<Item> items, RandomSource& random = SystemRandom());
+  // Answers any mix of requests, by sorting them into lane groups, which run in
+  // no promised order. The pacer is also asked before each pass, and its
+  // failure answers all that are left.
+  RunStats RunAll(std::span<Item> items, RandomSource& random = SystemRandom(),
+                  Pacer* pacer = nullptr);
 
   // For calling a scheme directly, after which the caller must WipeAfter it.
   Resources resources(RandomSource& random = SystemRandom());
