@@ -12,26 +12,20 @@ sh_test(
     ],
 )
 
-[
-    sh_test(
-        name = name,
-        srcs = ["@env//:bin/python3"],
-        args = [
-            "-B",
-            "-m",
-            "tests.release." + name,
-        ],
-        data = glob(["*.*.*/**"]) + [
-            name + ".py",
-            "programs.py",
-            "//cli:isokex",
-            "//loadtest:processes",
-            "//service:isokexd",
-            "@env//:bin/grpcurl",
-            "@env//:bin/openssl",
-        ],
-    )
-    for name in [
-        "keys_test",
-    ]
-]
+sh_test(
+    name = "keys_test",
+    srcs = ["@env//:bin/python3"],
+    args = [
+        "-B",
+        "-m",
+        "tests.release.keys_test",
+    ],
+    data = glob(["*.*.*/**"]) + [
+        "keys_test.py",
+        "programs.py",
+        "//cli:isokex",
+        "//loadtest:processes",
+        "//service:isokexd",
+        "@env//:bin/openssl",
+    ],
+)

@@ -1,4 +1,4 @@
-"""The keys, keyrings and key files of each release still open, and give the same bytes."""
+"""What each release stored still opens, and gives the same bytes."""
 
 import hashlib
 import json
@@ -8,8 +8,10 @@ from typing import Any
 
 from tests.release.programs import (
     ANY_PORTS,
+    BARE_FORMATS,
     MUTUAL_TLS,
     RELEASES,
+    TLS,
     Server,
     batch,
     isokex,
@@ -23,7 +25,7 @@ def keys_of(release: Path) -> list[dict[str, Any]]:
 
 def receive(key: dict[str, Any], private_key: dict[str, str], **fields: object) -> dict[str, Any]:
     """The operation that recovers the secret from what the peer sent."""
-    rpc = "compute_shared_secret" if "role" in key["party"] else "decapsulate"
+    rpc = "decapsulate" if "ciphertext" in key["received"] else "compute_shared_secret"
     return {rpc: key["party"] | key["received"] | {"private_key": private_key} | fields}
 
 
@@ -66,9 +68,40 @@ class Keys(unittest.TestCase):
                 derive = {"derive_public_key": own | {"encoding": encoding}}
                 cases.append((derive, {"public_key": encoded}))
             if "bad_ciphertext" in key:
-                bad = receive(key, raw, ciphertext=key["bad_ciphertext"])
+                bad = receive(key, raw, ciphertext=key["bad_ciphertext"], implicit_rejection=True)
                 cases.append((bad, {"shared_secret": key["bad_ciphertext_secret"]}))
         self.expect(cases)
+
+    def test_encrypted_messages(self) -> None:
+        cases = [
+            (
+                {"decrypt": key["party"] | message["sent"] | {"private_key": {"raw": key["raw"]}}},
+                {"plaintext": message["plaintext"]},
+            )
+            for release in RELEASES
+            for key in keys_of(release)
+            for message in key.get("messages", [])
+        ]
+        self.assertTrue(cases)
+        self.expect(cases)
+
+    def test_keys_keep_the_fingerprints_that_audit_logs_hold(self) -> None:
+        keys = [key for release in RELEASES for key in keys_of(release) if "fingerprint" in key]
+        self.assertTrue(keys)
+        for key in keys:
+            Path("key").write_text(key["raw"])
+            found = isokex("inspect", "key", "--suite", key["party"]["suite"])
+            self.assertIn(f"key: {key['fingerprint']}\n", found)
+
+    def test_policies_allow_and_deny_the_same(self) -> None:
+        releases = [release for release in RELEASES if (release / "policy.json").exists()]
+        self.assertTrue(releases)
+        for release in releases:
+            flags = [f"--keyring={release}/keyring", f"--policy={release}/policy.json"]
+            answers = json.loads((release / "policy_answers.json").read_text())
+            with Server(*ANY_PORTS, *TLS, *flags) as server:
+                for client, cases in answers.items():
+                    self.expect(cases, *server.called_by(client))
 
     def expect_sealed(self, release: Path, caller: str, *flags: str | Path) -> None:
         cases = []
@@ -101,16 +134,23 @@ class Keys(unittest.TestCase):
         self.assertTrue(private_keys)
         for path in private_keys:
             suite, form, _ = path.name.split(".")
-            exchange = suite.startswith("sidh")
-            flags = [f"--suite={suite}", f"--format={form}", f"--private-key={path}"]
-            flags += [f"--keyring={path.parents[1]}/keyring", *(["--role=alice"] * exchange)]
-            isokex("public-key", *flags, "--public-key-out=pub")
-            command = "shared-secret" if exchange else "decapsulate"
-            isokex(command, *flags, path.with_suffix(".received"), "--secret-out=secret")
-            for written in (Path("pub"), Path("secret")):
+            key = [f"--private-key={path}", f"--keyring={path.parents[1]}/keyring"]
+            if form in BARE_FORMATS:
+                key += [f"--suite={suite}", *["--role=alice"] * suite.startswith("sidh")]
+            is_kem = suite.startswith(("sike", "x-wing", "ml-kem"))
+            receiving = ["decapsulate" if is_kem else "shared-secret", *key]
+            receiving += [f"--format={form}"] * (form in BARE_FORMATS)
+            commands = {
+                "pub": ["public-key", *key, f"--format={form}", "--public-key-out"],
+                "secret": [*receiving, str(path.with_suffix(".received")), "--secret-out"],
+            }
+            if (message := path.with_suffix(".message")).exists():
+                commands["plaintext"] = ["decrypt", *key, str(message), "--plaintext-out"]
+            for written, command in commands.items():
+                isokex(*command, written)
                 recorded = path.with_suffix(f".{written}")
-                self.assertEqual(written.read_bytes(), recorded.read_bytes(), path.name)
-                written.unlink()
+                self.assertEqual(Path(written).read_bytes(), recorded.read_bytes(), recorded.name)
+                Path(written).unlink()
 
 
 if __name__ == "__main__":

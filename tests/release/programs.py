@@ -5,11 +5,11 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from loadtest.processes import Process, fetch
+from loadtest.processes import Process
 
 HERE = Path(__file__).absolute().parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/keyring"))
@@ -18,7 +18,7 @@ RELEASES = sorted(path.parent for path in HERE.glob("*/keyring"))
 BINARIES = Path(os.environ.get("ISOKEX_BINARIES", ".")).absolute()
 ISOKEX = BINARIES / "cli/isokex"
 ISOKEXD = BINARIES / "service/isokexd"
-# Where Bazel puts the pinned openssl and grpcurl. Without Bazel they come from the PATH.
+# Bazel puts the pinned openssl here. Without Bazel it comes from the PATH.
 os.environ["PATH"] = f"{Path('external/env/bin').absolute()}:{os.environ['PATH']}"
 
 # The subject alternative name of each certificate.
@@ -29,12 +29,10 @@ NAMES = {
     "stranger": "DNS:stranger.test",
 }
 ANY_PORTS = ["--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0", "--log_format=json"]
-MUTUAL_TLS = [
-    "--tls_cert=server.crt",
-    "--tls_key=server.key",
-    "--tls_client_ca=clients.crt",
-    "--allowed_clients=Client.Test,spiffe://example/Web",
-]
+TLS = ["--tls_cert=server.crt", "--tls_key=server.key", "--tls_client_ca=clients.crt"]
+MUTUAL_TLS = [*TLS, "--allowed_clients=Client.Test,spiffe://example/Web"]
+# Files in these formats do not name their suite.
+BARE_FORMATS = ("hex", "base64", "raw")
 
 
 @contextlib.contextmanager
@@ -79,9 +77,8 @@ def batch(operations: Sequence[Any], *flags: str | Path) -> list[Any]:
 class Server(Process):
     """An isokexd that logs in JSON, and that ends with the block that started it."""
 
-    def __init__(self, *flags: str, variables: Mapping[str, str] | None = None) -> None:
-        settings = [f"{name}={value}" for name, value in (variables or {}).items()]
-        super().__init__(["env", *settings, ISOKEXD, *flags])
+    def __init__(self, *flags: str) -> None:
+        super().__init__([ISOKEXD, *flags])
         try:
             self.serving = self.wait_for("serving")
         except BaseException:
@@ -103,11 +100,8 @@ class Server(Process):
         self.wait_until(found, f"log '{message}'")
         return found()[0]
 
-    def metrics(self) -> str:
-        return fetch(f"http://{self.serving['metrics_listen']}/metrics").decode()
-
     def called_by(self, client: str) -> list[str]:
-        """The flags with which isokex calls a server that has MUTUAL_TLS."""
+        """The flags with which isokex calls a server that has TLS."""
         return (
             f"--server {self.serving['listen']} --tls-ca server.crt --tls-server-name server.test"
             f" --tls-cert {client}.crt --tls-key {client}.key"
