@@ -12,6 +12,8 @@ namespace isokex {
 
 absl::StatusOr<Suite> ParseSuite(std::string_view name) {
   const std::string folded = Simplified(name);
+  // Katzenpost's other names differ from ours only in case and dashes.
+  if (folded == "x25519ctidh1024") return Suite::kCtidh1024X25519;
   std::vector<std::string_view> names;
   for (const SuiteInfo& info : AllSuites()) {
     if (Simplified(info.name) == absl::StripPrefix(folded, "suite"))
@@ -20,6 +22,11 @@ absl::StatusOr<Suite> ParseSuite(std::string_view name) {
   }
   return absl::InvalidArgumentError(absl::StrCat(
       "'", name, "' is no suite; the suites are ", absl::StrJoin(names, ", ")));
+}
+
+std::string_view RoleName(Role role) {
+  if (role == Role::kUnspecified) return "";
+  return role == Role::kAlice ? "alice" : "bob";
 }
 
 std::string_view SecurityName(Security security) {

@@ -1,4 +1,4 @@
-// How flags, files and callers of the libraries spell suites and their
+// How flags, files and callers of the libraries spell suites, roles and
 // security.
 
 #ifndef ISOKEX_BASE_SUITE_NAMES_H_
@@ -11,8 +11,12 @@
 
 namespace isokex {
 
-// Case, dashes, underscores and the prefix "SUITE_" make no difference.
+// Case, dashes, underscores and the prefix "SUITE_" make no difference. It also
+// takes the names that Katzenpost gives to the same suites.
 absl::StatusOr<Suite> ParseSuite(std::string_view name);
+
+// Returns "alice", "bob", or "" for no role.
+std::string_view RoleName(Role role);
 
 // The names are "broken", "classical_only" and "post_quantum".
 std::string_view SecurityName(Security security);

@@ -1,5 +1,5 @@
-// The name that the audit log and `isokex inspect` give a private key. Logs are
-// kept for years, so it must never change; docs/callers.md defines it.
+// Computes the name that the audit log and `isokex inspect` give a private key.
+// Logs are kept for years, so it must never change; docs/callers.md defines it.
 
 #ifndef ISOKEX_KEYS_FINGERPRINT_H_
 #define ISOKEX_KEYS_FINGERPRINT_H_
@@ -11,8 +11,8 @@
 
 namespace isokex {
 
-// 64 hex digits, the same for every spelling of a key. Fails as CheckPrivateKey
-// does. It may leave parts of the key on the stack.
+// Returns 64 hex digits, the same for every spelling of a key. It fails as
+// CheckPrivateKey does. It may leave parts of the key on the stack.
 absl::StatusOr<std::string> KeyFingerprint(Suite suite, Role role,
                                            ByteView private_key);
 

@@ -15,17 +15,18 @@
 
 namespace isokex {
 
-// What a sealed key is good for. Authenticated, but not stored in it.
+// This says what a sealed key is good for. It is authenticated, but not stored
+// in the key.
 struct SealingContext {
   Suite suite;
   Role role;
-  // The caller's name; empty on a server that has no policy of callers.
+  // The caller's name is empty on a server that has no policy of callers.
   std::string_view caller;
 };
 
 struct OpenedKey {
   SecretBytes private_key;
-  absl::Time expiry;  // absl::InfiniteFuture() for none.
+  absl::Time expiry;  // It is absl::InfiniteFuture() if there is none.
   std::string sealing_key_id;
 };
 
@@ -37,10 +38,11 @@ absl::StatusOr<Bytes> SealKey(const SealingKey& sealing_key,
 // Returns the length of what SealKey makes of a key of this many bytes.
 size_t SealedKeyBytes(const SealingKey& sealing_key, size_t private_key_bytes);
 
-// Empty if the bytes do not have the shape of a sealed key.
+// Returns "" if the bytes do not have the shape of a sealed key.
 std::string_view SealingKeyIdOf(ByteView sealed);
 
-// What bytes of that shape claim. Only opening them shows whether it is true.
+// Returns the expiry that bytes of that shape claim. Only opening them shows
+// whether it is true.
 absl::Time StatedExpiryOf(ByteView sealed);
 
 // Refuses with BAD_SEALED_KEY, SEALING_KEY_UNAVAILABLE or SEALED_KEY_EXPIRED.

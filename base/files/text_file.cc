@@ -96,8 +96,11 @@ absl::Status FileTooLarge(size_t max_bytes) {
 absl::StatusOr<SecretBytes> ReadSmallFile(const std::string& path) {
   absl::StatusOr<SecretBytes> content =
       ReadFile(path, kMaxFileBytes, FileTypes::kRegularOnly);
-  if (!content.ok()) return About(path, content.status());
-  return content;
+  if (content.ok()) return content;
+  // A keyring or PEM that was given in place of its path has white space in it.
+  const bool may_be_secret = path.find_first_of(" \t\n") != std::string::npos &&
+                             access(path.c_str(), F_OK) != 0;
+  return may_be_secret ? content.status() : About(path, content.status());
 }
 
 absl::Status CheckNoStreamIsReadTwice(std::span<const std::string> paths) {

@@ -41,7 +41,7 @@ absl::StatusOr<SecretBytes> ReadStartOfFile(const std::string& path,
 absl::Status FileTooLarge(size_t max_bytes);
 
 // Reads one of the server's files: a regular one of at most kMaxFileBytes. An
-// error names the path.
+// error names the path, unless that could be a file's content.
 absl::StatusOr<SecretBytes> ReadSmallFile(const std::string& path);
 
 // Fails if two of the paths name standard input, or the same pipe, since the

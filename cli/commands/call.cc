@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 #include <iostream>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,7 +19,6 @@
 #include "base/files/write_file.h"
 #include "cli/commands/commands.h"
 #include "cli/flags/field_flags.h"
-#include "cli/keys/formats.h"
 #include "cli/keys/request_filler.h"
 #include "cli/output/output.h"
 #include "cli/service/service.h"
@@ -36,29 +36,35 @@ bool IsKey(const BoundField& field) {
   return field.spec->path.ends_with("_key");
 }
 
-// Unless a format is asked for, a decrypted message leaves as it came in.
-bool StaysAsItIs(const BoundField& field, KeyFormat format) {
-  return field.spec->path == "plaintext" &&
-         (format == KeyFormat::kDefault || format == KeyFormat::kRaw);
+// Returns the format of a field in a file, or else on standard output. Without
+// --format, key files are PEM, a decrypted message leaves as it came in, and
+// the rest is hex.
+KeyFormat FormatOf(const BoundField& field, std::optional<KeyFormat> chosen,
+                   bool in_file) {
+  if (chosen)
+    return IsKey(field) || !IsContainer(*chosen) ? *chosen : KeyFormat::kHex;
+  if (field.spec->path == "plaintext") return KeyFormat::kRaw;
+  return IsKey(field) && in_file ? KeyFormat::kPem : KeyFormat::kHex;
 }
 
+// Every key in a response belongs to the party for whom the operation ran.
 absl::StatusOr<SecretBytes> Spell(const Message& response,
-                                  const BoundField& field, Suite suite,
+                                  const BoundField& field, const Party& party,
                                   KeyFormat format) {
-  const bool is_private = field.spec->path == "private_key";
+  NamedKey key = {party.suite->suite, KeyHalf::kPublic, {}, party.role()};
   ByteView bytes;
-  if (is_private) {
-    const auto& key = DownCastMessage<v1::PrivateKey>(
+  if (field.spec->path == "private_key") {
+    const auto& given = DownCastMessage<v1::PrivateKey>(
         response.GetReflection()->GetMessage(response, field.descriptor));
-    bytes = AsBytes(key.has_sealed() ? key.sealed() : key.raw());
+    bytes = AsBytes(given.has_sealed() ? given.sealed() : given.raw());
+    key.half = KeyHalf::kPrivate;
+    key.is_sealed = given.has_sealed();
   } else {
     bytes = field_access::BytesIn(response, field.descriptor);
   }
   if (!IsKey(field)) return FormatBytes(bytes, format);
-  return FormatKey({suite,
-                    is_private ? KeyHalf::kPrivate : KeyHalf::kPublic,
-                    {bytes.begin(), bytes.end()}},
-                   format);
+  key.bytes.assign(bytes.begin(), bytes.end());
+  return FormatKey(key, format);
 }
 
 // Its sender may have put commands for a terminal in it.
@@ -73,8 +79,9 @@ void PrintMessage(std::string_view message) {
 }
 
 // Writes every file and prints the rest, or leaves no file behind.
-absl::Status Deliver(const Method& method, const Message& response, Suite suite,
-                     KeyFormat format, const Arguments& arguments) {
+absl::Status Deliver(const Method& method, const Message& response,
+                     const Party& party, std::optional<KeyFormat> chosen,
+                     const Arguments& arguments) {
   // A closed pipe must not end the process before it can clean up.
   std::signal(SIGPIPE, SIG_IGN);
   std::vector<std::string> created;
@@ -88,10 +95,9 @@ absl::Status Deliver(const Method& method, const Message& response, Suite suite,
       printed.push_back(&field);
       continue;
     }
-    ABSL_ASSIGN_OR_RETURN(
-        const SecretBytes content,
-        Spell(response, field, suite,
-              StaysAsItIs(field, format) ? KeyFormat::kRaw : format));
+    ABSL_ASSIGN_OR_RETURN(const SecretBytes content,
+                          Spell(response, field, party,
+                                FormatOf(field, chosen, /*in_file=*/true)));
     ABSL_RETURN_IF_ERROR(
         About(absl::StrCat("--", flag),
               CreateFile(arguments.Get(flag), content,
@@ -101,15 +107,15 @@ absl::Status Deliver(const Method& method, const Message& response, Suite suite,
 
   Json json = Json::object();
   for (const BoundField* field : printed) {
+    KeyFormat format = FormatOf(*field, chosen, /*in_file=*/false);
+    if (arguments.Has("json") && IsBinary(format)) format = KeyFormat::kHex;
     ABSL_ASSIGN_OR_RETURN(const SecretBytes text,
-                          Spell(response, *field, suite,
-                                IsBinary(format) ? KeyFormat::kHex : format));
+                          Spell(response, *field, party, format));
     if (arguments.Has("json")) {
       json[field->spec->path] = PrintedForm(text);
-    } else if (StaysAsItIs(*field, format)) {
-      PrintMessage(
-          AsString(field_access::BytesIn(response, field->descriptor)));
-    } else if (format == KeyFormat::kPem && IsKey(*field)) {
+    } else if (format == KeyFormat::kRaw) {
+      PrintMessage(AsString(text));
+    } else if (format == KeyFormat::kPem) {
       std::cout << AsString(text);
     } else {
       std::cout << field->spec->path << ": " << AsString(text);
@@ -122,20 +128,21 @@ absl::Status Deliver(const Method& method, const Message& response, Suite suite,
 }
 
 // Runs before the call, so that a missing flag wastes no work.
-absl::Status CheckOutputFlags(const Method& method, KeyFormat format,
+absl::Status CheckOutputFlags(const Method& method, const SuiteInfo& suite,
+                              std::optional<KeyFormat> chosen,
                               const Arguments& arguments) {
-  if (IsContainer(format) &&
-      std::ranges::none_of(method.response.fields, IsKey)) {
-    return BadInput("PEM and DER hold keys, and this command writes none");
+  if (chosen && IsContainer(*chosen)) {
+    if (std::ranges::none_of(method.response.fields, IsKey))
+      return BadInput(
+          "pem, der and age hold keys, and this command writes none");
+    const bool seals = method.spec->operation == Operation::kSealPrivateKey ||
+                       arguments.Has("seal");
+    ABSL_RETURN_IF_ERROR(CheckHasForm(suite, seals, *chosen));
   }
-  if (method.spec->operation == Operation::kSealPrivateKey ||
-      arguments.Has("seal"))
-    ABSL_RETURN_IF_ERROR(CheckSealedHasForm(format));
   for (const BoundField& field : method.response.fields) {
     const CommandOutput& output = FlagsOfField(field.spec->path).output;
-    const bool is_binary =
-        IsKey(field) ? IsBinary(format)
-                     : format == KeyFormat::kRaw && !StaysAsItIs(field, format);
+    const bool is_binary = field.spec->path != "plaintext" &&
+                           IsBinary(FormatOf(field, chosen, /*in_file=*/false));
     if (output.required || is_binary)
       ABSL_RETURN_IF_ERROR(arguments.Require(output.flag).status());
     if (arguments.Get(output.flag) == "-")
@@ -144,11 +151,40 @@ absl::Status CheckOutputFlags(const Method& method, KeyFormat format,
   return absl::OkStatus();
 }
 
+// Tink starts a message with a version, 0 or 1, and four bytes of a key's id.
+// So do some messages of ours by chance, and only decrypting the rest can tell.
+bool OpensWithoutTinksPrefix(Service& service, v1::Operation& failed) {
+  constexpr size_t kPrefixBytes = 5;
+  std::string& message = *failed.mutable_decrypt()->mutable_ciphertext();
+  if (message.size() < kPrefixBytes || AsBytes(message).front() > 1)
+    return false;
+  message.erase(0, kPrefixBytes);
+  absl::StatusOr<v1::Result> result = service.Run(failed);
+  if (!result.ok()) return false;
+  std::string& plaintext = *result->mutable_decrypt()->mutable_plaintext();
+  Wipe(plaintext.data(), plaintext.size());
+  return true;
+}
+
+absl::StatusOr<v1::Result> RunAndExplain(Service& service,
+                                         v1::Operation& operation) {
+  absl::StatusOr<v1::Result> result = service.Run(operation);
+  if (operation.has_decrypt() &&
+      ReasonOf(result.status()) == Reason::kDecryptionFailed &&
+      OpensWithoutTinksPrefix(service, operation)) {
+    return Refusal(Reason::kDecryptionFailed,
+                   "found a message for this key behind Tink's prefix of 5 "
+                   "bytes; 'tail -c +6 FILE' takes the prefix off raw bytes, "
+                   "and can be piped to '-'");
+  }
+  return result;
+}
+
 }  // namespace
 
 Outcome Call(std::string_view rpc, const Arguments& arguments) {
   const Method& method = *FindMethod(rpc);
-  ABSL_ASSIGN_OR_RETURN(const KeyFormat format, ChosenFormat(arguments));
+  ABSL_ASSIGN_OR_RETURN(const auto format, ChosenFormat(arguments));
   // They are kept as Batches of one, which is what can be wiped.
   v1::BatchRequest request;
   v1::BatchResponse reply;
@@ -159,13 +195,14 @@ Outcome Call(std::string_view rpc, const Arguments& arguments) {
   v1::Operation& operation = *request.add_operations();
   ABSL_ASSIGN_OR_RETURN(const Party party,
                         FillRequest(method, arguments, operation));
-  ABSL_RETURN_IF_ERROR(CheckHasForm(*party.suite, format));
-  ABSL_RETURN_IF_ERROR(CheckOutputFlags(method, format, arguments));
+  ABSL_RETURN_IF_ERROR(
+      CheckOutputFlags(method, *party.suite, format, arguments));
   ABSL_ASSIGN_OR_RETURN(auto service, OpenService(arguments));
-  ABSL_ASSIGN_OR_RETURN(*reply.add_results(), service->Run(operation));
+  ABSL_ASSIGN_OR_RETURN(*reply.add_results(),
+                        RunAndExplain(*service, operation));
   WarnIfWeak(*party.suite);
-  ABSL_RETURN_IF_ERROR(Deliver(method, ResponseOf(reply.results(0)),
-                               party.suite->suite, format, arguments));
+  ABSL_RETURN_IF_ERROR(
+      Deliver(method, ResponseOf(reply.results(0)), party, format, arguments));
   return Exit::kOk;
 }
 

@@ -8,8 +8,9 @@
 #include "absl/status/status_macros.h"
 #include "absl/time/clock.h"
 #include "base/errors.h"
-#include "cli/keys/key_checks.h"
+#include "cli/keys/messages.h"
 #include "core/engine/length_checks.h"
+#include "keys/files/key_checks.h"
 #include "keys/sealed_key.h"
 #include "proto/mapping/result.h"
 
@@ -21,7 +22,7 @@ void Record(const absl::Status& fault, Verdict& verdict) {
   if (verdict.reason.empty()) {
     const Reason reason = ReasonOf(fault);
     verdict.reason =
-        reason == Reason::kUnspecified ? "UNREADABLE" : ReasonName(reason);
+        reason == Reason::kUnspecified ? kUnreadable : ReasonName(reason);
   }
   verdict.detail = fault.message();
 }
@@ -76,11 +77,16 @@ absl::StatusOr<FileAudit> FileAudit::Create(const Arguments& arguments) {
                         arguments.Choice("kind", {"public-key", "private-key",
                                                   "ciphertext", "message"}));
   ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
-  FileAudit audit(arguments, static_cast<Content>(choice), std::move(engine));
+  ABSL_ASSIGN_OR_RETURN(const KeyClaims claims, ChosenClaims(arguments));
+  FileAudit audit(arguments, claims, static_cast<Content>(choice),
+                  std::move(engine));
   const bool is_message = audit.content_ == Content::kMessage;
   const bool is_sent = !audit.is_of_keys();
-  if (arguments.Has("suite") || is_sent) {
-    ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, nullptr));
+  // A suite with roles needs no --role, as long as each file names its own.
+  const SuiteInfo* suite = FindSuite(claims.suite);
+  if (is_sent || (suite != nullptr &&
+                  (suite->key_sizes.size() == 1 || arguments.Has("role")))) {
+    ABSL_ASSIGN_OR_RETURN(const Party party, ClaimedParty(claims));
     audit.suites_.insert(party.suite);
     const Operation opens =
         is_message ? Operation::kDecrypt : Operation::kDecapsulate;
@@ -115,30 +121,36 @@ bool FileAudit::CanOpenSealedKeys() const {
 absl::Status FileAudit::Begin(Verdict& verdict, v1::Operation& operation) {
   verdict.opened =
       access(verdict.file.c_str(), R_OK) == 0 || verdict.file == "-";
-  ABSL_ASSIGN_OR_RETURN(const KeyFile file,
-                        ReadKeyFile(verdict.file, content_ == Content::kMessage
-                                                      ? kMaxEncryptedFileBytes
-                                                      : kMaxKeyFileBytes));
-  const bool is_private = content_ == Content::kUnsaid
-                              ? file.half() == KeyHalf::kPrivate
-                              : content_ == Content::kPrivateKey;
+  if (!is_of_keys()) return JudgeCiphertext(verdict);
+  ABSL_ASSIGN_OR_RETURN(const KeyFile file, ReadKeyFile(verdict.file));
+  const NamedKey* named = file.named();
+  const bool is_private =
+      content_ == Content::kUnsaid
+          ? named != nullptr && named->half == KeyHalf::kPrivate
+          : content_ == Content::kPrivateKey;
   if (is_private && !arguments_.Has("suite") && !CanOpenSealedKeys()) {
     if (const auto sealed = file.Bare(SealedKey()); sealed.ok())
       return JudgeSealedHeader(*sealed, verdict);
   }
-  const absl::StatusOr<Party> party = ChosenParty(arguments_, &file);
+  const absl::StatusOr<Party> party = file.Owner(claims_);
   if (!party.ok()) {
-    if (arguments_.Has("suite")) verdict.reason = "WRONG_SUITE";
+    if (named != nullptr) {
+      const bool suite_fits =
+          !arguments_.Has("suite") || named->suite == claims_.suite;
+      verdict.reason = suite_fits ? "WRONG_ROLE" : "WRONG_SUITE";
+    }
     return party.status();
   }
   suites_.insert(party->suite);
   if (!arguments_.Has("suite")) verdict.notes["suite"] = party->suite->name;
+  if (!arguments_.Has("role") && party->role() != Role::kUnspecified)
+    verdict.notes["role"] = RoleName(party->role());
   if (is_private && content_ == Content::kUnsaid)
     verdict.notes["kind"] = "private_key";
-  verdict.identity = absl::StrCat(party->suite->name, is_private ? "!" : ":");
+  verdict.identity = absl::StrCat(party->suite->name, RoleName(party->role()),
+                                  is_private ? "!" : ":");
 
   if (is_private) return BeginPrivateKey(file, *party, verdict, operation);
-  if (!is_of_keys()) return JudgeCiphertext(file, *party, verdict);
   return BeginPublicKey(file, *party, operation);
 }
 
@@ -147,7 +159,9 @@ absl::Status FileAudit::BeginPublicKey(const KeyFile& file, const Party& party,
   const absl::StatusOr<SecretBytes> key = PublicKeyIn(file, party);
   if (!key.ok()) {
     const auto as_private = file.Bare(party.RawPrivateKey());
-    if (!as_private.ok()) return key.status();
+    // X25519's halves have one length, and that error already says enough.
+    if (!as_private.ok() || file.Bare(party.PublicKey()).ok())
+      return key.status();
     const absl::Status verified = VerifyPrivateKey(party, *as_private);
     return Refusal(
         Reason::kWrongLength,
@@ -165,9 +179,8 @@ absl::Status FileAudit::BeginPublicKey(const KeyFile& file, const Party& party,
 absl::Status FileAudit::BeginPrivateKey(const KeyFile& file, const Party& party,
                                         Verdict& verdict,
                                         v1::Operation& operation) {
-  ABSL_ASSIGN_OR_RETURN(
-      const SecretBytes key,
-      file.Key(*party.suite, KeyHalf::kPrivate, party.PrivateKey()));
+  ABSL_ASSIGN_OR_RETURN(const SecretBytes key,
+                        file.UncheckedKey(party, KeyHalf::kPrivate));
   if (!party.LooksSealed(key)) {
     const Response derived =
         engine_.Run({.operation = Operation::kDerivePublicKey,
@@ -186,14 +199,17 @@ absl::Status FileAudit::BeginPrivateKey(const KeyFile& file, const Party& party,
   return absl::OkStatus();
 }
 
-absl::Status FileAudit::JudgeCiphertext(const KeyFile& file, const Party& party,
-                                        Verdict& verdict) {
+absl::Status FileAudit::JudgeCiphertext(Verdict& verdict) {
+  ABSL_ASSIGN_OR_RETURN(const Party party, ClaimedParty(claims_));
   const bool is_message = content_ == Content::kMessage;
-  ABSL_ASSIGN_OR_RETURN(
-      const SecretBytes sent,
-      file.Bare(is_message ? EncryptedMessage() : party.Ciphertext()));
-  if (is_message)
+  SecretBytes sent;
+  if (is_message) {
+    ABSL_ASSIGN_OR_RETURN(sent, ReadEncryptedMessage(verdict.file));
     ABSL_RETURN_IF_ERROR(CheckEncryptedLength(*party.suite, sent.size()));
+  } else {
+    ABSL_ASSIGN_OR_RETURN(const KeyFile file, ReadKeyFile(verdict.file));
+    ABSL_ASSIGN_OR_RETURN(sent, file.Bare(party.Ciphertext()));
+  }
   // A message starts with the KEM's ciphertext, and ends in a tag over the
   // rest.
   const ByteView start = ByteView(sent).first(party.suite->ciphertext_bytes);

@@ -4,10 +4,10 @@
 #define ISOKEX_CLI_COMMANDS_FILE_AUDIT_H_
 
 #include <memory>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "absl/status/statusor.h"
@@ -18,15 +18,18 @@
 
 namespace isokex::cli {
 
-// What was found out about one file.
+// This is the reason of a file that holds no key, or cannot be opened.
+inline constexpr std::string_view kUnreadable = "UNREADABLE";
+
+// This is what was found out about one file.
 struct Verdict {
   std::string file;
-  std::string reason;  // Empty for a valid file.
+  std::string reason;  // It is empty for a valid file.
   std::string detail;
-  // Equal for duplicates. It is the j-invariant, which all encodings of an
+  // Duplicates agree in this. It is the j-invariant, which all encodings of an
   // isogeny key share, or else the public bytes.
   std::string identity;
-  // What the flags did not say, such as the suite or a sealed key's expiry.
+  // These tell what the flags did not, such as the suite or an expiry.
   Json notes = Json::object();
   bool opened = true;
 };
@@ -40,11 +43,11 @@ class FileAudit {
   absl::Status Judge(std::span<Verdict> verdicts);
 
   bool is_of_keys() const { return content_ < Content::kCiphertext; }
-  // Those that the flags or the files have named so far.
+  // Returns those that the flags or the files have named so far.
   const std::set<const SuiteInfo*>& suites() const { return suites_; }
 
  private:
-  // In the order of the choices of --kind.
+  // These come in the order of the choices of --kind.
   enum class Content {
     kUnsaid,
     kPublicKey,
@@ -53,8 +56,12 @@ class FileAudit {
     kMessage
   };
 
-  FileAudit(const Arguments& arguments, Content content, Engine engine)
-      : arguments_(arguments), content_(content), engine_(std::move(engine)) {}
+  FileAudit(const Arguments& arguments, KeyClaims claims, Content content,
+            Engine engine)
+      : arguments_(arguments),
+        claims_(claims),
+        content_(content),
+        engine_(std::move(engine)) {}
 
   // Each returns the file's fault. It may leave the rest to an operation.
   absl::Status Begin(Verdict& verdict, v1::Operation& operation);
@@ -62,19 +69,19 @@ class FileAudit {
                               v1::Operation& operation);
   absl::Status BeginPrivateKey(const KeyFile& file, const Party& party,
                                Verdict& verdict, v1::Operation& operation);
-  absl::Status JudgeCiphertext(const KeyFile& file, const Party& party,
-                               Verdict& verdict);
+  absl::Status JudgeCiphertext(Verdict& verdict);
   bool CanOpenSealedKeys() const;
 
   const Arguments& arguments_;
+  KeyClaims claims_;
   Content content_;
-  // For raw private keys, which an audit sends nowhere.
+  // This checks raw private keys, which an audit sends nowhere.
   Engine engine_;
   std::unique_ptr<Service> service_;
   std::set<const SuiteInfo*> suites_;
 };
 
-// The sealing key and the expiry that a sealed key states.
+// Returns the sealing key and the expiry that a sealed key states.
 Json DescribeSealedKey(ByteView sealed);
 
 }  // namespace isokex::cli

@@ -9,10 +9,11 @@
 #include "base/suite_names.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/file_audit.h"
-#include "cli/keys/key_checks.h"
+#include "cli/keys/messages.h"
 #include "cli/keys/party.h"
 #include "cli/output/output.h"
 #include "cli/service/key_owner.h"
+#include "keys/files/key_checks.h"
 #include "keys/fingerprint.h"
 
 namespace isokex::cli {
@@ -54,9 +55,8 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
       found["j_invariant"] = Hex(curve->j_invariant);
     }
   }
-  if (const auto key =
-          file.Key(*party.suite, KeyHalf::kPrivate, party.RawPrivateKey());
-      key.ok()) {
+  if (const auto key = file.UncheckedKey(party, KeyHalf::kPrivate);
+      key.ok() && !party.LooksSealed(*key)) {
     Json& found =
         candidates.emplace_back(Candidate("private_key", party, *key));
     AddValidity(VerifyPrivateKey(party, *key), found);
@@ -70,32 +70,47 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
   }
 }
 
-// A sealed key does not state its suite or role, so each is tried.
-void AddOpenedKey(const KeyOwner& owner, std::span<const SuiteInfo> suites,
+// A bare sealed key does not state its suite or role, so each party is tried.
+void AddOpenedKey(const KeyOwner& owner, std::span<const Party> parties,
                   ByteView sealed, Json& candidate) {
   absl::Status failure;
-  for (const SuiteInfo& suite : suites) {
-    for (const KeySizes& sizes : suite.key_sizes) {
-      // The audit log names a key that has since expired, too.
-      const auto opened =
-          owner.caller.Open(*owner.keyrings->Current(), suite.suite, sizes.role,
-                            sealed, absl::InfinitePast());
-      failure = opened.status();
-      if (!opened.ok()) continue;
-      candidate.update(
-          Candidate("sealed_private_key", {&suite, &sizes}, sealed));
-      candidate["key"] =
-          KeyFingerprint(suite.suite, sizes.role, opened->private_key)
-              .value_or("");
-      AddValidity(
-          opened->expiry > absl::Now()
-              ? absl::OkStatus()
-              : Refusal(Reason::kSealedKeyExpired, "the key has expired"),
-          candidate);
-      return;
-    }
+  for (const Party& party : parties) {
+    // The audit log names a key that has since expired, too.
+    const auto opened =
+        owner.caller.Open(*owner.keyrings->Current(), party.suite->suite,
+                          party.role(), sealed, absl::InfinitePast());
+    failure = opened.status();
+    if (!opened.ok()) continue;
+    candidate.update(Candidate("sealed_private_key", party, sealed));
+    candidate["key"] =
+        KeyFingerprint(party.suite->suite, party.role(), opened->private_key)
+            .value_or("");
+    AddValidity(opened->expiry > absl::Now()
+                    ? absl::OkStatus()
+                    : Refusal(Reason::kSealedKeyExpired, "the key has expired"),
+                candidate);
+    return;
   }
   AddValidity(failure, candidate);
+}
+
+// Returns the parties whose key or ciphertext the file could hold.
+absl::StatusOr<std::vector<Party>> PossibleParties(const KeyFile& file,
+                                                   const Arguments& arguments) {
+  ABSL_ASSIGN_OR_RETURN(const KeyClaims claims, ChosenClaims(arguments));
+  std::vector<Party> parties;
+  if (file.named() != nullptr) {
+    ABSL_ASSIGN_OR_RETURN(parties.emplace_back(), file.Owner(claims));
+    ABSL_RETURN_IF_ERROR(CheckLength(*file.named()));
+    return parties;
+  }
+  for (const SuiteInfo& suite : AllSuites()) {
+    if (claims.suite != Suite::kUnspecified && claims.suite != suite.suite)
+      continue;
+    for (const KeySizes& sizes : suite.key_sizes)
+      parties.push_back({&suite, &sizes});
+  }
+  return parties;
 }
 
 }  // namespace
@@ -103,37 +118,27 @@ void AddOpenedKey(const KeyOwner& owner, std::span<const SuiteInfo> suites,
 Outcome Inspect(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(const KeyFile file,
                         ReadKeyFile(arguments.operands().front()));
-  std::span<const SuiteInfo> suites = AllSuites();
-  if (file.suite() != nullptr) {
-    ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, &file));
-    suites = {party.suite, 1};
-    // It holds a key of this suite, or this says why not.
-    ABSL_RETURN_IF_ERROR(
-        file.half() == KeyHalf::kPublic
-            ? PublicKeyIn(file, party).status()
-            : file.Key(*party.suite, KeyHalf::kPrivate, party.RawPrivateKey())
-                  .status());
-  } else if (arguments.Has("suite")) {
-    ABSL_ASSIGN_OR_RETURN(auto suite, ParseSuite(arguments.Get("suite")));
-    suites = {FindSuite(suite), 1};
-  }
+  ABSL_ASSIGN_OR_RETURN(const auto parties, PossibleParties(file, arguments));
   ABSL_ASSIGN_OR_RETURN(const auto owner, ReadKeyOwner(arguments));
   ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json candidates = Json::array();
-  for (const SuiteInfo& suite : suites) {
-    for (const KeySizes& sizes : suite.key_sizes) {
-      AddCandidates(engine, {&suite, &sizes}, file, candidates);
-    }
-  }
+  for (const Party& party : parties)
+    AddCandidates(engine, party, file, candidates);
   // A sealed key may by chance be as long as another suite's bare key.
-  const auto sealed =
-      file.Bare({SealedKey().fits,
+  const NamedKey* named = file.named();
+  const absl::StatusOr<SecretBytes> sealed =
+      named != nullptr && named->is_sealed
+          ? named->bytes
+          : file.Bare(
+                {SealedKey().fits,
                  "the length of a key or ciphertext (see 'isokex suites')"});
   if (sealed.ok()) {
-    Json candidate = {{"could_be", "sealed_private_key"},
-                      {"bytes", sealed->size()}};
+    Json candidate = named != nullptr ? Candidate("sealed_private_key",
+                                                  parties.front(), *sealed)
+                                      : Json{{"could_be", "sealed_private_key"},
+                                             {"bytes", sealed->size()}};
     candidate.update(DescribeSealedKey(*sealed));
-    if (owner) AddOpenedKey(*owner, suites, *sealed, candidate);
+    if (owner) AddOpenedKey(*owner, parties, *sealed, candidate);
     candidates.insert(candidates.begin(), candidate);
   }
   if (candidates.empty()) return sealed.status();

@@ -7,7 +7,6 @@
 #include "absl/strings/strip.h"
 #include "base/suite_names.h"
 #include "cli/commands/commands.h"
-#include "cli/keys/party.h"
 #include "cli/output/output.h"
 #include "cli/service/service.h"
 

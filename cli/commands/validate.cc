@@ -138,7 +138,7 @@ Outcome Validate(const Arguments& arguments) {
   // Only bare bytes were found, of which nothing can be said without a suite.
   if (audit.suites().empty() &&
       std::ranges::all_of(verdicts, [](const Verdict& verdict) {
-        return verdict.notes.empty();
+        return verdict.notes.empty() && verdict.reason == kUnreadable;
       })) {
     return BadInput(verdicts.front().file, ": ", verdicts.front().detail);
   }

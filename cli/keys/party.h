@@ -1,58 +1,29 @@
-// Turns --suite and --role into the sizes of the keys that a command expects,
-// and reads such keys from files.
+// Turns the flags that describe keys into the arguments of keys/files.
 
 #ifndef ISOKEX_CLI_KEYS_PARTY_H_
 #define ISOKEX_CLI_KEYS_PARTY_H_
 
-#include <string>
-#include <string_view>
+#include <optional>
 
 #include "absl/status/statusor.h"
+#include "base/suite_names.h"
 #include "cli/flags/arguments.h"
-#include "core/suite.h"
 #include "keys/files/key_file.h"
+#include "keys/files/key_format.h"
 
 namespace isokex::cli {
 
-inline constexpr size_t kMaxKeyFileBytes = size_t{64} << 10;
-// This leaves room for the longest encrypted message as spaced hex in UTF-16.
-inline constexpr size_t kMaxEncryptedFileBytes = size_t{1} << 20;
+// Returns what --suite and --role say.
+absl::StatusOr<KeyClaims> ChosenClaims(const Arguments& arguments);
 
-// A suite and a role in it: Alice, Bob, or none if the suite has no roles.
-struct Party {
-  // The other role. Without roles, the peer is a party like this one.
-  Party Peer() const;
-  ExpectedKey PublicKey() const;
-  ExpectedKey RawPrivateKey() const;
-  ExpectedKey PrivateKey() const;  // Raw or sealed.
-  ExpectedKey Ciphertext() const;
-  // Whether the bytes have the layout of a sealed private key of this party.
-  bool LooksSealed(ByteView key) const;
-
-  const SuiteInfo* suite;
-  const KeySizes* sizes;
-};
-
-// "alice", "bob" or "".
-std::string_view RoleFlagValue(Role role);
-
-// These two are alike in every suite.
-ExpectedKey SealedKey();
-ExpectedKey EncryptedMessage();
-
-// From --suite and --role. Without the first, the suite is the one that a key
-// file names. There need be no file.
+// Returns the owner of the file's key, whom --suite and --role must not
+// contradict. If the file is null, these flags must name the party.
 absl::StatusOr<Party> ChosenParty(const Arguments& arguments,
                                   const KeyFile* file);
 
-absl::StatusOr<KeyFile> ReadKeyFile(const std::string& path,
-                                    size_t max_bytes = kMaxKeyFileBytes);
-
-absl::StatusOr<SecretBytes> PublicKeyIn(const KeyFile& file,
-                                        const Party& party);
-// A sealed key, or a raw one that has passed VerifyPrivateKey.
-absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file,
-                                         const Party& party);
+// Returns what --format says, if it was given.
+absl::StatusOr<std::optional<KeyFormat>> ChosenFormat(
+    const Arguments& arguments);
 
 }  // namespace isokex::cli
 

@@ -11,8 +11,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
 #include "base/errors.h"
-#include "base/files/text_file.h"
 #include "cli/flags/field_flags.h"
+#include "cli/keys/messages.h"
 #include "core/engine/length_checks.h"
 #include "proto/mapping/field_access.h"
 
@@ -25,7 +25,7 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 using enum CommandInput::Source;
 
-// The number of the enum's value that the flag names; 0 if it was not given.
+// Returns the number of the enum's value that the flag names, or 0 without it.
 absl::StatusOr<int> ChosenValue(const google::protobuf::EnumDescriptor& type,
                                 std::string_view flag,
                                 const Arguments& arguments) {
@@ -42,14 +42,14 @@ absl::StatusOr<int> ChosenValue(const google::protobuf::EnumDescriptor& type,
   return type.value(index)->number();
 }
 
-// Whether the RPC is Encrypt or Decrypt, whose ciphertexts vary in length.
+// Says whether the RPC is Encrypt or Decrypt, whose ciphertexts vary in length.
 bool HasMessage(const Method& method) {
   return method.spec->inputs.message_context;
 }
 
 using KeyFiles = std::map<const FieldSpec*, KeyFile>;
 
-// How an error names the file of a field.
+// Returns how an error names the file of a field.
 std::string_view SubjectOf(const BoundField& field) {
   return FlagsOfField(field.spec->path).input.source == kPrivateKeyFile
              ? "--private-key FILE"
@@ -68,24 +68,55 @@ absl::StatusOr<KeyFiles> ReadKeyFiles(const Method& method,
       ABSL_ASSIGN_OR_RETURN(path, arguments.Require(kPublicKeyFlag));
     } else if (input.source == kPublicKeyOperand ||
                input.source == kPeerKeyOperand ||
-               input.source == kCiphertextOperand) {
+               (input.source == kCiphertextOperand && !HasMessage(method))) {
       path = arguments.operands().front();
     } else {
       continue;
     }
-    absl::StatusOr<KeyFile> file = ReadKeyFile(
-        path, input.source == kCiphertextOperand && HasMessage(method)
-                  ? kMaxEncryptedFileBytes
-                  : kMaxKeyFileBytes);
+    absl::StatusOr<KeyFile> file = ReadKeyFile(path);
     ABSL_RETURN_IF_ERROR(About(SubjectOf(field), file.status()));
     files.emplace(field.spec, *std::move(file));
   }
   return files;
 }
 
-// A message of any length is passed on, since only decrypting can judge it.
-absl::StatusOr<SecretBytes> EncryptedMessageIn(const KeyFile& file) {
-  absl::StatusOr<SecretBytes> message = file.Bare(EncryptedMessage());
+// Returns the party for whom the operation runs: the owner of its private key,
+// or of the public key that it works on, or the side that answers a peer.
+absl::StatusOr<Party> ActingParty(const Method& method, const KeyFiles& files,
+                                  const Arguments& arguments) {
+  const KeyFile* own = nullptr;
+  const KeyFile* peers = nullptr;
+  for (const BoundField& field : method.request.fields) {
+    const auto source = FlagsOfField(field.spec->path).input.source;
+    if (source == kPeerKeyOperand) peers = &files.at(field.spec);
+    if (source == kPrivateKeyFile || source == kPublicKeyOperand)
+      own = &files.at(field.spec);
+  }
+  const NamedKey* peer = peers == nullptr ? nullptr : peers->named();
+  if (peer == nullptr)
+    return ChosenParty(arguments, own != nullptr ? own : peers);
+  // A bare private key may fit both roles. If the peer's file could settle the
+  // role, our own public key in its place would give a wrong secret.
+  if (own != nullptr &&
+      (own->named() != nullptr || peer->role != Role::kUnspecified)) {
+    return ChosenParty(arguments, own);
+  }
+  ABSL_ASSIGN_OR_RETURN(KeyClaims claims, ChosenClaims(arguments));
+  if (peer->role != Role::kUnspecified) {
+    if (claims.role == peer->role) {
+      return BadInput(
+          "--role names the side that answers, but the peer's file "
+          "holds ",
+          Describe(*peer), " too");
+    }
+    claims.role = Role::kUnspecified;
+  }
+  ABSL_ASSIGN_OR_RETURN(const Party owner, peers->Owner(claims));
+  return owner.Peer();
+}
+
+absl::StatusOr<SecretBytes> MessageToDecrypt(const std::string& path) {
+  absl::StatusOr<SecretBytes> message = ReadEncryptedMessage(path);
   if (ReasonOf(message.status()) != Reason::kWrongLength) return message;
   return Refusal(Reason::kDecryptionFailed, message.status().message());
 }
@@ -150,11 +181,10 @@ class RequestFiller {
         return set_from_file(PublicKeyIn(files_.at(bound.spec), party_.Peer()));
       case kCiphertextOperand:
         return set_from_file(
-            has_message_ ? EncryptedMessageIn(files_.at(bound.spec))
+            has_message_ ? MessageToDecrypt(arguments_.operands().front())
                          : files_.at(bound.spec).Bare(party_.Ciphertext()));
       case kMessageOperand:
-        return set_from_file(
-            ReadFile(arguments_.operands().front(), kMaxPlaintextBytes));
+        return set_from_file(ReadPlaintext(arguments_.operands().front()));
     }
     return absl::OkStatus();
   }
@@ -213,13 +243,8 @@ absl::StatusOr<Party> FillRequest(const Method& method,
                                   v1::Operation& operation) {
   // The files come first, since one of them may name the suite.
   ABSL_ASSIGN_OR_RETURN(const KeyFiles files, ReadKeyFiles(method, arguments));
-  const KeyFile* telling = nullptr;
-  for (const BoundField& field : method.request.fields) {
-    if (telling != nullptr && telling->suite() != nullptr) break;
-    if (files.contains(field.spec) && (telling == nullptr || !telling->empty()))
-      telling = &files.at(field.spec);
-  }
-  ABSL_ASSIGN_OR_RETURN(const Party party, ChosenParty(arguments, telling));
+  ABSL_ASSIGN_OR_RETURN(const Party party,
+                        ActingParty(method, files, arguments));
   // A suite that lacks the operation would otherwise be blamed on a file.
   ABSL_RETURN_IF_ERROR(CheckFields(
       {method.spec->operation, party.suite->suite, party.sizes->role}));

@@ -12,7 +12,7 @@
 
 namespace isokex::cli {
 
-// The flag for a public key whose place as the operand a message has taken.
+// This flag names the public key where a message is the operand.
 inline constexpr std::string_view kPublicKeyFlag = "public-key";
 
 // Returns the party that --suite, --role and the key files have named.

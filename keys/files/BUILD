@@ -1,10 +1,11 @@
 load("//tools/bazel:unit.bzl", "cc_unit")
 
-# The bytes of key files.
+# Reads and writes key files.
 cc_unit(
     name = "files",
     visibility = ["//:above_keys"],
     deps = [
         "//keys",
+        "@env//:json",
     ],
 )

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "absl/status/status_macros.h"
@@ -12,8 +11,9 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/errors.h"
-#include "core/base/secret.h"
-#include "keys/files/text.h"
+#include "keys/files/bech32.h"
+#include "keys/files/key_checks.h"
+#include "keys/files/key_text.h"
 
 namespace isokex {
 namespace {
@@ -27,7 +27,8 @@ constexpr struct AgePrefix {
                  {"age", Suite::kX25519, KeyHalf::kPublic},
                  {"age-secret-key-", Suite::kX25519, KeyHalf::kPrivate}};
 
-constexpr size_t kChecksumDigits = 6;
+// age-keygen writes an identity's recipient after these words.
+constexpr std::string_view kRecipientComment = "# public key: ";
 
 // Base64 can start with "age1" too, but has capitals.
 bool StartsKey(std::string_view word) {
@@ -37,70 +38,51 @@ bool StartsKey(std::string_view word) {
          absl::StartsWithIgnoreCase(word, "age-plugin-");
 }
 
-// 32 for a character that is no digit. It may be secret, so all are tried.
-uint32_t DigitOf(char c) {
-  constexpr std::string_view kDigits = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
-  const uint8_t lower = c | ((c & 0x40) >> 1);
-  uint32_t digit = 32;
-  for (uint32_t i = 0; i < kDigits.size(); ++i)
-    digit ^= (32 ^ i) & WordMask(IsZeroBit(lower ^ kDigits[i]));
-  return digit;
-}
-
-uint32_t ExtendChecksum(uint32_t sum, uint32_t digit) {
-  constexpr uint32_t kGenerator[] = {0x3b6a57b2, 0x26508e6d, 0x1ea119fa,
-                                     0x3d4233dd, 0x2a1462b3};
-  uint32_t next = (sum & 0x1ffffff) << 5 ^ digit;
-  for (int i = 0; i < 5; ++i)
-    next ^= kGenerator[i] & WordMask(sum >> (25 + i) & 1);
-  return next;
-}
-
-// The prefix is in lower case. Nothing if the checksum or the padding is wrong.
-std::optional<SecretBytes> DecodeBech32(std::string_view prefix,
-                                        std::string_view digits) {
-  uint32_t sum = 1;
-  for (const char c : prefix) sum = ExtendChecksum(sum, c >> 5);
-  sum = ExtendChecksum(sum, 0);
-  for (const char c : prefix) sum = ExtendChecksum(sum, c & 31);
-
-  SecretBytes bytes;
-  uint32_t foreign = 0, pending = 0;
-  int bits = 0;
-  for (size_t i = 0; i < digits.size(); ++i) {
-    const uint32_t digit = DigitOf(digits[i]);
-    foreign |= digit >> 5;
-    sum = ExtendChecksum(sum, digit & 31);
-    if (i + kChecksumDigits >= digits.size()) continue;
-    pending = pending << 5 | (digit & 31);
-    bits += 5;
-    if (bits < 8) continue;
-    bits -= 8;
-    bytes.push_back(pending >> bits);
-    pending &= (1 << bits) - 1;
-  }
-  if (foreign != 0 || sum != 1 || bits >= 5 || pending != 0)
-    return std::nullopt;
-  return bytes;
-}
-
 absl::StatusOr<NamedKey> ReadAgeKey(std::string_view word) {
   // '1' is no digit, so the last one ends the prefix.
-  const size_t separator = word.rfind('1');
+  const std::string_view start = word.substr(0, word.rfind('1'));
   for (const AgePrefix& prefix : kPrefixes) {
-    if (separator == std::string_view::npos ||
-        !absl::EqualsIgnoreCase(word.substr(0, separator), prefix.text)) {
-      continue;
-    }
-    std::optional<SecretBytes> bytes =
-        DecodeBech32(prefix.text, word.substr(separator + 1));
-    if (bytes) return NamedKey{prefix.suite, prefix.half, *std::move(bytes)};
+    if (!absl::EqualsIgnoreCase(start, prefix.text)) continue;
+    absl::StatusOr<SecretBytes> bytes = Bech32Decode(prefix.text, word);
+    if (bytes.ok())
+      return NamedKey{prefix.suite, prefix.half, *std::move(bytes)};
+    return BadInput("found an age key, but ", bytes.status().message());
+  }
+  if (absl::EqualsIgnoreCase(start, "age-plugin-isokex-")) {
     return BadInput(
-        "found an age key whose checksum is wrong; it may be cut or mistyped");
+        "found an identity of age-plugin-isokex, which is for 'age -d -i'; "
+        "give the sealed key that it was made from");
   }
   return BadInput(
       "found an age key that is mistyped, or belongs to a plugin; only age's "
       "own X-Wing and X25519 keys can be read");
+}
+
+// People copy the recipient from the comment, so it must be the identity's own.
+absl::Status VerifyRecipientComment(const NamedKey& identity,
+                                    std::string_view text) {
+  const size_t at = text.rfind(kRecipientComment);
+  if (at == std::string_view::npos) return absl::OkStatus();
+  text.remove_prefix(at + kRecipientComment.size());
+  const absl::StatusOr<NamedKey> recipient =
+      ReadAgeKey(text.substr(0, text.find_first_of(" \t\r\n")));
+  // A comment that holds no whole key misleads nobody.
+  if (!recipient.ok()) return absl::OkStatus();
+  return VerifyKeyPair(identity, recipient->bytes);
+}
+
+SecretBytes AgeLine(Suite suite, KeyHalf half, ByteView key) {
+  const AgePrefix& prefix =
+      *std::ranges::find_if(kPrefixes, [&](const AgePrefix& each) {
+        return each.suite == suite && each.half == half;
+      });
+  SecretBytes line = Bech32Encode(prefix.text, key);
+  if (half == KeyHalf::kPrivate) {
+    // This makes capitals without a table that the secret would index.
+    for (uint8_t& c : line) c &= ~((c & 0x40) >> 1);
+  }
+  line.push_back('\n');
+  return line;
 }
 
 }  // namespace
@@ -111,7 +93,9 @@ absl::StatusOr<std::vector<NamedKey>> ReadAgeKeys(std::string_view text) {
   std::vector<SecretBytes> words;
   for (std::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
     line = Unquote(line.substr(0, line.find('#')));
-    absl::ConsumePrefix(&line, "Public key:");  // As age-keygen prints it.
+    // age-keygen and the command print a recipient after these words.
+    absl::ConsumePrefix(&line, "Public key:");
+    absl::ConsumePrefix(&line, "public_key:");
     for (const std::string_view word :
          absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty())) {
       if (StartsKey(word)) words.emplace_back();
@@ -123,7 +107,38 @@ absl::StatusOr<std::vector<NamedKey>> ReadAgeKeys(std::string_view text) {
   for (const SecretBytes& word : words) {
     ABSL_ASSIGN_OR_RETURN(keys.emplace_back(), ReadAgeKey(AsString(word)));
   }
+  if (keys.size() == 1 && keys.front().half == KeyHalf::kPrivate)
+    ABSL_RETURN_IF_ERROR(VerifyRecipientComment(keys.front(), text));
   return keys;
+}
+
+bool HasAgeForm(Suite suite) {
+  return std::ranges::count(kPrefixes, suite, &AgePrefix::suite) > 0;
+}
+
+absl::StatusOr<SecretBytes> WriteAgeKey(const NamedKey& key) {
+  if (key.half == KeyHalf::kPublic)
+    return AgeLine(key.suite, key.half, key.bytes);
+  ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
+  const Response derived = engine.Run({.operation = Operation::kDerivePublicKey,
+                                       .suite = key.suite,
+                                       .private_key = key.bytes});
+  ABSL_RETURN_IF_ERROR(derived.status);
+  SecretBytes text(kRecipientComment.begin(), kRecipientComment.end());
+  for (const SecretBytes& line :
+       {AgeLine(key.suite, KeyHalf::kPublic, derived.public_key),
+        AgeLine(key.suite, key.half, key.bytes)}) {
+    text.insert(text.end(), line.begin(), line.end());
+  }
+  return text;
+}
+
+bool IsEncryptedByAge(ByteView content) {
+  const SecretBytes text = KeyText(content).value_or(SecretBytes());
+  const std::string_view start =
+      absl::StripLeadingAsciiWhitespace(AsString(text));
+  return start.starts_with("age-encryption.org/") ||
+         start.starts_with("-----BEGIN AGE ENCRYPTED FILE-----");
 }
 
 }  // namespace isokex

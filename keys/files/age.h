@@ -1,4 +1,4 @@
-// The recipients and identities of age, which are keys in Bech32 (BIP 173).
+// The recipients and identities of age, which are keys in Bech32.
 
 #ifndef ISOKEX_KEYS_FILES_AGE_H_
 #define ISOKEX_KEYS_FILES_AGE_H_
@@ -11,8 +11,17 @@
 
 namespace isokex {
 
-// Empty unless the first line that is no comment starts as age's keys do.
+// Returns no keys unless the first line that is no comment starts as age's keys
+// do.
 absl::StatusOr<std::vector<NamedKey>> ReadAgeKeys(std::string_view text);
+
+bool HasAgeForm(Suite suite);
+// Takes a public or a raw private key, of a suite that has this form.
+absl::StatusOr<SecretBytes> WriteAgeKey(const NamedKey& key);
+
+// Says whether the content starts as a file that age has encrypted does, with
+// or without armor.
+bool IsEncryptedByAge(ByteView content);
 
 }  // namespace isokex
 

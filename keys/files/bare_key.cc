@@ -14,18 +14,19 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/suite.h"
-#include "keys/files/text.h"
+#include "keys/files/key_text.h"
 
 namespace isokex {
 namespace {
 
-// The bytes that the content stands for, if it is in one particular form.
+// These are the bytes that the content stands for, if it is in one particular
+// form.
 struct Candidate {
-  std::string_view form;  // Such as "hex".
+  std::string_view form;  // An example is "hex".
   SecretBytes bytes;
 };
 
-// Empty unless the text is hex digits, separators and "0x" alone.
+// Returns nothing unless the text is hex digits, separators and "0x" alone.
 SecretBytes HexDigits(std::string_view text) {
   SecretBytes digits;
   for (std::string_view word :
@@ -90,7 +91,15 @@ absl::StatusOr<std::vector<Candidate>> PrintedCandidates(
 }
 
 // An editor or a shell may have added a line end to a raw key.
-std::vector<Candidate> BinaryCandidates(std::string_view content) {
+absl::StatusOr<std::vector<Candidate>> BinaryCandidates(
+    std::string_view content) {
+  const ptrdiff_t zeros = std::ranges::count(content, '\0');
+  if (2 * zeros == std::ssize(content) &&
+      zeros == std::ranges::count_if(content, IsPlainCharacter)) {
+    return absl::InvalidArgumentError(
+        "found UTF-16 without a byte-order mark, which must be saved with one "
+        "or as UTF-8");
+  }
   const std::string_view form =
       content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF")
           ? "binary, or in UTF-16 with characters beyond ASCII"
@@ -116,10 +125,13 @@ ExpectedKey OfLengths(const std::vector<size_t>& lengths,
 
 absl::StatusOr<SecretBytes> DecodeBareKey(ByteView content,
                                           const ExpectedKey& expected) {
-  const std::optional<SecretBytes> text = AsText(AsString(content));
+  // The shortest key has 27 bytes, so fewer than one raw key in 10^11 is
+  // mistaken for text.
+  const absl::StatusOr<SecretBytes> text = KeyText(content);
   absl::StatusOr<std::vector<Candidate>> candidates =
-      text ? PrintedCandidates(AsString(*text), expected.printed_as)
-           : BinaryCandidates(AsString(content));
+      text.ok() && std::ranges::all_of(AsString(*text), IsPlainCharacter)
+          ? PrintedCandidates(AsString(*text), expected.printed_as)
+          : BinaryCandidates(AsString(content));
   const std::string wanted = "; expected " + expected.description;
   if (!candidates.ok()) {
     const std::string message =

@@ -15,19 +15,20 @@
 
 namespace isokex {
 
-// What the caller takes for a key, and how an error describes that.
+// This says what the caller takes for a key, and how an error describes that.
 struct ExpectedKey {
   std::function<bool(ByteView)> fits;
-  std::string description;  // Such as "330 or 197 bytes".
-  // The field under which the command prints such a value, if it does.
+  std::string description;  // An example is "330 or 197 bytes".
+  // The command prints such a value under this name, if it prints it at all.
   std::string_view printed_as;
 };
 
 ExpectedKey OfLengths(const std::vector<size_t>& lengths,
                       std::string_view printed_as = "");
 
-// Reads raw bytes, hex, base64 or base64url, in ASCII, UTF-8 or UTF-16. Content
-// that can be read but does not fit is WRONG_LENGTH. No error quotes it.
+// Reads raw bytes, hex, base64 or base64url, or what the command printed.
+// Content that can be read but does not fit is WRONG_LENGTH. No error quotes
+// it.
 absl::StatusOr<SecretBytes> DecodeBareKey(ByteView content,
                                           const ExpectedKey& expected);
 

@@ -1,8 +1,10 @@
-// A key from a container that names its suite, such as PEM.
+// A key together with all that is needed to use it, as a container such as PEM
+// states it.
 
 #ifndef ISOKEX_KEYS_FILES_NAMED_KEY_H_
 #define ISOKEX_KEYS_FILES_NAMED_KEY_H_
 
+#include <string>
 #include <string_view>
 
 #include "core/suite.h"
@@ -11,7 +13,7 @@ namespace isokex {
 
 enum class KeyHalf { kPublic, kPrivate };
 
-// "public key" or "private key".
+// Returns "public key" or "private key".
 constexpr std::string_view HalfName(KeyHalf half) {
   return half == KeyHalf::kPublic ? "public key" : "private key";
 }
@@ -21,8 +23,14 @@ struct NamedKey {
 
   Suite suite;
   KeyHalf half;
-  SecretBytes bytes;  // As the API takes them.
+  SecretBytes bytes;  // The API takes these as they are.
+  // This is the role of the key's owner, in a suite that has roles.
+  Role role = Role::kUnspecified;
+  bool is_sealed = false;  // Only a private key can be.
 };
+
+// Returns words for an error, such as "a public key of SIDH_P434 for alice".
+std::string Describe(const NamedKey& key);
 
 }  // namespace isokex
 

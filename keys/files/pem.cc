@@ -16,11 +16,14 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status_macros.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/errors.h"
+#include "base/suite_names.h"
 #include "keys/files/der.h"
+#include "keys/files/key_checks.h"
 
 namespace isokex {
 namespace {
@@ -29,11 +32,12 @@ constexpr std::string_view kDashes = "-----";
 constexpr std::string_view kBegin = "-----BEGIN";
 constexpr std::string_view kEnd = "-----END";
 
-// What Katzenpost's labels start with. A suite is written under its first row,
-// unless it has DER.
+// Katzenpost's labels start with these names. A suite is written under its
+// first row, unless it has DER.
 constexpr struct KatzenpostName {
   std::string_view name;
   Suite suite;
+  bool private_key_starts_with_public = false;
 } kKatzenpostNames[] = {{"CTIDH511", Suite::kCtidh511},
                         {"CTIDH512", Suite::kCtidh512},
                         {"CTIDH1024", Suite::kCtidh1024},
@@ -41,14 +45,54 @@ constexpr struct KatzenpostName {
                         {"CTIDH512-X25519", Suite::kCtidh512X25519},
                         {"CTIDH1024-X25519", Suite::kCtidh1024X25519},
                         {"X25519-CTIDH1024", Suite::kCtidh1024X25519},
-                        {"X25519", Suite::kX25519}};
+                        {"X25519", Suite::kX25519},
+                        {"XWING", Suite::kXWing, true},
+                        {"MLKEM768", Suite::kMlKem768, true}};
 
 using Bio = std::unique_ptr<BIO, decltype(&BIO_free)>;
 
-// "PUBLIC KEY" or "PRIVATE KEY", after the name if there is one.
+// Returns "PUBLIC KEY" or "PRIVATE KEY", after the name if there is one.
 std::string Label(std::string_view name, KeyHalf half) {
   return absl::StrCat(name, name.empty() ? "" : " ",
                       absl::AsciiStrToUpper(HalfName(half)));
+}
+
+// Returns a label such as "ISOKEX SIDH_P434 ALICE SEALED PRIVATE KEY". Users
+// store these, so they must never change.
+std::string OurLabel(const NamedKey& key) {
+  return Label(absl::StrCat("ISOKEX ", FindSuite(key.suite)->name,
+                            key.role == Role::kUnspecified ? "" : " ",
+                            absl::AsciiStrToUpper(RoleName(key.role)),
+                            key.is_sealed ? " SEALED" : ""),
+               key.half);
+}
+
+// Returns a key without bytes, or nothing if OurLabel never gives this label.
+std::optional<NamedKey> KeyOfOurLabel(std::string_view label) {
+  if (!label.starts_with("ISOKEX ")) return std::nullopt;
+  for (const SuiteInfo& suite : AllSuites()) {
+    for (const KeySizes& sizes : suite.key_sizes) {
+      for (const NamedKey& key :
+           {NamedKey{suite.suite, KeyHalf::kPublic, {}, sizes.role},
+            NamedKey{suite.suite, KeyHalf::kPrivate, {}, sizes.role},
+            NamedKey{suite.suite, KeyHalf::kPrivate, {}, sizes.role, true}}) {
+        if (label == OurLabel(key)) return key;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<NamedKey> ReadKatzenpostKey(const KatzenpostName& name,
+                                           KeyHalf half, ByteView content) {
+  NamedKey key = {name.suite, half, {content.begin(), content.end()}};
+  const KeySizes& sizes = FindSuite(name.suite)->key_sizes.front();
+  if (half == KeyHalf::kPrivate && name.private_key_starts_with_public &&
+      content.size() == sizes.public_key + sizes.private_key) {
+    key.bytes.erase(key.bytes.begin(), key.bytes.begin() + sizes.public_key);
+    ABSL_RETURN_IF_ERROR(VerifyKeyPair(key, content.first(sizes.public_key)));
+  }
+  return key;
 }
 
 // Takes the next block off the text, and lays it out as OpenSSL needs it. It
@@ -85,20 +129,25 @@ SecretBytes TakeBlock(std::string_view& text) {
 }
 
 absl::StatusOr<NamedKey> ReadContent(std::string_view label, ByteView content) {
+  if (std::optional<NamedKey> ours = KeyOfOurLabel(label)) {
+    ours->bytes.assign(content.begin(), content.end());
+    return *std::move(ours);
+  }
   for (const KatzenpostName& row : kKatzenpostNames) {
     for (const KeyHalf half : {KeyHalf::kPublic, KeyHalf::kPrivate}) {
       if (absl::EqualsIgnoreCase(label, Label(row.name, half)))
-        return NamedKey{row.suite, half, {content.begin(), content.end()}};
+        return ReadKatzenpostKey(row, half, content);
     }
   }
   absl::StatusOr<NamedKey> key = ReadDer(content);
   if (!absl::IsNotFound(key.status())) return key;
   if (label == Label("", KeyHalf::kPublic) ||
-      label == Label("", KeyHalf::kPrivate)) {
+      label == Label("", KeyHalf::kPrivate) || label == "CERTIFICATE") {
     return BadInput("found PEM whose DER is damaged; a line may be missing");
   }
-  constexpr size_t kLongestLabel = 40;
-  return BadInput("found PEM of a \"", label.substr(0, kLongestLabel),
+  constexpr size_t kLongestLabel = 64;
+  return BadInput("found PEM of a \"",
+                  absl::CHexEscape(label.substr(0, kLongestLabel)),
                   "\", which isokex has no suite for");
 }
 
@@ -143,26 +192,20 @@ absl::StatusOr<std::vector<NamedKey>> ReadPemKeys(std::string_view text) {
   return keys;
 }
 
-bool HasPemForm(Suite suite) {
-  return HasDerForm(suite) || std::ranges::count(kKatzenpostNames, suite,
-                                                 &KatzenpostName::suite) > 0;
-}
-
 absl::StatusOr<SecretBytes> WritePem(const NamedKey& key) {
-  if (!HasPemForm(key.suite))
-    return BadInput(FindSuite(key.suite)->name, " has no PEM");
-  std::string_view name;
+  std::string label = OurLabel(key);
   SecretBytes content = key.bytes;
-  if (HasDerForm(key.suite)) {
+  const auto* katzenpost =
+      std::ranges::find(kKatzenpostNames, key.suite, &KatzenpostName::suite);
+  if (!key.is_sealed && HasDerForm(key.suite)) {
+    label = Label("", key.half);
     ABSL_ASSIGN_OR_RETURN(content, WriteDer(key));
-  } else {
-    name =
-        std::ranges::find(kKatzenpostNames, key.suite, &KatzenpostName::suite)
-            ->name;
+  } else if (!key.is_sealed && katzenpost != std::end(kKatzenpostNames)) {
+    label = Label(katzenpost->name, key.half);
   }
   const Bio sink(BIO_new(BIO_s_secmem()), BIO_free);
-  if (PEM_write_bio(sink.get(), Label(name, key.half).c_str(), "",
-                    content.data(), std::ssize(content)) <= 0) {
+  if (PEM_write_bio(sink.get(), label.c_str(), "", content.data(),
+                    std::ssize(content)) <= 0) {
     return absl::InternalError("OpenSSL failed to write PEM");
   }
   char* text = nullptr;

@@ -1,4 +1,5 @@
-// PEM (RFC 7468), around DER or around Katzenpost's raw keys.
+// Reads and writes PEM (RFC 7468). A block holds DER, or else a key's bytes as
+// they are, under a label of Katzenpost's or of ours that says what they are.
 
 #ifndef ISOKEX_KEYS_FILES_PEM_H_
 #define ISOKEX_KEYS_FILES_PEM_H_
@@ -11,11 +12,13 @@
 
 namespace isokex {
 
-// Empty if the text holds no PEM. A block that is no key of ours, such as a
-// certificate, is an error only where there is no such key beside it.
+// Returns no keys if the text holds no PEM. A block that is no key of ours,
+// such as an authority's certificate, is an error only where no key is beside
+// it.
 absl::StatusOr<std::vector<NamedKey>> ReadPemKeys(std::string_view text);
 
-bool HasPemForm(Suite suite);
+// Every key has this form. Our label is used only where no other program has
+// one.
 absl::StatusOr<SecretBytes> WritePem(const NamedKey& key);
 
 }  // namespace isokex

@@ -32,5 +32,8 @@ class Case(unittest.TestCase):
         return json.loads(self.isokex(f"{words} {self.where} --json", code))
 
     def generate(self, party: str, name: str) -> str:
+        """Writes NAME.key and NAME.pub, and returns the public key in hex."""
         self.call(f"generate {party} --private-key-out {name}.key --public-key-out {name}.pub")
-        return Path(f"{name}.pub").read_text().strip()
+        if "--format hex" in party:
+            return Path(f"{name}.pub").read_text().strip()
+        return self.isokex(f"convert {name}.pub --format hex").strip()

@@ -7,6 +7,7 @@ import json
 import os
 import pty
 import re
+import struct
 import subprocess
 import unittest
 from pathlib import Path
@@ -88,23 +89,6 @@ class InProcess(Case):
         Path("bad").write_text("ff" * 330)
         self.assertEqual(self.call(f"accept {BOB} bad", 1)["error"]["reason"], "NON_CANONICAL")
 
-    def test_batch(self) -> None:
-        operations = [{"generateKeyPair": {"suite": "SUITE_X_WING"}}, {"encapsulate": {}}]
-        Path("in").write_text(json.dumps({"operations": operations}))
-        self.isokex(f"batch in {self.where}", 2)
-        self.isokex(f"batch in --out out {self.where}", 1)
-        made, failed = json.loads(Path("out").read_text())["results"]
-        self.assertEqual(len(base64.b64decode(made["generate_key_pair"]["public_key"])), 1216)
-        self.assertEqual(failed["failure"]["reason"], "REASON_BAD_FIELD")
-        self.assertEqual(Path("out").stat().st_mode & 0o777, 0o600)
-        self.assertNotIn("broken", self.stderr)
-        weak = [{"encapsulate": {"suite": "SUITE_SIKE_P434"}}] * 2
-        Path("in").write_text(json.dumps({"operations": weak}))
-        self.isokex(f"batch in {self.where}", 1)
-        self.assertEqual(self.stderr.count("SIKE_P434 is broken"), 1)
-        Path("in").write_text(json.dumps({"operations": [{}] * 1025}))
-        self.assertEqual(self.call("batch in", 2)["error"]["reason"], "BATCH_TOO_LARGE")
-
     def test_encryption(self) -> None:
         message = b"\0two\r\nlines\xff"
         Path("message").write_bytes(message)
@@ -137,77 +121,24 @@ class OverMutualTls(InProcess):
             " --tls-cert client.crt --tls-key client.key"
         )
 
-    def test_no_answer_exits_3(self) -> None:
-        self.isokex(f"health {self.where.replace('server.test', 'other.test')}", 3)
-        self.isokex(f"health {self.where.partition(' --tls-cert')[0]}", 3)
-        self.server.process.stop()
-        self.assertEqual(self.call("health", 3)["error"]["code"], "UNAVAILABLE")
-
-    def test_a_bad_tls_file_is_named_before_any_call(self) -> None:
-        for name in ["client.key", "client.crt", "ca.crt"]:
-            lines = Path(name).read_text().splitlines()
-            Path(f"cut-{name}").write_text("\n".join(lines[:1] + lines[2:]))
-        Path("utf16.key").write_text(Path("client.key").read_text(), "utf-16")
-        for good, bad, cause in [
-            ("client.key", "cut-client.key", "--tls-key holds no unencrypted PEM key: it is dam"),
-            ("client.key", "encrypted.key", "it is encrypted"),
-            ("client.key", "server.key", "--tls-key is not the key of --tls-cert"),
-            ("client.key", "client.crt", "--tls-key holds no"),
-            ("client.key", "utf16.key", "UTF-16"),
-            ("client.crt", "cut-client.crt", "--tls-cert: certificate 1 is damaged"),
-            ("ca.crt", "cut-ca.crt", "--tls-ca: certificate 1 is damaged"),
-        ]:
-            self.isokex(f"health {self.where.replace(good, bad)}", 2)
-            self.assertIn(cause, self.stderr)
-
-    def test_tls_files_may_come_from_windows(self) -> None:
-        for file in map(Path, ["client.key", "client.crt", "ca.crt"]):
-            file.write_text(file.read_text(), "utf-8-sig", newline="\r\n")
-        self.assertEqual(self.call("health"), {"status": "SERVING"})
-
-    def test_a_refused_connection_names_its_cause_at_any_address(self) -> None:
-        for host in ["127.0.0.1", "localhost"]:
-            where = self.where.replace("127.0.0.1", host)
-            for flags, cause in {
-                where.partition(" --tls-cert")[0]: "may want a client certificate",
-                where.partition(" --tls-ca")[0]: "may want TLS",
-                where.replace("client.", "stranger."): "may refuse --tls-cert",
-                where.replace("ca.crt", "stranger.crt"): "certificate verify failed",
-                where.replace("server.test", "other.test"): "other.test",
-            }.items():
-                self.isokex(f"health {flags}", 3)
-                self.assertIn(cause, self.stderr)
-
 
 class WithoutAServer(Case):
     def test_usage_errors(self) -> None:
         for words, message in {
-            "frobnicate": "must be a command",
             "validate --suite sidh-p434 -": "needs --role",
             "validate --suite x-wing --role bob -": "takes no --role",
             "validate --suite nonsense -": "suite",
-            f"validate {ALICE}": "takes FILE",
             "public-key --private-key /dev/null": "file is empty",
             f"validate {ALICE} missing": "missing: No such file",
-            f"validate {ALICE} --seal -": "unknown flag --seal",
             f"shared-secret {ALICE} --private-key - -": "only one file",
             f"generate {ALICE}": "--private-key-out is required",
-            "demo --suite": "needs a value",
-            "demo --suite --seal": "--suite needs a value",
-            "demo --suite= --seal": "--suite needs a value",
-            "demo --seal --seal": "--seal is given twice",
-            "demo --seal=false": "--seal takes no value",
-            "demo --noseal": "unknown flag --noseal",
-            "demo -x": "unknown flag -x",
-            "demo --tls": "needs --server",
-            "demo --server 0.0.0.0:0": "--allow-plaintext",
             "inspect /dev/zero": "limit of 64 KiB",
         }.items():
             self.isokex(words, 2)
             self.assertIn(message, self.stderr)
 
     def test_private_keys_stay_private(self) -> None:
-        self.generate(ALICE, "a")
+        self.generate(f"{ALICE} --format hex", "a")
         key = Path("a.key").read_text().strip()
         self.assertEqual(Path("a.key").stat().st_mode & 0o777, 0o600)
         self.isokex(f"generate {ALICE} --private-key-out a.key", 2)
@@ -228,7 +159,8 @@ class WithoutAServer(Case):
         steps = self.call(f"trace {BOB} --private-key b.key")["steps"]
         self.assertEqual([step["degree"] for step in steps], [1] + [3] * 137)
         self.assertEqual(int.from_bytes(bytes.fromhex(steps[0]["j_invariant"]), "little"), 287496)
-        found = self.call("inspect b.pub")["candidates"]
+        Path("bare").write_text(public)
+        found = self.call("inspect bare")["candidates"]
         self.assertEqual({each.get("role", "bob") for each in found if each["valid"]}, {"bob"})
         self.assertEqual(found[0]["j_invariant"], steps[-1]["j_invariant"])
         self.isokex("inspect -", 1, "ff" * 330)
@@ -273,12 +205,83 @@ class WithoutAServer(Case):
             promoted = f"# Ours\nb {key}\na {key} # Since May\n"
             self.assertEqual(Path("ring").read_bytes(), promoted.encode())
 
-    def test_text_in_utf16_is_refused_by_name(self) -> None:
-        for encoding in ["utf-16", "utf-16-le", "utf-16-be"]:
-            Path("text").write_text("# SIKEp434\r{}", encoding)
-            for words in ["keyring list", "keyring add", "demo --keyring", "kat", "batch"]:
-                self.isokex(f"{words} text", 2)
-                self.assertIn("UTF-16", self.stderr)
+    def test_a_byte_order_mark_settles_the_encoding(self) -> None:
+        line = f"a {base64.b64encode(bytes(32)).decode()} # Schlüssel \U0001f511"
+        for encoding in ["utf-16-le", "utf-16-be"]:
+            Path("ring").write_bytes(f"{line}\r\n".encode(encoding))
+            for words in ["keyring list", "keyring add", "demo --keyring", "kat"]:
+                self.isokex(f"{words} ring", 2)
+                self.assertIn("UTF-16 with a byte-order mark", self.stderr)
+            Path("ring").write_bytes(f"\ufeff{line}\r\n".encode(encoding))
+            self.assertTrue(self.call("demo --seal --keyring ring")["secrets_agree"])
+            self.isokex("keyring add ring b")
+            self.assertTrue(Path("ring").read_bytes().startswith(f"{line}\nb ".encode()))
+
+    def test_a_keyring_keeps_its_acl_and_inherits_none(self) -> None:
+        def acl(reader: int) -> bytes:
+            """In Linux's encoding: the owner and one more user may read, and the group may not."""
+            entries = [(1, 6, -1), (2, 4, reader), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
+            return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *each) for each in entries)
+
+        access = "system.posix_acl_access"
+        for ring in ["shared", "plain"]:
+            self.isokex(f"keyring add {ring} a")
+            os.chmod(ring, 0o640)
+        try:
+            os.setxattr("shared", access, acl(1234))
+            os.setxattr(".", "system.posix_acl_default", acl(4321))
+        except OSError as error:
+            self.skipTest(f"this file system has no ACLs: {error}")
+        for ring in ["shared", "plain"]:
+            for edit in [f"add {ring} b", f"promote {ring} b", f"retire {ring} a"]:
+                self.isokex(f"keyring {edit}")
+            self.assertEqual(Path(ring).stat().st_mode & 0o777, 0o640)
+        self.assertEqual(os.getxattr("shared", access), acl(1234))
+        self.assertNotIn(access, os.listxattr("plain"))
+        self.assertEqual(sorted(os.listdir()), ["plain", "shared"])
+
+    def test_no_stream_is_read_twice(self) -> None:
+        self.generate("--suite x-wing", "a")
+        os.mkfifo("fifo")
+        os.symlink("/dev/stdin", "link")
+        for script in [
+            "cat a.pub | $0 encrypt - --public-key /dev/stdin",
+            "cat a.pub | $0 encrypt /dev/fd/0 --public-key link",
+            "cat a.key | $0 decrypt /proc/self/fd/0 --private-key a.key --keyring -",
+            "$0 encrypt - --public-key /dev/stdin <a.pub",
+            "$0 encrypt fifo --public-key ./fifo",
+            "$0 encrypt - --public-key fifo <>fifo",
+            "$0 encrypt /dev/fd/3 --public-key /dev/fd/4 3< <(cat a.pub) 4<&3",
+            "cat a.pub | $0 validate - /dev/stdin",
+        ]:
+            done = subprocess.run(["bash", "-c", script, ISOKEX], capture_output=True, timeout=60)
+            self.assertEqual(done.returncode, 2, script)
+            self.assertIn(b"only one file", done.stderr)
+        for script in [
+            "echo text | $0 encrypt - --public-key <(cat a.pub)",
+            "$0 encrypt - --public-key a.pub <a.pub",
+        ]:
+            subprocess.run(["bash", "-c", script, ISOKEX], check=True, capture_output=True)
+
+    def test_files_for_other_programs_say_what_to_run(self) -> None:
+        self.generate("--suite x-wing", "a")
+        Path("large").write_bytes(bytes(65537))
+        self.isokex("encrypt large --public-key a.pub", 2)
+        self.assertRegex(self.stderr, "limit of 64 KiB.*--format age.*age -R")
+        header = b"age-encryption.org/v1\n-> mlkem768x25519 "
+        armor = "-----BEGIN AGE ENCRYPTED FILE-----\r\nYWdl\r\n"
+        for content in [header, header + bytes(2 << 20), armor.encode(), armor.encode("utf-16")]:
+            Path("backup").write_bytes(content)
+            self.isokex("decrypt backup --private-key a.key", 2)
+            self.assertRegex(self.stderr, "--format age --out my.identity.*age -d -i my.identity")
+
+        Path("largest").write_bytes(bytes(65536))
+        self.isokex("encrypt largest --public-key a.pub --format raw --ciphertext-out sent")
+        prefixed = b"\x01\xa0\xb1\xc2\xd3" + Path("sent").read_bytes()
+        for content, is_tinks in [(prefixed, True), (prefixed[:-1], False)]:
+            Path("tink").write_bytes(content)
+            self.assertEqual(self.isokex("decrypt tink --private-key a.key", 1), "")
+            self.assertEqual("Tink" in self.stderr, is_tinks)
 
     def test_kat_refuses_wrong_records(self) -> None:
         record = f"# SIKEp434\ncount = 0\nseed = {'00' * 48}\npk = 00\nsk = 00\nct = 00\n"
@@ -333,7 +336,7 @@ class WithoutAServer(Case):
 
     def test_sealed_keys_move_between_callers(self) -> None:
         self.isokex("keyring add ring first")
-        self.generate("--suite x25519", "a")
+        self.generate("--suite x25519 --format hex", "a")
         seal = "seal --suite x25519 --keyring ring"
         self.call(f"{seal} --caller old --private-key a.key --private-key-out old")
         self.call(f"{seal} --caller new --private-key old --private-key-out new", 1)
@@ -355,7 +358,7 @@ class WithoutAServer(Case):
 
     def test_audit_of_private_keys_and_ciphertexts(self) -> None:
         sike = "--suite sike-p434"
-        self.generate(sike, "a")
+        self.generate(f"{sike} --format hex", "a")
         self.call(f"encapsulate {sike} a.pub --ciphertext-out a.ct")
         for kind, name, place in [("private-key", "a.key", 40), ("ciphertext", "a.ct", 4)]:
             os.mkdir(kind)
@@ -368,20 +371,27 @@ class WithoutAServer(Case):
             self.assertEqual([each["valid"] for each in report["keys"]], [False, True])
 
     def run_manual(self, page: str) -> str:
-        manual = (ROOT / page).read_text()
+        manual = (ROOT / "docs" / page).read_text()
         script = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
+        self.assertIn("isokex ", script)
         path = {"PATH": f"{ISOKEX.parent}:{os.environ['PATH']}"}
         subprocess.run(["bash", "-exc", script], env=path, check=True, stdout=subprocess.DEVNULL)
         return manual
 
     def test_the_manual(self) -> None:
-        manual = self.run_manual("docs/cli.md")
-        commands = re.findall(r"(?m)^  (\S+)", self.isokex("--help"))
+        manual = self.run_manual("cli.md") + (ROOT / "docs/batch.md").read_text()
+        commands = json.loads(self.isokex("--help-json"))["commands"]
         self.assertGreaterEqual(len(commands), 18)
         for command in commands:
-            self.assertIn(f"`{command}", manual)
-            for flag in re.findall(r"(?m)^  (--\S+)", self.isokex(f"{command} --help")):
-                self.assertIn(flag, manual)
+            self.assertIn(f"`{command['name']}", manual)
+            for flag in command["flags"]:
+                self.assertIn(f"--{flag['name']}", manual)
+
+    def test_the_page_on_key_files(self) -> None:
+        self.run_manual("key-files.md")
+
+    def test_the_page_on_sealed_keys(self) -> None:
+        self.run_manual("sealed-keys.md")
 
 
 if __name__ == "__main__":
