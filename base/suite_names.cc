@@ -9,6 +9,15 @@
 #include "base/spelling.h"
 
 namespace isokex {
+namespace {
+
+// A word as long as a key may be one that was given in the wrong place.
+std::string QuotedUnlessLong(std::string_view name) {
+  constexpr size_t kLongestName = 30;
+  return name.size() > kLongestName ? "that" : absl::StrCat("'", name, "'");
+}
+
+}  // namespace
 
 absl::StatusOr<Suite> ParseSuite(std::string_view name) {
   const std::string folded = Simplified(name);
@@ -20,11 +29,12 @@ absl::StatusOr<Suite> ParseSuite(std::string_view name) {
       return info.suite;
     names.push_back(info.name);
   }
-  return absl::InvalidArgumentError(absl::StrCat(
-      "'", name, "' is no suite; the suites are ", absl::StrJoin(names, ", ")));
+  return absl::InvalidArgumentError(
+      absl::StrCat(QuotedUnlessLong(name), " is no suite; the suites are ",
+                   absl::StrJoin(names, ", ")));
 }
 
-std::string_view RoleName(Role role) {
+std::string_view RoleSpelling(Role role) {
   if (role == Role::kUnspecified) return "";
   return role == Role::kAlice ? "alice" : "bob";
 }
@@ -46,8 +56,9 @@ absl::StatusOr<Security> ParseSecurity(std::string_view name) {
        {Security::kBroken, Security::kClassicalOnly, Security::kPostQuantum}) {
     if (Simplified(SecurityName(security)) == Simplified(name)) return security;
   }
-  return absl::InvalidArgumentError(absl::StrCat(
-      "'", name, "' is not broken, classical_only or post_quantum"));
+  return absl::InvalidArgumentError(
+      absl::StrCat(QuotedUnlessLong(name),
+                   " is not broken, classical_only or post_quantum"));
 }
 
 }  // namespace isokex

@@ -16,7 +16,7 @@ namespace isokex {
 absl::StatusOr<Suite> ParseSuite(std::string_view name);
 
 // Returns "alice", "bob", or "" for no role.
-std::string_view RoleName(Role role);
+std::string_view RoleSpelling(Role role);
 
 // The names are "broken", "classical_only" and "post_quantum".
 std::string_view SecurityName(Security security);

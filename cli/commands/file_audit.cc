@@ -144,11 +144,11 @@ absl::Status FileAudit::Begin(Verdict& verdict, v1::Operation& operation) {
   suites_.insert(party->suite);
   if (!arguments_.Has("suite")) verdict.notes["suite"] = party->suite->name;
   if (!arguments_.Has("role") && party->role() != Role::kUnspecified)
-    verdict.notes["role"] = RoleName(party->role());
+    verdict.notes["role"] = RoleSpelling(party->role());
   if (is_private && content_ == Content::kUnsaid)
     verdict.notes["kind"] = "private_key";
-  verdict.identity = absl::StrCat(party->suite->name, RoleName(party->role()),
-                                  is_private ? "!" : ":");
+  verdict.identity = absl::StrCat(
+      party->suite->name, RoleSpelling(party->role()), is_private ? "!" : ":");
 
   if (is_private) return BeginPrivateKey(file, *party, verdict, operation);
   return BeginPublicKey(file, *party, operation);

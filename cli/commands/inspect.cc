@@ -24,7 +24,7 @@ Json Candidate(std::string_view type, const Party& party, ByteView bytes) {
                     {"suite", party.suite->name},
                     {"security", SecurityName(party.suite->security)}};
   if (party.sizes->role != Role::kUnspecified) {
-    candidate["role"] = RoleFlagValue(party.sizes->role);
+    candidate["role"] = RoleSpelling(party.sizes->role);
   }
   candidate["bytes"] = bytes.size();
   return candidate;

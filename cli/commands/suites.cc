@@ -31,7 +31,7 @@ Outcome Suites(const Arguments& arguments) {
     std::vector<uint32_t> private_bytes;
     std::vector<uint32_t> public_bytes;
     for (const v1::KeySizes& sizes : info.key_sizes()) {
-      keys.push_back({{"role", RoleFlagValue(static_cast<Role>(sizes.role()))},
+      keys.push_back({{"role", RoleSpelling(static_cast<Role>(sizes.role()))},
                       {"private_key_bytes", sizes.private_key_bytes()},
                       {"public_key_bytes", sizes.public_key_bytes()}});
       private_bytes.push_back(sizes.private_key_bytes());

@@ -98,7 +98,7 @@ absl::StatusOr<Party> KeyFile::Owner(const KeyClaims& claims) const {
   }
   const Role role = claims.role == Role::kUnspecified ? key->role : claims.role;
   if (key->role != Role::kUnspecified && role != key->role) {
-    return BadInput(claims.option_prefix, "role says ", RoleName(role),
+    return BadInput(claims.option_prefix, "role says ", RoleSpelling(role),
                     ", but the file holds ", Describe(*key));
   }
   return Party::Of(key->suite, role, claims.option_prefix);

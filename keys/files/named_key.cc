@@ -9,7 +9,7 @@ std::string Describe(const NamedKey& key) {
   return absl::StrCat("a ", key.is_sealed ? "sealed " : "", HalfName(key.half),
                       " of ", FindSuite(key.suite)->name,
                       key.role == Role::kUnspecified ? "" : " for ",
-                      RoleName(key.role));
+                      RoleSpelling(key.role));
 }
 
 }  // namespace isokex

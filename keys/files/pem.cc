@@ -62,7 +62,7 @@ std::string Label(std::string_view name, KeyHalf half) {
 std::string OurLabel(const NamedKey& key) {
   return Label(absl::StrCat("ISOKEX ", FindSuite(key.suite)->name,
                             key.role == Role::kUnspecified ? "" : " ",
-                            absl::AsciiStrToUpper(RoleName(key.role)),
+                            absl::AsciiStrToUpper(RoleSpelling(key.role)),
                             key.is_sealed ? " SEALED" : ""),
                key.half);
 }

@@ -148,6 +148,8 @@ class WithoutAServer(Case):
         for misplaced in [f"--private-key {key}", key, f"-{key}", f"--key={key}", f"--json={key}"]:
             self.isokex(f"public-key {ALICE} {misplaced}", 2)
             self.assertNotIn(key[:8], self.stderr)
+        self.isokex(f"demo --suite {key}", 2)
+        self.assertNotIn(key[:8], self.stderr)
         self.assertNotIn(key[:8], self.isokex("inspect a.key"))
         request = {"operations": [{"decapsulate": {"suite": key}}]}
         self.isokex("batch -", 2, json.dumps(request))
