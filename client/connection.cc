@@ -1,6 +1,5 @@
 #include "client/connection.h"
 
-#include <arpa/inet.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <netdb.h>
@@ -8,6 +7,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
@@ -16,57 +16,44 @@
 #include "absl/strings/str_cat.h"
 #include "base/errors.h"
 #include "base/files/text_file.h"
+#include "base/net/loopback.h"
 #include "base/net/tls_files.h"
-#include "proto/mapping/wire.h"
 
 namespace isokex {
 namespace {
 
-constexpr char kServiceConfig[] = R"({
-  "loadBalancingConfig": [{"round_robin": {}}],
-  "retryThrottling": {"maxTokens": 100, "tokenRatio": 0.5},
-  "methodConfig": [{
-    "name": [{"service": "isokex.v1.KeyExchangeService"}],
-    "retryPolicy": {
-      "maxAttempts": 5, "initialBackoff": "0.1s", "maxBackoff": "2s",
-      "backoffMultiplier": 2,
-      "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]}}]})";
+// These keep a replica from staying unused after it is back. By default, gRPC
+// waits up to two minutes between attempts, and for ever on a silent peer.
+constexpr std::pair<const char*, int> kPatienceInMilliseconds[] = {
+    {GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000},
+    // Despite its name, this is the time that one attempt gets.
+    {GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 5000},
+    {GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000},
+    {GRPC_ARG_KEEPALIVE_TIME_MS, 5000},
+    {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 5000}};
 
-// gRPC retries only a call that fits here with its headers, and the default is
-// 256 KiB.
-constexpr int kRetryBufferBytes = kMaxMessageBytes + (64 << 10);
-
-bool IsOnThisMachine(const std::string& address) {
-  const std::string host = address.substr(0, address.rfind(':'));
-  in_addr ipv4{};
-  return address.starts_with("unix:") || host == "localhost" ||
-         host == "[::1]" ||
-         (host.starts_with("127.") &&
-          inet_pton(AF_INET, host.c_str(), &ipv4) == 1);
-}
-
-// Empty if the flag was not given.
+// Returns an empty string if the flag was not given.
 absl::StatusOr<std::string> ReadPem(const std::string& path,
                                     std::string_view flag) {
   if (path.empty()) return "";
   const auto content = ReadFile(path, kMaxDocumentBytes);
   ABSL_RETURN_IF_ERROR(About(absl::StrCat("--", flag), content.status()));
-  std::string pem(AsString(*content));
-  if (pem.find("-----BEGIN") == std::string::npos) {
-    return BadInput(
-        "--", flag,
-        ": the file is not PEM; if it is UTF-16 or DER, convert it");
+  const absl::StatusOr<Text> text = Text::Decode(*content);
+  std::string pem(text.ok() ? text->utf8() : "");
+  if (!absl::StrContains(pem, "-----BEGIN")) {
+    return BadInput("--", flag,
+                    ": the file is not PEM; if it is DER, convert it");
   }
   return pem;
 }
 
-bool UsesTls(const ConnectionOptions& given) {
+bool UsesTls(const ClientOptions& given) {
   return given.tls || !given.tls_ca.empty() || !given.tls_cert.empty() ||
          !given.tls_server_name.empty();
 }
 
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
-    const ConnectionOptions& given) {
+    const ClientOptions& given) {
   if (given.tls_cert.empty() != given.tls_key.empty()) {
     return BadInput("--tls-cert and --tls-key go together");
   }
@@ -83,7 +70,7 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
     }
     return grpc::SslCredentials({authority, key, certificate});
   }
-  if (!IsOnThisMachine(given.server) && !given.allow_plaintext) {
+  if (!IsLoopback(given.server) && !given.allow_plaintext) {
     return BadInput(
         "keys would cross the network unprotected; give --tls or --tls-ca, or "
         "else --allow-plaintext");
@@ -93,7 +80,7 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
 
 // In TLS 1.3 a client has finished its handshake before the server judges its
 // certificate, so a refusal looks like any lost connection.
-std::string_view HangupCause(const ConnectionOptions& given) {
+std::string_view HangupCause(const ClientOptions& given) {
   if (!UsesTls(given)) return "want TLS: give --tls or --tls-ca";
   if (given.tls_cert.empty()) {
     return "want a client certificate: give --tls-cert and --tls-key";
@@ -121,7 +108,8 @@ bool ServerHungUp(std::string_view message) {
          !Mentions(message, {"andshake"});
 }
 
-// gRPC's targets for each address of HOST:PORT. None for another kind of name.
+// Returns gRPC's target for each address of HOST:PORT, and none for another
+// kind of name.
 std::vector<std::string> AddressesOf(const std::string& server) {
   const size_t colon = server.rfind(':');
   const addrinfo hints = {.ai_socktype = SOCK_STREAM};
@@ -146,15 +134,19 @@ std::vector<std::string> AddressesOf(const std::string& server) {
 
 }  // namespace
 
-absl::StatusOr<Connection> Connection::Create(const ConnectionOptions& given) {
+absl::StatusOr<Connection> Connection::Create(const ClientOptions& given) {
   Connection connection;
   connection.server_ = given.server;
   connection.hangup_cause_ = HangupCause(given);
   ABSL_ASSIGN_OR_RETURN(connection.credentials_, Credentials(given));
   grpc::ChannelArguments& options = connection.options_;
-  options.SetServiceConfigJSON(kServiceConfig);
-  options.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, kRetryBufferBytes);
-  if (IsOnThisMachine(connection.server_)) {
+  options.SetLoadBalancingPolicyName("round_robin");
+  options.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  options.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  options.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  for (const auto& [name, value] : kPatienceInMilliseconds)
+    options.SetInt(name, value);
+  if (IsLoopback(connection.server_)) {
     options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   }
   if (!given.tls_server_name.empty()) {
@@ -165,6 +157,13 @@ absl::StatusOr<Connection> Connection::Create(const ConnectionOptions& given) {
 
 std::shared_ptr<grpc::Channel> Connection::Open() const {
   return grpc::CreateCustomChannel(server_, credentials_, options_);
+}
+
+bool Connection::IsTlsMismatch(const grpc::Status& failure) {
+  return Mentions(failure.error_message(),
+                  {"certificate verify failed", "CERTIFICATE_VERIFY_FAILED",
+                   "is not in peer certificate", "wrong version number",
+                   "WRONG_VERSION_NUMBER"});
 }
 
 std::string Connection::Explain(
@@ -189,7 +188,6 @@ std::string Connection::FailureAt(
     const std::string& address,
     std::chrono::system_clock::time_point deadline) const {
   grpc::ChannelArguments options = options_;
-  options.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   options.SetString(GRPC_ARG_DEFAULT_AUTHORITY, server_);
   grpc::GenericStub stub(
       grpc::CreateCustomChannel(address, credentials_, options));

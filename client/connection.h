@@ -1,5 +1,5 @@
-// How the command reaches --server: its TLS files, its retries, and what it
-// says when no connection can be made.
+// Opens gRPC channels to one server, with the client's TLS files, and explains
+// why a connection failed. Only client.cc uses it.
 
 #ifndef ISOKEX_CLIENT_CONNECTION_H_
 #define ISOKEX_CLIENT_CONNECTION_H_
@@ -14,44 +14,38 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "client/client.h"
 
 namespace isokex {
-
-// An empty string stands for a flag that was not given.
-struct ConnectionOptions {
-  std::string server;
-  bool tls = false;
-  std::string tls_ca;
-  std::string tls_cert;
-  std::string tls_key;
-  std::string tls_server_name;
-  bool allow_plaintext = false;
-};
 
 class Connection {
  public:
   // Checks the TLS files, since gRPC would only wait for its deadline.
-  static absl::StatusOr<Connection> Create(const ConnectionOptions& given);
+  static absl::StatusOr<Connection> Create(const ClientOptions& given);
 
-  // It balances calls over the server's addresses, and retries them.
+  // Returns a channel that shares nothing with earlier ones. It balances calls
+  // over the server's addresses, and does not retry them.
   std::shared_ptr<grpc::Channel> Open() const;
 
-  // The message of a failed call, with its cause where gRPC's own hides that.
-  // It may connect again to find out, until the deadline.
+  // Says whether the two sides disagree about TLS, which waiting cannot mend.
+  static bool IsTlsMismatch(const grpc::Status& failure);
+
+  // Returns the message of a failed call, with its cause where gRPC's own hides
+  // that. It may connect again to find out, until the deadline.
   std::string Explain(const grpc::Status& failure,
                       std::chrono::system_clock::time_point deadline) const;
 
  private:
   Connection() = default;
 
-  // Empty if the address answers.
+  // Returns an empty string if the address answers.
   std::string FailureAt(const std::string& address,
                         std::chrono::system_clock::time_point deadline) const;
 
   std::string server_;
   std::shared_ptr<grpc::ChannelCredentials> credentials_;
   grpc::ChannelArguments options_;
-  // What it likely means if the server hangs up.
+  // This is the likely cause if the server hangs up.
   std::string hangup_cause_;
 };
 

@@ -12,14 +12,14 @@
 
 namespace isokex {
 
-// The contents of the files, in PEM.
+// These are the contents of the files, in PEM.
 struct TlsFiles {
   std::string_view certificate_chain;
   std::string_view private_key;
   std::optional<std::string_view> client_ca;
 };
 
-// The earliest expiry in each file.
+// Each time is the earliest expiry in its file.
 struct TlsExpiry {
   absl::Time server;
   std::optional<absl::Time> client_ca;
@@ -28,7 +28,7 @@ struct TlsExpiry {
 // An error names the flag of the file at fault.
 absl::StatusOr<TlsExpiry> CheckTlsFiles(const TlsFiles& files, absl::Time now);
 
-// For the command, which has a client's files and spells its flags with dashes.
+// These check a client's files, and their errors name the command's flags.
 absl::Status CheckClientIdentity(std::string_view certificate_chain,
                                  std::string_view private_key);
 absl::Status CheckServerAuthorities(std::string_view authorities);

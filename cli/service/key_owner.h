@@ -18,7 +18,8 @@ struct KeyOwner {
   Caller caller;
 };
 
-// From --keyring, --caller and --former-caller. Nothing without the first.
+// Reads --keyring, --caller and --former-caller. Without the first, it returns
+// nothing.
 absl::StatusOr<std::optional<KeyOwner>> ReadKeyOwner(
     const Arguments& arguments);
 

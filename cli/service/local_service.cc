@@ -20,7 +20,8 @@ class LocalService final : public Service {
   LocalService(Executor executor, std::optional<KeyOwner> owner)
       : executor_(std::move(executor)) {
     if (!owner) return;
-    pipeline_.UseKeyrings(std::move(owner->keyrings));
+    keyrings_ = std::move(owner->keyrings);
+    pipeline_.UseKeyrings(keyrings_);
     caller_ = std::move(owner->caller);
   }
 
@@ -46,7 +47,12 @@ class LocalService final : public Service {
     return true;
   }
 
+  std::shared_ptr<const Keyring> LocalKeyring() override {
+    return keyrings_ == nullptr ? nullptr : keyrings_->Current();
+  }
+
  private:
+  std::shared_ptr<KeyringSource> keyrings_;
   Executor executor_;
   Pipeline pipeline_;
   Caller caller_;

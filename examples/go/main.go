@@ -18,26 +18,21 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/resolver"
 	"google.golang.org/grpc/resolver/manual"
+	"google.golang.org/grpc/status"
 
 	api "isokex/examples/go/isokexv1"
 )
 
-// The server keeps no state, so every call is safe to retry, on any replica.
-const serviceConfig = `{
-  "loadBalancingConfig": [{"round_robin": {}}],
-  "retryThrottling": {"maxTokens": 100, "tokenRatio": 0.5},
-  "methodConfig": [{
-    "name": [{"service": "isokex.v1.KeyExchangeService"}],
-    "retryPolicy": {
-      "maxAttempts": 4, "initialBackoff": "0.05s", "maxBackoff": "1s", "backoffMultiplier": 2,
-      "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]}}]}`
-
-// gRPC retries only a call that fits here, and a Batch may have 4 MiB.
-const retryBufferBytes = 5 << 20
+// This bounds a call together with its retries.
+const timeout = 30 * time.Second
 
 func loadCredentials(tlsFiles []string) (credentials.TransportCredentials, error) {
 	if len(tlsFiles) == 0 {
@@ -66,10 +61,13 @@ func connect(target string, tlsFiles []string) (*grpc.ClientConn, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A replica that comes back is found soon, while others still serve.
+	reconnect := grpc.ConnectParams{Backoff: backoff.DefaultConfig, MinConnectTimeout: 5 * time.Second}
+	reconnect.Backoff.MaxDelay = 2 * time.Second
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(transport),
-		grpc.WithDefaultServiceConfig(serviceConfig),
-		grpc.WithDefaultCallOptions(grpc.MaxRetryRPCBufferSize(retryBufferBytes)),
+		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
+		grpc.WithConnectParams(reconnect),
 	}
 	// Other languages have "ipv4:A,B" built in.
 	if list, found := strings.CutPrefix(target, "ipv4:"); found {
@@ -83,6 +81,52 @@ func connect(target string, tlsFiles []string) (*grpc.ClientConn, error) {
 		options = append(options, grpc.WithResolvers(fixed))
 	}
 	return grpc.NewClient(target, options...)
+}
+
+// A patientConnection retries each call until its timeout, where gRPC's own retries would stop after
+// five attempts. Each goroutine needs one of its own.
+type patientConnection struct {
+	*grpc.ClientConn
+	target   string
+	tlsFiles []string
+}
+
+// The server keeps no state, so every call is safe to retry, on any replica.
+func (c *patientConnection) Invoke(ctx context.Context, method string, request, reply any, options ...grpc.CallOption) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	for {
+		// A connection that has failed waits ever longer before it resolves its name again.
+		if c.GetState() == connectivity.TransientFailure {
+			fresh, err := connect(c.target, c.tlsFiles)
+			if err != nil {
+				return err
+			}
+			c.Close()
+			c.ClientConn = fresh
+		}
+		var trailer metadata.MD
+		err := c.ClientConn.Invoke(ctx, method, request, reply, append(options, grpc.Trailer(&trailer))...)
+		if code := status.Code(err); code != codes.Unavailable && code != codes.ResourceExhausted {
+			return err
+		}
+		// Waiting does not mend a certificate.
+		if strings.Contains(err.Error(), "certificate") {
+			return err
+		}
+		pause := 250 * time.Millisecond
+		// An overloaded server says how long to pause.
+		for _, milliseconds := range trailer.Get("grpc-retry-pushback-ms") {
+			if asked, err := time.ParseDuration(milliseconds + "ms"); err == nil {
+				pause = asked
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(pause):
+		}
+	}
 }
 
 func report(name string, ours, theirs []byte) error {
@@ -113,7 +157,7 @@ func withACiphertext(ctx context.Context, service api.KeyExchangeServiceClient) 
 	return report("X-Wing", sent.SharedSecret, received.SharedSecret)
 }
 
-// Only for parties who cannot send a ciphertext. Each has published a key.
+// This is for parties who cannot send a ciphertext. Each has published a key.
 func withoutTalking(ctx context.Context, service api.KeyExchangeServiceClient) (err error) {
 	const suite = api.Suite_SUITE_CTIDH_1024_X25519
 	var pairs [2]*api.GenerateKeyPairResponse
@@ -135,13 +179,13 @@ func withoutTalking(ctx context.Context, service api.KeyExchangeServiceClient) (
 }
 
 func run(target string, tlsFiles []string) error {
-	connection, err := connect(target, tlsFiles)
+	first, err := connect(target, tlsFiles)
 	if err != nil {
 		return err
 	}
-	defer connection.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
-	defer cancel()
+	connection := &patientConnection{first, target, tlsFiles}
+	defer func() { connection.Close() }()
+	ctx := context.Background()
 	service := api.NewKeyExchangeServiceClient(connection)
 	if err := withACiphertext(ctx, service); err != nil {
 		return err
