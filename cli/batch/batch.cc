@@ -15,7 +15,6 @@
 #include "cli/batch/operation_json.h"
 #include "cli/output/output.h"
 #include "cli/service/service.h"
-#include "google/protobuf/json/json.h"
 #include "proto/mapping/methods.h"
 #include "proto/mapping/wire.h"
 
@@ -67,11 +66,13 @@ Outcome Batch(const Arguments& arguments) {
     suites.insert(FindSuite(ReadRequest(operation).suite));
   suites.erase(nullptr);
   for (const SuiteInfo* suite : suites) WarnIfWeak(*suite);
-  std::string json;
-  ABSL_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(
-      response, &json,
-      {.add_whitespace = true, .preserve_proto_field_names = true}));
-  if (arguments.Has("out")) {
+  Json results = Json::array();
+  for (const v1::Result& result : response.results()) {
+    ABSL_ASSIGN_OR_RETURN(const std::string line, ResultAsJson(result));
+    results.push_back(Json::parse(line));
+  }
+  const std::string json = Json{{"results", results}}.dump(1) + "\n";
+  if (arguments.Has("out") && arguments.Get("out") != "-") {
     ABSL_RETURN_IF_ERROR(About(
         "--out", CreateFile(arguments.Get("out"), AsBytes(json), kSecretMode)));
   } else {

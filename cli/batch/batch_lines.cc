@@ -22,34 +22,42 @@
 #include "base/errors.h"
 #include "base/process/cpu_count.h"
 #include "cli/batch/batch.h"
+#include "cli/batch/batch_sizer.h"
 #include "cli/batch/records.h"
 #include "cli/batch/results_file.h"
 #include "cli/output/output.h"
+#include "cli/service/service.h"
+#include "proto/mapping/wire.h"
 
 namespace isokex::cli {
 namespace {
 
-// Enough to fill the lanes of several suites at once, and few enough that every
-// core has work in a short file.
+// This is enough to fill the lanes of several suites at once, and few enough
+// that every core has work in a short file.
 constexpr size_t kChunkLines = 128;
 constexpr size_t kChunkBytes = size_t{256} << 10;
-// Calls in flight, so that a server has the next while it answers one.
-constexpr int kCallsAtOnce = 8;
+
+// A server refuses a Batch if it or its reply could exceed kMaxMessageBytes.
+// Either is at most its lines, and for each line a few keys and ciphertexts.
+constexpr size_t kMostAddedBytes = size_t{16} << 10;
+static_assert((2 * kChunkBytes) + kMaxLineBytes +
+                  (kChunkLines * kMostAddedBytes) <=
+              kMaxMessageBytes);
 
 // Threads take chunks of lines in turn, and their results leave in that order.
-class Pipeline {
+class LineRunner {
  public:
   struct Setting {
     LineReader& input;
-    uint64_t input_bytes;  // 0 for a pipe.
+    uint64_t input_bytes;  // This is 0 for a pipe.
     ResultsFile& output;
     const OperationDefaults& defaults;
     Service& service;
-    absl::Duration patience;
+    BatchSizer* sizer;  // This is null without a server.
     int threads;
   };
 
-  Pipeline(const Setting& setting, Counts earlier)
+  LineRunner(const Setting& setting, Counts earlier)
       : setting_(setting),
         earlier_records_(earlier.records),
         counts_(std::move(earlier)) {}
@@ -78,8 +86,12 @@ class Pipeline {
       const absl::StatusOr<std::vector<NumberedLine>> lines = Read(chunk);
       if (lines.ok() && lines->empty()) return;
       if (lines.ok()) {
-        chunk.answers = AnswerLines(*lines, setting_.defaults, setting_.service,
-                                    setting_.patience);
+        chunk.answers = AnswerLines(
+            *lines, setting_.defaults, [this](v1::BatchRequest& batch) {
+              return setting_.sizer != nullptr
+                         ? setting_.sizer->Run(batch)
+                         : setting_.service.RunBatch(batch);
+            });
       } else {
         chunk.answers = About("--lines", lines.status());
       }
@@ -91,8 +103,13 @@ class Pipeline {
     const std::scoped_lock lock(input_mutex_);
     std::vector<NumberedLine> lines;
     chunk.number = chunks_read_++;
+    // Where a chunk is one call, each reply can be written as it comes.
+    const size_t most_lines =
+        setting_.sizer != nullptr
+            ? std::min(kChunkLines, setting_.sizer->OperationsPerBatch())
+            : kChunkLines;
     for (size_t bytes = 0;
-         lines.size() < kChunkLines &&
+         lines.size() < most_lines &&
          (bytes < kChunkBytes || lines.size() % kMaxLanes != 0);) {
       ABSL_ASSIGN_OR_RETURN(auto line, setting_.input.Next());
       if (!line) break;
@@ -124,7 +141,7 @@ class Pipeline {
   absl::Status Write(const Chunk& chunk) {
     ABSL_RETURN_IF_ERROR(chunk.answers.status());
     ABSL_RETURN_IF_ERROR(
-        About("--out", setting_.output.Append(chunk.answers->text)));
+        About("--out", setting_.output.Append(*chunk.answers)));
     counts_.Add(chunk.answers->counts);
     for (const SuiteInfo* suite : chunk.answers->suites) {
       if (!warned_.insert(suite).second) continue;
@@ -154,10 +171,10 @@ class Pipeline {
   const uint64_t earlier_records_;
   const absl::Time started_ = absl::Now();
 
-  std::mutex input_mutex_;  // Guards the input, and this.
+  std::mutex input_mutex_;  // This guards the input and chunks_read_.
   uint64_t chunks_read_ = 0;
 
-  std::mutex output_mutex_;  // Guards the output, and all that follows.
+  std::mutex output_mutex_;  // This guards the output and all that follows.
   std::condition_variable written_;
   std::map<uint64_t, Chunk> waiting_;
   uint64_t chunks_written_ = 0;
@@ -193,9 +210,20 @@ Outcome BatchLines(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(const std::string out, arguments.Require("out"));
   ABSL_ASSIGN_OR_RETURN(const auto defaults,
                         OperationDefaults::Create(arguments));
-  ABSL_ASSIGN_OR_RETURN(const uint32_t timeout,
-                        arguments.Number("timeout-seconds", 30));
-  ABSL_ASSIGN_OR_RETURN(const auto service, OpenService(arguments));
+  ABSL_ASSIGN_OR_RETURN(const absl::Duration timeout, ChosenTimeout(arguments));
+  const bool is_remote = arguments.Has("server");
+  ABSL_ASSIGN_OR_RETURN(const auto service,
+                        is_remote
+                            ? OpenRemote(arguments, /*waits_out_overload=*/true)
+                            : OpenLocal(arguments));
+  // These must be errors, which say how to go on.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // This comes before the input, since opening a pipe waits for its writer.
+  ResultsFile output;
+  ABSL_RETURN_IF_ERROR(
+      About("--out", output.Open(out, arguments.Has("resume"))));
+
   const std::string path = arguments.Get("lines");
   const int descriptor =
       path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY);
@@ -203,32 +231,22 @@ Outcome BatchLines(const Arguments& arguments) {
   if (descriptor < 0 || fstat(descriptor, &file) != 0)
     return BadInput("--lines: cannot open the file: ", std::strerror(errno));
   const absl::Cleanup release = [descriptor] { close(descriptor); };
-  // Later a server may be away for a while, but a wrong address must fail now.
-  if (const auto reached = service->ListSuites();
-      !absl::IsResourceExhausted(reached.status()))
-    ABSL_RETURN_IF_ERROR(reached.status());
-
-  // These must be errors, which say how to go on.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
   LineReader input(descriptor);
-  ResultsFile output;
-  ABSL_RETURN_IF_ERROR(
-      About("--out", output.Open(out, arguments.Has("resume"))));
-  absl::StatusOr<Counts> counts = Counts();
-  if (arguments.Has("resume")) counts = output.CatchUp(input);
-  ABSL_RETURN_IF_ERROR(About("--out", counts.status()));
-  counts =
-      Pipeline({input,
-                S_ISREG(file.st_mode) ? static_cast<uint64_t>(file.st_size) : 0,
-                output, defaults, *service, absl::Seconds(timeout),
-                arguments.Has("server") ? kCallsAtOnce : UsableCpus()},
-               *counts)
-          .Run();
-  if (!counts.ok()) output.RemoveIfEmpty();
-  ABSL_RETURN_IF_ERROR(counts.status());
+
+  ABSL_ASSIGN_OR_RETURN(const Job job,
+                        IdentifyJob(arguments, defaults,
+                                    service->LocalKeyring().get(), descriptor));
+  const absl::StatusOr<Counts> earlier = output.Start(job, input);
+  ABSL_RETURN_IF_ERROR(About("--out", earlier.status()));
+  BatchSizer sizer(*service, timeout);
+  LineRunner runner(
+      {input, S_ISREG(file.st_mode) ? static_cast<uint64_t>(file.st_size) : 0,
+       output, defaults, *service, is_remote ? &sizer : nullptr,
+       is_remote ? kCallsAtOnce : UsableCpus()},
+      *earlier);
+  ABSL_ASSIGN_OR_RETURN(const Counts counts, runner.Run());
   ABSL_RETURN_IF_ERROR(About("--out", output.Finish()));
-  return Summarize(*counts, arguments) == 0 ? Exit::kOk : Exit::kRefused;
+  return Summarize(counts, arguments) == 0 ? Exit::kOk : Exit::kRefused;
 }
 
 }  // namespace isokex::cli

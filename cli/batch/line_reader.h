@@ -11,19 +11,18 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/files/text.h"
 
 namespace isokex::cli {
 
-// Several times the longest operation.
+// This is several times the longest operation.
 inline constexpr size_t kMaxLineBytes = size_t{512} << 10;
 
 struct NumberedLine {
-  uint64_t number;  // From 1.
-  // Without its end. Of a line beyond kMaxLineBytes, only that much.
+  uint64_t number;  // The first line has the number 1.
+  // The text lacks the line's end, and is cut after kMaxLineBytes.
   std::string text;
   bool is_too_long = false;
-  // The last line of a file may lack its end.
-  bool is_ended = false;
 };
 
 class LineReader {
@@ -31,20 +30,22 @@ class LineReader {
   // It reads from the descriptor's position on, and does not close it.
   explicit LineReader(int descriptor) : descriptor_(descriptor) {}
 
-  // The next line that is not blank, or nothing at the end. Lines end in LF,
-  // CRLF or CR, and may begin with a BOM, as in files that were joined. UTF-16
-  // is an error.
+  // Returns the next line that is not blank, or nothing at the end. Lines end
+  // in LF, CRLF or CR, and may begin with a byte-order mark, as they do in
+  // files that were joined.
   absl::StatusOr<std::optional<NumberedLine>> Next();
 
-  // The bytes up to the end of the line last returned.
+  int descriptor() const { return descriptor_; }
+  // Returns how many of the file's bytes it has read so far.
   uint64_t position() const { return position_; }
 
  private:
-  // False at the end of the file.
+  // Returns false at the end of the file.
   absl::StatusOr<bool> Refill();
 
   int descriptor_;
-  std::string buffer_;
+  TextDecoder decoder_;
+  SecretBytes buffer_;
   size_t used_ = 0;
   uint64_t position_ = 0;
   uint64_t lines_ = 0;

@@ -9,6 +9,7 @@
 #include "base/spelling.h"
 #include "base/suite_names.h"
 #include "cli/keys/party.h"
+#include "cli/output/output.h"
 #include "google/protobuf/json/json.h"
 #include "proto/mapping/field_access.h"
 #include "proto/mapping/methods.h"
@@ -26,7 +27,7 @@ const protobuf::EnumDescriptor* EnumOfField(std::string_view name) {
   return name == "aead" ? v1::Aead_descriptor() : nullptr;
 }
 
-// The contract's name for a value, or the spelling itself if there is none.
+// Returns the contract's name for a value, or else the spelling itself.
 std::string_view ContractName(const protobuf::EnumDescriptor& type,
                               std::string_view spelling) {
   if (type.FindValueByName(spelling) != nullptr) return spelling;
@@ -39,7 +40,7 @@ std::string_view ContractName(const protobuf::EnumDescriptor& type,
   return spelling;
 }
 
-// Of the string that `text` begins with, quotes included.
+// Returns the length of the string that `text` begins with, quotes included.
 size_t StringLength(std::string_view text) {
   for (size_t end = text.find('"', 1); end != std::string_view::npos;
        end = text.find('"', end + 1)) {
@@ -105,7 +106,37 @@ std::string Explain(const absl::Status& failure) {
                           : cause.substr(0, cause.find_first_of(":'\"")));
 }
 
+// A verdict has these details only where they apply.
+bool IsOptionalDetail(std::string_view field) {
+  return field == "reason" || field == "detail" || field == "j_invariant";
+}
+
 }  // namespace
+
+absl::StatusOr<std::string> ResultAsJson(const v1::Result& result) {
+  protobuf::json::PrintOptions options = {.preserve_proto_field_names = true};
+  std::string text;
+  ABSL_RETURN_IF_ERROR(
+      protobuf::json::MessageToJsonString(result, &text, options));
+  const Method* method = FindMethod(result.response_case());
+  if (method == nullptr) return text;
+  const protobuf::Message& response = ResponseOf(result);
+  for (const BoundField& field : method->response.fields) {
+    const std::string_view name = field.spec->path;
+    if (IsOptionalDetail(name) ||
+        response.GetReflection()->HasField(response, field.descriptor)) {
+      continue;
+    }
+    options.always_print_fields_with_no_presence = true;
+    std::string every_field;
+    ABSL_RETURN_IF_ERROR(
+        protobuf::json::MessageToJsonString(response, &every_field, options));
+    Json json = Json::parse(text);
+    json[method->response.slot->name()][name] = Json::parse(every_field)[name];
+    text = json.dump();
+  }
+  return text;
+}
 
 absl::Status ParseOperations(std::string_view json,
                              protobuf::Message& message) {
@@ -134,6 +165,7 @@ absl::StatusOr<OperationDefaults> OperationDefaults::Create(
   const absl::StatusOr<SecretBytes> key = PrivateKeyIn(*file, party);
   ABSL_RETURN_IF_ERROR(About("--private-key FILE", key.status()));
   defaults.suite_ = party.suite->suite;
+  defaults.role_ = party.sizes->role;
   v1::PrivateKey& given = defaults.private_key_.emplace();
   *(party.LooksSealed(*key) ? given.mutable_sealed() : given.mutable_raw()) =
       AsString(*key);

@@ -1,4 +1,5 @@
-// Reads operations from protobuf's JSON as people write it, for isokex batch.
+// Reads operations from protobuf's JSON as people write it, and writes their
+// results, for isokex batch.
 
 #ifndef ISOKEX_CLI_BATCH_OPERATION_JSON_H_
 #define ISOKEX_CLI_BATCH_OPERATION_JSON_H_
@@ -16,18 +17,31 @@
 
 namespace isokex::cli {
 
-// Also takes the names of suites, roles, encodings and ciphers as the command
-// line spells them, and an id that is a number. An error names the field, and
-// quotes no value, which could be a key.
+// It also takes the names of suites, roles, encodings and ciphers as the
+// command line spells them, and an id that is a number. An error names the
+// field, and quotes no value, which could be a key.
 absl::Status ParseOperations(std::string_view json,
                              google::protobuf::Message& message);
 
-// What --suite, --role and --private-key supply to operations that lack them.
+// Returns one line without its end. Unlike protobuf's own JSON, it has the
+// fields whose empty or false value is the answer, such as "valid".
+absl::StatusOr<std::string> ResultAsJson(const v1::Result& result);
+
+// --suite, --role and --private-key supply these to operations that lack them.
 class OperationDefaults {
  public:
   static absl::StatusOr<OperationDefaults> Create(const Arguments& arguments);
 
   void Apply(v1::Operation& operation) const;
+
+  Suite suite() const { return suite_; }
+  Role role() const { return role_; }
+  // Returns the raw or sealed key, or an empty string if there is none.
+  std::string_view private_key() const {
+    if (!private_key_) return "";
+    return private_key_->has_raw() ? private_key_->raw()
+                                   : private_key_->sealed();
+  }
 
  private:
   Suite suite_ = Suite::kUnspecified;

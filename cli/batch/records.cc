@@ -1,15 +1,13 @@
 #include "cli/batch/records.h"
 
-#include <algorithm>
 #include <tuple>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "base/errors.h"
 #include "cli/output/output.h"
-#include "google/protobuf/json/json.h"
 #include "proto/mapping/methods.h"
 #include "proto/mapping/result.h"
 #include "proto/mapping/wire.h"
@@ -40,33 +38,17 @@ std::string IdOfBadLine(const NumberedLine& line) {
   return id.size() <= kMaxOperationIdBytes ? id : "";
 }
 
-// Appends a result for each operation.
-absl::Status RunPatiently(Service& service, const v1::BatchRequest& batch,
-                          absl::Duration patience, v1::BatchResponse& results) {
-  absl::Time give_up = absl::Now() + patience;
-  for (absl::Duration pause = absl::Milliseconds(50);;
-       pause = std::min(2 * pause, absl::Seconds(1))) {
-    const absl::StatusOr<v1::BatchResponse> response = service.RunBatch(batch);
-    if (response.ok()) {
-      results.MergeFrom(*response);
-      return absl::OkStatus();
-    }
-    const absl::Status& failure = response.status();
-    if (absl::IsDeadlineExceeded(failure) && batch.operations_size() > 1) break;
-    if (absl::IsResourceExhausted(failure)) {
-      give_up = absl::Now() + patience;
-    } else if (!absl::IsUnavailable(failure) || absl::Now() >= give_up) {
-      return failure;
-    }
-    absl::SleepFor(pause);
+// A failed Result of an earlier run keeps its cause, so that runs can be piped.
+v1::Result ResultOfBadLine(const NumberedLine& line,
+                           const absl::Status& fault) {
+  v1::Result result;
+  if (ParseOperations(line.text, result).ok() && !StatusOf(result).ok() &&
+      result.id().size() <= kMaxOperationIdBytes) {
+    return result;
   }
-  // The server is too slow for so many at once.
-  v1::BatchRequest halves[2];
-  for (int i = 0; i < batch.operations_size(); ++i)
-    *halves[2 * i / batch.operations_size()].add_operations() =
-        batch.operations(i);
-  ABSL_RETURN_IF_ERROR(RunPatiently(service, halves[0], patience, results));
-  return RunPatiently(service, halves[1], patience, results);
+  result = FailedResult(Refusal(Reason::kBadField, fault.message()));
+  result.set_id(IdOfBadLine(line));
+  return result;
 }
 
 }  // namespace
@@ -89,15 +71,9 @@ void Counts::Add(const Counts& other) {
   for (const auto& [reason, count] : other.reasons) reasons[reason] += count;
 }
 
-std::string IdOf(const NumberedLine& line) {
-  v1::Operation operation;
-  if (!ParseLine(line, operation).ok()) return IdOfBadLine(line);
-  return operation.id().size() <= kMaxOperationIdBytes ? operation.id() : "";
-}
-
 absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines,
                                     const OperationDefaults& defaults,
-                                    Service& service, absl::Duration patience) {
+                                    const BatchRunner& run) {
   Answers answers;
   v1::BatchRequest batch;
   std::vector<absl::Status> faults;
@@ -113,31 +89,31 @@ absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines,
   }
   answers.suites.erase(nullptr);
   v1::BatchResponse response;
-  if (batch.operations_size() > 0)
-    ABSL_RETURN_IF_ERROR(RunPatiently(service, batch, patience, response));
+  const absl::Cleanup wipe = [&] {
+    WipeSecrets(batch);
+    WipeSecrets(response);
+  };
+  ABSL_ASSIGN_OR_RETURN(response, run(batch));
 
   for (int i = 0, sent = 0; i < std::ssize(lines); ++i) {
     v1::Result unread;
-    if (!faults[i].ok())
-      unread = FailedResult(Refusal(Reason::kBadField, faults[i].message()));
+    if (!faults[i].ok()) unread = ResultOfBadLine(lines[i], faults[i]);
     v1::Result& result =
-        faults[i].ok() ? *response.mutable_results(sent) : unread;
-    // An older server does not repeat the id.
-    const std::string id =
-        faults[i].ok() ? batch.operations(sent++).id() : IdOfBadLine(lines[i]);
-    if (id.size() <= kMaxOperationIdBytes) result.set_id(id);
-    if (result.has_failure()) {
+        faults[i].ok() ? *response.mutable_results(sent++) : unread;
+    if (result.has_failure() &&
+        !result.failure().message().starts_with("line ")) {
       result.mutable_failure()->set_message(absl::StrCat(
           "line ", lines[i].number, ": ", result.failure().message()));
     }
     answers.counts.Add(result);
-    std::string json;
-    ABSL_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(
-        result, &json, {.preserve_proto_field_names = true}));
-    absl::StrAppend(&answers.text, json, "\n");
+    ABSL_ASSIGN_OR_RETURN(std::string json, ResultAsJson(result));
+    json += '\n';
+    answers.text += json;
+    RecordMark& mark = answers.marks.emplace_back();
+    mark.result_bytes = json.size();
+    ABSL_ASSIGN_OR_RETURN(mark.result, DigestOf(json));
+    ABSL_ASSIGN_OR_RETURN(mark.line, DigestOf(lines[i].text));
   }
-  WipeSecrets(batch);
-  WipeSecrets(response);
   return answers;
 }
 

@@ -4,16 +4,17 @@
 #define ISOKEX_CLI_BATCH_RECORDS_H_
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/time/time.h"
+#include "cli/batch/job.h"
 #include "cli/batch/line_reader.h"
 #include "cli/batch/operation_json.h"
-#include "cli/service/service.h"
 #include "core/suite.h"
 
 namespace isokex::cli {
@@ -23,25 +24,25 @@ struct Counts {
   void Add(const Counts& other);
 
   uint64_t records = 0;
-  // Of failures, and of keys that were found invalid.
+  // This counts failures, and keys that were found invalid.
   std::map<std::string, uint64_t> reasons;
 };
 
 struct Answers {
-  std::string text;  // A line for each record.
+  std::string text;  // It has a line for each record.
+  std::vector<RecordMark> marks;
   Counts counts;
   std::set<const SuiteInfo*> suites;
 };
 
-// The id that a line's result will have, even if the line is bad.
-std::string IdOf(const NumberedLine& line);
+// A runner returns a result for each operation, and may take their content.
+using BatchRunner =
+    std::function<absl::StatusOr<v1::BatchResponse>(v1::BatchRequest&)>;
 
-// A bad line gets a failed Result. An error means that the service gave no
-// answer. One that is overloaded is waited for without end, and one that has
-// become unavailable for `patience`.
+// A bad line gets a failed Result. An error means that the runner failed.
 absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines,
                                     const OperationDefaults& defaults,
-                                    Service& service, absl::Duration patience);
+                                    const BatchRunner& run);
 
 }  // namespace isokex::cli
 
