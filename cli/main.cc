@@ -1,5 +1,5 @@
-// isokex, the command: finds the subcommand, parses its flags, runs it, and
-// turns its outcome into a message and an exit code.
+// isokex, the command: prepares the process, runs a subcommand, and turns its
+// outcome into a message and an exit code.
 
 #include <pthread.h>
 #include <sys/prctl.h>
@@ -12,10 +12,8 @@
 #include <thread>
 #include <vector>
 
-#include "absl/status/status_macros.h"
-#include "base/errors.h"
+#include "absl/strings/match.h"
 #include "base/process/openssl_setup.h"
-#include "base/version.h"
 #include "cli/commands/catalog.h"
 #include "cli/output/output.h"
 
@@ -24,42 +22,12 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
-// For the flags that count even when the command line cannot be parsed.
-bool HasFlag(Words words, std::string_view flag) {
-  return std::ranges::find(words, flag) < std::ranges::find(words, "--");
-}
-
-Outcome RunCommand(Words words) {
-  if (words.empty()) {
-    std::cerr << Overview();
-    return Exit::kUsage;
-  }
-  if (words[0] == "--version") {
-    std::cout << "isokex " << kVersion << '\n';
-    return Exit::kOk;
-  }
-  const bool wants_help =
-      words[0] == "help" || HasFlag(words, "--help") || HasFlag(words, "-h");
-  const Command* command =
-      FindCommand(words[0] == "help" ? words.back() : words[0]);
-  if (wants_help) {
-    std::cout << (command != nullptr ? command->Help() : Overview());
-    return Exit::kOk;
-  }
-  if (command == nullptr) {
-    return BadInput("the first word must be a command; see 'isokex --help'");
-  }
-  ABSL_ASSIGN_OR_RETURN(auto arguments,
-                        Arguments::Parse(words.subspan(1), command->Flags()));
-  const size_t operands = arguments.operands().size();
-  if (operands < command->min_operands || operands > command->max_operands) {
-    return BadInput(
-        command->name, " takes ",
-        command->operands.empty() ? "only flags" : command->operands,
-        "; see --help");
-  }
-  return command->run != nullptr ? command->run(arguments)
-                                 : Call(command->rpc, arguments);
+// An error must be JSON even when the command line cannot be parsed.
+bool WantsJson(Words words) {
+  return std::ranges::any_of(words.begin(), std::ranges::find(words, "--"),
+                             [](std::string_view word) {
+                               return absl::EqualsIgnoreCase(word, "--json");
+                             });
 }
 
 void PrintError(const absl::Status& failure, bool as_json) {
@@ -77,7 +45,7 @@ void PrintError(const absl::Status& failure, bool as_json) {
 Exit Main(Words words) {
   const Outcome outcome = RunCommand(words);
   if (!outcome.ok()) {
-    PrintError(outcome.status(), HasFlag(words, "--json"));
+    PrintError(outcome.status(), WantsJson(words));
     return ExitFor(outcome.status());
   }
   if (!std::cout.flush()) {

@@ -1,75 +1,75 @@
-"""Makes man pages and shell completions from the programs' own help, so that none goes stale."""
+"""Makes man pages and shell completions from the programs' tables of commands and flags."""
 
+import json
 import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Flag:
     name: str
-    value: str  # As the help shows it. Empty for a switch.
+    value: str  # The help shows this for the value. A switch has none.
     help: str
+    default: str
 
 
 @dataclass(frozen=True)
 class Command:
     name: str
-    usage: str
     summary: str
+    operands: str
     flags: list[Flag]
 
 
-def _output(*command: str | Path) -> str:
-    return subprocess.check_output(command, text=True)
+def _ask(*command: str | Path) -> Any:
+    return json.loads(subprocess.check_output(command))
 
 
-def _commands(isokex: Path) -> list[Command]:
-    commands = []
-    for name in re.findall(r"(?m)^  (\S+)", _output(isokex, "--help")):
-        usage, summary, _, *rows = _output(isokex, name, "--help").splitlines()
-        found = (re.fullmatch(r"  --(\S+) (\S*) +(.*)", row) for row in rows)
-        flags = [Flag(*match.groups()) for match in found if match]
-        commands.append(Command(name, usage.removeprefix("Usage: "), summary, flags))
-    return commands
+def _command(table: dict[str, Any]) -> Command:
+    flags = [Flag(**flag) for flag in table["flags"]]
+    return Command(table["name"], table["summary"], table["operands"], flags)
 
 
 def _roff(text: str) -> str:
     return re.sub(r"(?m)^(?=[.'])", r"\\&", text.replace("\\", r"\e").replace("-", r"\-"))
 
 
-def _page(name: str, version: str, summary: str, body: str, see_also: str) -> str:
+def _usage(command: Command) -> str:
+    flags = "[FLAG]..." if command.flags else ""
+    return _roff(" ".join(filter(None, [command.name, flags, command.operands])))
+
+
+def _flag_list(command: Command) -> str:
+    return "".join(
+        f".TP\n\\fB{_roff('--' + flag.name)}\\fR {_roff(flag.value)}\n{_roff(flag.help)}\n"
+        + (f"The default is {_roff(flag.default)}.\n" if flag.default else "")
+        for flag in command.flags
+    )
+
+
+def _page(table: dict[str, Any], version: str, see_also: str) -> str:
+    program = _command(table)
+    notes = _roff(table["notes"]).replace("\n\n", "\n.PP\n")
+    commands = "".join(
+        f".SS {program.name} {_usage(each)}\n{_roff(each.summary)}\n{_flag_list(each)}"
+        for each in map(_command, table["commands"])
+    )
     return (
-        f'.TH {name.upper()} 1 "" "isokex {version}"\n.SH NAME\n{name} \\- {summary}\n{body}'
-        f".SH SEE ALSO\n.BR {see_also} (1)\n"
+        f'.TH {program.name.upper()} 1 "" "isokex {version}"\n'
+        f".SH NAME\n{program.name} \\- {_roff(program.summary)}\n"
+        f".SH SYNOPSIS\n{_usage(program)}\n.SH DESCRIPTION\n{notes}\n"
+        + (f".SH COMMANDS\n{commands}" if commands else f".SH OPTIONS\n{_flag_list(program)}")
+        + f".SH SEE ALSO\n.BR {see_also} (1)\n"
     )
-
-
-def _command_page(overview: str, commands: list[Command], version: str) -> str:
-    introduction, _, ending = overview.split("\n\n")
-    usage, _, description = introduction.removeprefix("Usage: ").partition("\n")
-    body = (
-        f".SH SYNOPSIS\n{_roff(usage)}\n.SH DESCRIPTION\n{_roff(description)}\n.PP\n{_roff(ending)}"
-    )
-    body += ".SH COMMANDS\n"
-    for command in commands:
-        body += f".SS {_roff(command.usage)}\n{_roff(command.summary)}\n"
-        for flag in command.flags:
-            body += (
-                f".TP\n\\fB{_roff('--' + flag.name)}\\fR {_roff(flag.value)}\n{_roff(flag.help)}\n"
-            )
-    return _page("isokex", version, "key exchange, here or on a server", body, "isokexd")
 
 
 def _choices(flag: Flag, suites: list[str]) -> list[str]:
-    fixed = {
-        "format": ["hex", "base64", "raw", "pem", "der"],
-        "kind": ["public-key", "private-key", "ciphertext", "message"],
-        "aead": ["aes-128-gcm", "aes-256-gcm", "chacha20-poly1305"],
-        "suite": suites,
-    }
-    return flag.value.split("|") if "|" in flag.value else fixed.get(flag.name, [])
+    if flag.name == "suite":
+        return suites
+    return flag.value.split("|") if "|" in flag.value else []
 
 
 def _bash(commands: list[Command], suites: list[str]) -> str:
@@ -135,17 +135,15 @@ def _fish(commands: list[Command], suites: list[str]) -> str:
 
 
 def pages(programs: Path, version: str) -> dict[str, str]:
-    """The text of each file, by its place under a prefix."""
-    isokex = programs / "isokex"
-    commands = _commands(isokex)
-    rows = _output(isokex, "suites").splitlines()[1:]
-    suites = [row.split()[0].lower().replace("_", "-") for row in rows]
-    server = f".SH DESCRIPTION\n.nf\n{_roff(_output(programs / 'isokexd', '--help'))}.fi\n"
+    """Returns the text of each file, by its place under a prefix."""
+    isokex = _ask(programs / "isokex", "--help-json")
+    isokexd = _ask(programs / "isokexd", "--help-json")
+    commands = list(map(_command, isokex["commands"]))
+    listed = _ask(programs / "isokex", "suites", "--json")["suites"]
+    suites = [each["suite"].lower().replace("_", "-") for each in listed]
     return {
-        "share/man/man1/isokex.1": _command_page(_output(isokex, "--help"), commands, version),
-        "share/man/man1/isokexd.1": _page(
-            "isokexd", version, "the key exchange server", server, "isokex"
-        ),
+        "share/man/man1/isokex.1": _page(isokex, version, "isokexd"),
+        "share/man/man1/isokexd.1": _page(isokexd, version, "isokex"),
         "share/bash-completion/completions/isokex": _bash(commands, suites),
         "share/zsh/site-functions/_isokex": _zsh(commands, suites),
         "share/fish/vendor_completions.d/isokex.fish": _fish(commands, suites),

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "base/spelling.h"
 #include "cli/batch/batch.h"
+#include "cli/commands/commands.h"
 #include "cli/flags/field_flags.h"
 #include "cli/keys/request_filler.h"
 #include "proto/mapping/methods.h"
@@ -17,29 +20,41 @@
 namespace isokex::cli {
 namespace {
 
+struct Command {
+  std::string name;
+  std::string_view rpc;  // If it has an RPC, that is its second name.
+  std::string_view summary;
+  // This is null for a plain Call of the RPC, whose fields then give the rest.
+  Outcome (*run)(const Arguments&) = nullptr;
+  std::string operands;  // The help shows this.
+  size_t min_operands = 0;
+  size_t max_operands = 0;
+  std::string flag_names;  // Spaces part the names.
+};
+
 // clang-format off
-// The flags that belong to no field of the contract.
+// These flags belong to no field of the contract.
 constexpr Flag kOtherFlags[] = {
-    {kPublicKeyFlag, "FILE", "Holds the recipient's public key."},
-    {"info-hex", "HEX", "In place of --info."},
-    {"aad-hex", "HEX", "In place of --aad."},
-    {"kind", "KIND", "public-key or private-key; for validate also ciphertext or message."},
-    {"lines", "FILE", "Holds an Operation in JSON on each line, and needs --out."},
-    {"resume", "", "With --lines: go on after the results that --out holds."},
-    {"out", "FILE", "A new file for the results, which are else printed."},
-    {"format", "FORMAT", "Of what is written: hex, base64 or raw; for keys also pem or der."},
-    {"keyring", "FILE", "Seals and opens private keys without a server."},
+    {kPublicKeyFlag, "FILE", "The file of the recipient's public key."},
+    {"info-hex", "HEX", "Bytes in place of --info."},
+    {"aad-hex", "HEX", "Bytes in place of --aad."},
+    {"kind", "public-key|private-key|ciphertext|message", "What a file of bare bytes holds. Only validate takes the last two."},
+    {"lines", "FILE", "Read an Operation in JSON from each line of this file, and write a Result on each line of --out."},
+    {"resume", "", "With --lines: finish the job that --out was started for."},
+    {"out", "FILE", "A new file for the results. Without it, they are printed."},
+    {"format", "pem|der|age|hex|base64|raw", "The form of what is written. By default, key files are PEM and all else is hex."},
+    {"keyring", "FILE", "Seal and open private keys with this keyring, without a server."},
     {"caller", "NAME", "With --keyring: the caller whose sealed keys these are."},
     {"former-caller", "NAME", "With --keyring: also open this caller's keys."},
-    {"server", "HOST:PORT", "Call this server; by default isokex computes by itself."},
+    {"server", "HOST:PORT", "Call this server, or the one at unix:PATH. Without it, isokex computes by itself."},
     {"tls", "", "Use TLS with the system's authorities."},
     {"tls-ca", "FILE", "Use TLS with these authorities."},
     {"tls-cert", "FILE", "The client's certificate."},
-    {"tls-key", "FILE", "Its key."},
+    {"tls-key", "FILE", "The key of --tls-cert."},
     {"tls-server-name", "NAME", "The name to expect in the server's certificate."},
-    {"allow-plaintext", "", "Call another machine without TLS."},
-    {"timeout-seconds", "N", "The deadline of each call (30)."},
-    {"json", "", "Print JSON, errors too."},
+    {"allow-plaintext", "", "Send keys and secrets to another machine without TLS."},
+    {"timeout-seconds", "N", "How long a call may take, with its retries; 30 by default. health retries only with this flag."},
+    {"json", "", "Print results and errors as JSON."},
 };
 
 #define ISOKEX_KEYRING " keyring caller former-caller"
@@ -67,11 +82,11 @@ std::vector<Command> NamedCommands() {
     {"seal", "SealPrivateKey", "Seal a private key, or move it to the current sealing key."},
     {"batch", "Batch", "Run a BatchRequest in JSON, or any number of lines.",
      Batch, "[FILE]", 0, 1, "lines resume suite role private-key out" ISOKEX_KEYRING ISOKEX_SERVER},
-    {"convert", "", "Write a key in another format, such as PEM.",
-     Convert, "FILE", 1, 1, "suite role kind format out"},
+    {"convert", "", "Write a key in another format (PEM by default).",
+     Convert, "FILE", 1, 1, "suite role kind format out" ISOKEX_KEYRING ISOKEX_SERVER},
     {"inspect", "", "Say what a file could be, and show a public key's curve.",
      Inspect, "FILE", 1, 1, "suite" ISOKEX_KEYRING},
-    {"trace", "", "Print each curve of a private key's walk.",
+    {"trace", "", "Print each curve of a private key's walk, which reveals the key.",
      Trace, "", 0, 0, "suite role private-key"},
     {"kat", "", "Check a NIST known-answer file.",
      Kat, "FILE.rsp", 1, 1, "suite"},
@@ -130,16 +145,9 @@ std::vector<Command> ListCommands() {
   return commands;
 }
 
-std::span<const Command> AllCommands() {
-  static const auto* const commands = new std::vector(ListCommands());
-  return *commands;
-}
-
-}  // namespace
-
-std::vector<Flag> Command::Flags() const {
+std::vector<Flag> FlagsOf(const Command& command) {
   const std::vector<std::string_view> names =
-      absl::StrSplit(flag_names, ' ', absl::SkipEmpty());
+      absl::StrSplit(command.flag_names, ' ', absl::SkipEmpty());
   std::vector<Flag> flags;
   const auto add_if_named = [&](const Flag& flag) {
     if (flag.name == "json" || std::ranges::count(names, flag.name) > 0) {
@@ -153,48 +161,54 @@ std::vector<Flag> Command::Flags() const {
     add_if_named({field.output.flag, "FILE", field.output.help});
   }
   for (const Flag& flag : kOtherFlags) add_if_named(flag);
-  if (run == Trace) {
+  if (command.run == Trace) {
     std::ranges::find(flags, "private-key", &Flag::name)->help =
-        "Holds the private key, which must be raw.";
+        "The file of the private key, which must be raw.";
   }
   return flags;
 }
 
-std::string Command::Help() const {
-  std::string help = absl::StrFormat("Usage: isokex %s [FLAG]... %s\n%s\n\n",
-                                     name, operands, summary);
-  for (const Flag& flag : Flags()) {
-    absl::StrAppendFormat(&help, "  --%-26s %s\n",
-                          absl::StrCat(flag.name, " ", flag.value), flag.help);
+Program ProgramOf(std::span<const Command> commands) {
+  Program program = {
+      .syntax = {.name = "isokex",
+                 .summary = "Exchanges keys, by itself or on a server.",
+                 .operands = "COMMAND [FLAG]... [FILE]..."},
+      .notes =
+          "SIDH and SIKE are broken: use x-wing to protect anything.\n\n"
+          "'isokex COMMAND --help' lists a command's flags. A FILE to "
+          "read may be '-' for standard input. The exit code is 0 for "
+          "success, 1 for an invalid key or a refusal, 2 for a usage "
+          "error, and 3 if the server gave no answer."};
+  for (const Command& command : commands) {
+    program.commands.push_back({command.name, command.rpc, command.summary,
+                                FlagsOf(command), command.operands,
+                                command.min_operands, command.max_operands});
   }
-  return help;
+  return program;
 }
 
-const Command* FindCommand(std::string_view name) {
-  for (const Command& command : AllCommands()) {
-    if (Simplified(name) == Simplified(command.name) ||
-        (!command.rpc.empty() && Simplified(name) == Simplified(command.rpc))) {
-      return &command;
-    }
-  }
-  return nullptr;
-}
+}  // namespace
 
-std::string Overview() {
-  std::string help =
-      "Usage: isokex COMMAND [FLAG]... [FILE]...\n"
-      "Key exchange, here or on a server. SIDH and SIKE are broken: use "
-      "x-wing\n"
-      "to protect anything.\n\n";
-  for (const Command& command : AllCommands()) {
-    absl::StrAppendFormat(&help, "  %-14s %s\n", command.name, command.summary);
+Outcome RunCommand(std::span<const std::string_view> words) {
+  const std::vector<Command> commands = ListCommands();
+  const Program program = ProgramOf(commands);
+  if (words.empty()) {
+    const std::string_view help = "--help";
+    std::cerr << ParseCommandLine(program, {&help, 1})->text;
+    return Exit::kUsage;
   }
-  return help +
-         "\n'isokex COMMAND --help' lists its flags. A FILE to read may be "
-         "'-'.\n"
-         "Exits 0 if done, 1 if invalid or refused, 2 for a usage error, and "
-         "3\n"
-         "if the server gave no answer.\n";
+  ABSL_ASSIGN_OR_RETURN(CommandLine line, ParseCommandLine(program, words));
+  if (!line.text.empty()) {
+    std::cout << line.text;
+    return Exit::kOk;
+  }
+  const size_t chosen = line.command;
+  ABSL_ASSIGN_OR_RETURN(
+      const Arguments arguments,
+      Arguments::Create(std::move(line), program.commands[chosen].flags));
+  const Command& command = commands[chosen];
+  return command.run != nullptr ? command.run(arguments)
+                                : Call(command.rpc, arguments);
 }
 
 }  // namespace isokex::cli

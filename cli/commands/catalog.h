@@ -4,34 +4,15 @@
 #ifndef ISOKEX_CLI_COMMANDS_CATALOG_H_
 #define ISOKEX_CLI_COMMANDS_CATALOG_H_
 
-#include <cstddef>
-#include <string>
+#include <span>
 #include <string_view>
-#include <vector>
 
-#include "cli/commands/commands.h"
-#include "cli/flags/arguments.h"
+#include "cli/output/exit_code.h"
 
 namespace isokex::cli {
 
-struct Command {
-  std::string name;
-  std::string_view rpc;  // Another name for it; empty if it has no RPC.
-  std::string_view summary;
-  // Null for a plain Call of the RPC. The rest then follows from its fields.
-  Outcome (*run)(const Arguments&) = nullptr;
-  std::string operands;  // As the help shows them.
-  size_t min_operands = 0;
-  size_t max_operands = 0;
-  std::string flag_names;  // With spaces between.
-
-  std::vector<Flag> Flags() const;
-  std::string Help() const;
-};
-
-// Null if there is none.
-const Command* FindCommand(std::string_view name);
-std::string Overview();
+// Runs the command that the words name, or prints the help that they ask for.
+Outcome RunCommand(std::span<const std::string_view> words);
 
 }  // namespace isokex::cli
 

@@ -11,7 +11,8 @@
 
 namespace isokex::cli {
 
-// One call of an RPC that takes keys and returns keys, such as "Encapsulate".
+// Makes one call of an RPC that takes keys and returns keys, such as
+// "Encapsulate".
 Outcome Call(std::string_view rpc, const Arguments& arguments);
 
 Outcome Convert(const Arguments& arguments);

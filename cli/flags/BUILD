@@ -4,6 +4,7 @@ cc_unit(
     name = "flags",
     visibility = ["//cli:above_flags"],
     deps = [
+        "//base/files",
         "//base/flags",
         "//proto:outline",
     ],

@@ -1,34 +1,34 @@
 #include "cli/flags/arguments.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/status/status_macros.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "base/errors.h"
+#include "base/files/text_file.h"
 #include "base/spelling.h"
 
 namespace isokex::cli {
 
-absl::StatusOr<Arguments> Arguments::Parse(
-    std::span<const std::string_view> words, std::span<const Flag> flags) {
-  Arguments parsed;
-  ABSL_ASSIGN_OR_RETURN(parsed.line_,
-                        ParseCommandLine(words, flags, Overrides::kRefused));
-  for (const auto& [name, value] : parsed.line_.values) {
+absl::StatusOr<Arguments> Arguments::Create(CommandLine line,
+                                            std::span<const Flag> flags) {
+  Arguments given;
+  given.line_ = std::move(line);
+  std::vector<std::string> files_to_read = given.operands();
+  for (const Flag& flag : flags) {
+    if (!given.Has(flag.name)) continue;
     // A message's context may well be empty.
-    const bool is_context = name.starts_with("info") || name.starts_with("aad");
-    if (value.empty() && !is_context)
-      return BadInput("--", name, " needs a value");
+    const bool may_be_empty =
+        flag.name.starts_with("info") || flag.name.starts_with("aad");
+    if (given.Get(flag.name).empty() && !may_be_empty)
+      return BadInput("--", flag.name, " needs a value");
+    if (flag.value == "FILE" && !flag.name.ends_with("out"))
+      files_to_read.push_back(given.Get(flag.name));
   }
-  // Standard input can be read only once.
-  const auto from_input =
-      std::ranges::count(parsed.operands(), "-") +
-      std::ranges::count_if(parsed.line_.values, [](const auto& flag) {
-        return flag.second == "-" && !flag.first.ends_with("out");
-      });
-  if (from_input > 1) return BadInput("only one file can be '-'");
-  return parsed;
+  ABSL_RETURN_IF_ERROR(CheckNoStreamIsReadTwice(files_to_read));
+  return given;
 }
 
 std::string Arguments::Get(std::string_view flag) const {

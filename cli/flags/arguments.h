@@ -17,17 +17,19 @@ namespace isokex::cli {
 
 class Arguments {
  public:
-  // `words` follow the command's name, and `flags` are those that it takes.
-  static absl::StatusOr<Arguments> Parse(
-      std::span<const std::string_view> words, std::span<const Flag> flags);
+  // `flags` are those that the command takes. It refuses empty values, and a
+  // pipe that two of the files to read would share.
+  static absl::StatusOr<Arguments> Create(CommandLine line,
+                                          std::span<const Flag> flags);
 
   bool Has(std::string_view flag) const { return line_.values.contains(flag); }
-  // Empty if the flag was not given.
+  // Returns an empty string if the flag was not given.
   std::string Get(std::string_view flag) const;
   absl::StatusOr<std::string> Require(std::string_view flag) const;
   absl::StatusOr<uint32_t> Number(std::string_view flag,
                                   uint32_t fallback) const;
-  // The place of the flag's value among the choices, from 1; 0 if not given.
+  // Returns the place of the flag's value among the choices, counted from 1, or
+  // 0 if the flag was not given.
   absl::StatusOr<int> Choice(
       std::string_view flag,
       const std::vector<std::string_view>& choices) const;

@@ -14,27 +14,27 @@ namespace isokex::cli {
 struct CommandInput {
   enum class Source : uint8_t {
     kNone,
-    // From --suite and --role, which are checked against each other.
+    // These come from --suite and --role, or from a key file that names them.
     kSuite,
     kRole,
-    // From a flag.
+    // These come from a flag.
     kSwitch,
     kNumber,
-    kChoice,  // The name of one of the enum's values.
+    kChoice,  // The flag names one of the enum's values.
     kHex,
     kText,
     kPrivateKeyFile,
-    // From a file that an operand names, with the length that the suite gives.
+    // An operand names their file, and the suite gives their length.
     kPublicKeyOperand,
     kPeerKeyOperand,
     kCiphertextOperand,
-    // From a file that an operand names, whose bytes are taken as they are.
+    // An operand names its file, whose bytes are taken as they are.
     kMessageOperand,
   };
 
   Source source = Source::kNone;
-  std::string_view flag;         // Empty for an operand.
-  std::string_view placeholder;  // Its value in the help; empty for a switch.
+  std::string_view flag;         // An operand has none.
+  std::string_view placeholder;  // The help shows it. A switch has none.
   std::string_view help;
 };
 
@@ -46,7 +46,7 @@ struct CommandOutput {
 };
 
 struct FieldFlags {
-  std::string_view path;  // Such as "public_key" or "derive.salt".
+  std::string_view path;  // Examples are "public_key" and "derive.salt".
   CommandInput input;
   CommandOutput output;
 };

@@ -16,20 +16,21 @@ using Json = nlohmann::ordered_json;
 using Table = std::vector<std::vector<std::string>>;
 
 std::string Hex(ByteView bytes);
-// A text file's content, without its last line end unless it has others.
+// Returns a text file's content without its last line end unless it has others.
 std::string_view PrintedForm(ByteView content);
 // Escapes control characters, so that a file's name or a server's message
 // cannot send commands to the terminal.
 std::string Printable(std::string_view text);
 
 void PrintJson(const Json& value);
-// One "name: value" a line.
+// Prints one "name: value" a line.
 void PrintFields(const Json& object);
 void PrintTable(const Table& rows);
 
-// On standard error, for a suite that is not post-quantum.
+// Warns on standard error if the suite is not post-quantum.
 void WarnIfWeak(const SuiteInfo& suite);
-// On standard error, if that is a terminal. It is erased when all is done.
+// Draws a bar on standard error if that is a terminal, and erases it when all
+// is done.
 void ShowProgress(size_t done, size_t total);
 
 }  // namespace isokex::cli

@@ -20,12 +20,13 @@
 namespace isokex {
 namespace {
 
-// Parses a flag's value into its field of Options.
+// A setter parses a flag's value into its field of Options. Its error never
+// quotes the value, which could be a key that was given in the wrong place.
 using Setter = std::function<absl::Status(std::string_view)>;
 
 struct ServerFlag {
   std::string_view name;
-  std::string_view placeholder;  // Empty for a switch.
+  std::string_view placeholder;  // A switch has none.
   std::string_view default_value;
   std::string_view help;
   Setter set;
@@ -49,7 +50,7 @@ Setter SetText(std::string& field) {
 Setter SetSwitch(bool& field) {
   return [&field](std::string_view text) {
     if (absl::SimpleAtob(text, &field)) return absl::OkStatus();
-    return BadInput("'", text, "' is not true or false");
+    return BadInput("the value is not true or false");
   };
 }
 
@@ -58,7 +59,7 @@ Setter SetNumber(int& field, int least, int most) {
     if (absl::SimpleAtoi(text, &field) && field >= least && field <= most) {
       return absl::OkStatus();
     }
-    return BadInput("'", text, "' is not a whole number from ", least, " to ",
+    return BadInput("the value is not a whole number from ", least, " to ",
                     most);
   };
 }
@@ -82,7 +83,7 @@ absl::StatusOr<std::vector<Suite>> ParseSuites(std::string_view text) {
 absl::StatusOr<LogFormat> ParseLogFormat(std::string_view text) {
   if (text == "text") return LogFormat::kText;
   if (text == "json") return LogFormat::kJson;
-  return BadInput("'", text, "' is not text or json");
+  return BadInput("the value is not text or json");
 }
 
 absl::StatusOr<LogLevel> ParseLogLevel(std::string_view text) {
@@ -90,12 +91,12 @@ absl::StatusOr<LogLevel> ParseLogLevel(std::string_view text) {
   for (const LogLevel level : {kDebug, kInfo, kWarning, kError}) {
     if (text == LogLevelName(level)) return level;
   }
-  return BadInput("'", text, "' is not debug, info, warning or error");
+  return BadInput("the value is not debug, info, warning or error");
 }
 
 constexpr std::string_view kFlagFile = "flagfile";
 
-// Every flag of the server. The setters write to `o`.
+// Returns every flag of the server. The setters write to `o`.
 std::vector<ServerFlag> FlagsOf(Options& o) {
   constexpr int kDay = 86400;
   return {
@@ -145,7 +146,8 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
        "Require client certificates from these authorities, in PEM.",
        SetText(o.tls_client_ca)},
       {"allowed_clients", "LIST", "",
-       "The DNS and URI names of client certificates that may call.",
+       "The DNS and URI names of the client certificates that may call. Each "
+       "is a caller with sealed keys of its own.",
        SetParsed(o.allowed_clients, CallerDirectory::ParseList)},
       {"policy", "FILE", "",
        "Who may call and what each may do, in JSON. Reloaded when it changes.",
@@ -153,7 +155,7 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
       {"allow_plaintext", "", "false", "Listen beyond loopback without TLS.",
        SetSwitch(o.allow_plaintext)},
       {"keyring", "FILE", "",
-       "Keys that seal private keys. See docs/security.md for their limits.",
+       "The keys that seal private keys. Reloaded when it changes.",
        SetText(o.keyring)},
       {"allow_anonymous", "", "false",
        "Serve --keyring beyond loopback without client certificates, behind a "
@@ -171,9 +173,10 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
       {"grace_seconds", "N", "20",
        "After the drain, give accepted calls this long to finish.",
        SetNumber(o.grace_seconds, 0, kDay)},
-      {"log_format", "FORMAT", "text", "text or json.",
+      {"log_format", "text|json", "text", "The form of the log's lines.",
        SetParsed(o.log_format, ParseLogFormat)},
-      {"log_level", "LEVEL", "info", "debug, info, warning or error.",
+      {"log_level", "LEVEL", "info",
+       "The least that is logged: debug, info, warning or error.",
        SetParsed(o.log_level, ParseLogLevel)},
       {kFlagFile, "FILE", "", "Read flags from here, one --name=value a line.",
        [](std::string_view) { return absl::OkStatus(); }},
@@ -183,26 +186,36 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
 // A flag's value before it is parsed.
 struct Setting {
   std::string value;
-  std::string origin;  // For messages, such as "--workers".
+  std::string origin;  // Messages name it, as in "--workers".
 };
-using Settings = std::map<std::string_view, Setting>;  // By the flag's name.
+using Settings =
+    std::map<std::string_view, Setting>;  // The key is a flag's name.
 
-// Adds the flags among `words`, in place of earlier ones of the same name.
-// `place` goes before the origin of each.
-absl::Status ReadWords(std::span<const ServerFlag> flags,
-                       std::span<const std::string_view> words,
-                       std::string_view place, Settings& settings) {
-  std::vector<Flag> known;
+Program ProgramOf(std::span<const ServerFlag> flags) {
+  Program program = {
+      .syntax = {.name = "isokexd",
+                 .summary = "Serves key exchange and key encapsulation over "
+                            "gRPC."},
+      .notes =
+          "SIDH and SIKE are broken: use X_WING to protect anything.\n\n"
+          "Each flag is also a variable: --log_level is ISOKEX_LOG_LEVEL. "
+          "The command line wins over variables, and they win over the "
+          "flag file.",
+      .overrides = Overrides::kAllowed};
   for (const ServerFlag& flag : flags) {
-    known.push_back({flag.name, flag.placeholder, flag.help});
+    program.syntax.flags.push_back(
+        {flag.name, flag.placeholder, flag.help, flag.default_value});
   }
-  ABSL_ASSIGN_OR_RETURN(const CommandLine line,
-                        ParseCommandLine(words, known, Overrides::kAllowed));
-  if (!line.operands.empty()) return NotAFlag();
+  return program;
+}
+
+// The flags replace earlier ones of the same name. `place` goes before the
+// origin of each.
+void AddSettings(const CommandLine& line, std::string_view place,
+                 Settings& settings) {
   for (const auto& [name, value] : line.values) {
     settings[name] = {value, absl::StrCat(place, "--", name)};
   }
-  return absl::OkStatus();
 }
 
 // CLI11's own reading of variables would skip an empty one, which here turns a
@@ -221,36 +234,58 @@ Settings ReadVariables(std::span<const ServerFlag> flags,
   return settings;
 }
 
-absl::Status ReadFlagLine(std::span<const ServerFlag> flags,
-                          std::string_view line, std::string_view place,
-                          Settings& settings) {
+absl::Status ReadFlagLine(const Program& program, std::string_view line,
+                          std::string_view place, Settings& settings) {
   // Either would otherwise become part of a value, such as a socket's path.
   for (const char* more : {" --", "\t--", " # ", "\t# "}) {
     if (absl::StrContains(line, more)) {
       return BadInput("each flag and each comment needs a line of its own");
     }
   }
-  ABSL_RETURN_IF_ERROR(ReadWords(flags, {&line, 1}, place, settings));
+  ABSL_ASSIGN_OR_RETURN(const CommandLine parsed,
+                        ParseCommandLine(program, {&line, 1}));
+  if (!parsed.text.empty()) return BadInput("this flag is no setting");
+  AddSettings(parsed, place, settings);
   if (settings.contains(kFlagFile)) {
     return BadInput("a flag file cannot name another");
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Settings> ReadFlagFile(std::span<const ServerFlag> flags,
+// CLI11's own reader of files takes only TOML and INI.
+absl::StatusOr<Settings> ReadFlagFile(const Program& program,
                                       const Setting& path) {
   Settings settings;
   if (path.value.empty()) return settings;
-  const absl::StatusOr<SecretBytes> content = ReadSmallFile(path.value);
+  const absl::StatusOr<SecretBytes> content =
+      ReadFile(path.value, kMaxFileBytes, FileTypes::kRegularOnly);
   if (!content.ok()) return About(path.origin, content.status());
   const auto text = Text::Decode(*content);
   if (!text.ok()) return About(path.origin, About(path.value, text.status()));
   for (const Line& line : text->SignificantLines()) {
     const std::string place = absl::StrCat(path.value, " line ", line.number);
     ABSL_RETURN_IF_ERROR(
-        About(place, ReadFlagLine(flags, line.text, place + ": ", settings)));
+        About(place, ReadFlagLine(program, line.text, place + ": ", settings)));
   }
   return settings;
+}
+
+// An unset variable in "--allowed_clients=$NAMES" must not admit everybody.
+absl::Status CheckCallersWereNotLost(const Settings& given) {
+  const auto has_value = [&](std::string_view name) {
+    return given.contains(name) && !given.at(name).value.empty();
+  };
+  if (!has_value("tls_client_ca") || has_value("allowed_clients") ||
+      has_value("policy")) {
+    return absl::OkStatus();
+  }
+  for (const std::string_view name : {"allowed_clients", "policy"}) {
+    if (!given.contains(name)) continue;
+    return BadInput(given.at(name).origin,
+                    " is empty; leave it out to admit every certificate of "
+                    "--tls_client_ca, or give a --policy with no callers");
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -258,23 +293,27 @@ absl::StatusOr<Settings> ReadFlagFile(std::span<const ServerFlag> flags,
 absl::StatusOr<Invocation> ParseFlags(
     std::span<const std::string_view> arguments,
     const GetVariable& get_variable) {
-  for (const std::string_view word : arguments) {
-    if (word == "--help" || word == "-h") {
-      return Invocation{Invocation::Action::kShowHelp};
-    }
-    if (word == "--version")
-      return Invocation{Invocation::Action::kShowVersion};
-  }
-
   Invocation invocation;
   const std::vector<ServerFlag> flags = FlagsOf(invocation.options);
+  const Program program = ProgramOf(flags);
+  ABSL_ASSIGN_OR_RETURN(const CommandLine line,
+                        ParseCommandLine(program, arguments));
+  invocation.text = line.text;
+  if (!line.text.empty()) {
+    invocation.action = line.text.starts_with("isokexd ")
+                            ? Invocation::Action::kShowVersion
+                            : Invocation::Action::kShowHelp;
+    return invocation;
+  }
+
   Settings settings;
-  ABSL_RETURN_IF_ERROR(ReadWords(flags, arguments, "", settings));
+  AddSettings(line, "", settings);
   // A merge keeps what is already there, so the earlier source wins.
   settings.merge(ReadVariables(flags, get_variable));
   ABSL_ASSIGN_OR_RETURN(Settings from_file,
-                        ReadFlagFile(flags, settings[kFlagFile]));
+                        ReadFlagFile(program, settings[kFlagFile]));
   settings.merge(from_file);
+  ABSL_RETURN_IF_ERROR(CheckCallersWereNotLost(settings));
 
   for (const ServerFlag& flag : flags) {
     const Setting fallback = {std::string(flag.default_value),
@@ -288,27 +327,8 @@ absl::StatusOr<Invocation> ParseFlags(
 }
 
 std::string HelpText() {
-  std::string text =
-      "Usage: isokexd [FLAG]...\n"
-      "Serves key exchange and key encapsulation over gRPC.\n"
-      "SIDH and SIKE are broken: protect nothing new with them. Use "
-      "X_WING.\n\n";
-  Options unused;
-  for (const ServerFlag& flag : FlagsOf(unused)) {
-    absl::StrAppend(&text, "  --", flag.name);
-    if (!flag.placeholder.empty()) {
-      absl::StrAppend(&text, "=", flag.placeholder);
-      if (!flag.default_value.empty()) {
-        absl::StrAppend(&text, "  (default ", flag.default_value, ")");
-      }
-    }
-    absl::StrAppend(&text, "\n      ", flag.help, "\n");
-  }
-  return text +
-         "  --help\n"
-         "  --version\n\n"
-         "Each flag is also a variable: --log_level is ISOKEX_LOG_LEVEL. The\n"
-         "command line wins over variables, and they win over the flag file.\n";
+  const std::string_view help = "--help";
+  return ParseFlags({&help, 1})->text;
 }
 
 }  // namespace isokex

@@ -20,7 +20,9 @@ struct Invocation {
   enum class Action : uint8_t { kServe, kShowHelp, kShowVersion };
 
   Action action = Action::kServe;
-  Options options;  // For kServe, and then they pass CheckOptions.
+  // If this is not empty, the server prints it and exits, as for --help.
+  std::string text;
+  Options options;  // Otherwise these have passed CheckOptions.
 };
 
 using GetVariable = std::function<const char*(const char* name)>;

@@ -19,7 +19,7 @@
 namespace isokex {
 namespace {
 
-// The address that takes every connection. A kernel may lack IPv6.
+// Returns the address that takes every connection. A kernel may lack IPv6.
 const char* EveryAddress() {
   const int ipv6 = socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0);
   if (ipv6 < 0) return "0.0.0.0";
@@ -38,7 +38,7 @@ absl::StatusOr<ListenAddress> ListenAddress::ParseUnix(std::string_view path) {
       path.find_first_of("?#%") != std::string_view::npos) {
     return absl::InvalidArgumentError(absl::StrCat(
         "unix:PATH takes a path of 1 to ", sizeof(local.sun_path) - 1,
-        " bytes without '?', '#' or '%', not '", path, "'"));
+        " bytes without '?', '#' or '%'"));
   }
   path.copy(local.sun_path, path.size());
   ListenAddress parsed;
@@ -59,8 +59,8 @@ absl::StatusOr<ListenAddress> ListenAddress::Parse(std::string_view text) {
       (!bracketed && absl::StrContains(host, ':')) ||
       !absl::SimpleAtoi(text.substr(colon + 1), &parsed.port_) ||
       parsed.port_ < 0 || parsed.port_ > 65535) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "'", text, "' is not HOST:PORT with a port up to 65535, or unix:PATH"));
+    return absl::InvalidArgumentError(
+        "the value is not HOST:PORT with a port up to 65535, or unix:PATH");
   }
   if (bracketed) host = host.substr(1, host.size() - 2);
 
@@ -71,7 +71,7 @@ absl::StatusOr<ListenAddress> ListenAddress::Parse(std::string_view text) {
           getaddrinfo(host.empty() ? EveryAddress() : std::string(host).c_str(),
                       absl::StrCat(parsed.port_).c_str(), &hints, &found)) {
     return absl::InvalidArgumentError(
-        absl::StrCat("cannot resolve '", host, "': ", gai_strerror(error)));
+        absl::StrCat("cannot resolve the host: ", gai_strerror(error)));
   }
   const absl::Cleanup release = [found] { freeaddrinfo(found); };
   const addrinfo* chosen = found;

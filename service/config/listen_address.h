@@ -19,7 +19,8 @@ namespace isokex {
 // could both start on "localhost:50051".
 class ListenAddress {
  public:
-  // Takes "HOST:PORT", "[IPV6]:PORT", ":PORT" for every address, or "unix:PATH".
+  // Takes "HOST:PORT", "[IPV6]:PORT", ":PORT" for every address, or
+  // "unix:PATH".
   static absl::StatusOr<ListenAddress> Parse(std::string_view text);
 
   bool is_unix() const { return address_.ss_family == AF_UNIX; }

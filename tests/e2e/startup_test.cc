@@ -43,7 +43,7 @@ TEST(StartupTest, WarnsOnceThatSidhIsBroken) {
 }
 
 TEST(StartupTest, ABadValueIsOneLine) {
-  ExpectOneLine({"--workers=many"}, 2, "--workers: 'many'");
+  ExpectOneLine({"--workers=many"}, 2, "--workers: the value is not");
   ExpectOneLine({"--backend=two\nlines"}, 2, "--backend");
   ExpectOneLine({"--wrokers=1"}, 2, "unknown flag --wrokers");
   ExpectOneLine({}, 2, "ISOKEX_DLOG", {.variables = {"ISOKEX_DLOG=guess"}});
@@ -162,7 +162,7 @@ TEST(StartupTest, CoreDumpsAreOff) {
 TEST(StartupTest, HelpAndVersionExitCleanly) {
   ServerProcess help({"--help"});
   EXPECT_EQ(help.ExitCode(), 0);
-  EXPECT_THAT(help.Output(), StartsWith("Usage: isokexd"));
+  EXPECT_THAT(help.Output(), HasSubstr("Usage: isokexd"));
   ServerProcess version({"--version"});
   EXPECT_EQ(version.ExitCode(), 0);
   EXPECT_THAT(version.Output(), ::testing::MatchesRegex("isokexd [0-9.]+\n"));

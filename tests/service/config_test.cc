@@ -77,34 +77,34 @@ TEST(FlagsTest, AFaultSaysWhatAndWhere) {
       {{"--keyring", "--require_sealed_keys"}, "--keyring needs a value"},
       {{"--workers=-1"}, "from 0 to 1024"},
       {{"--noworkers"}, "unknown flag"},
-      {{"--noallow_plaintext=true"}, "unknown flag --noallow_plaintext"},
-      {{"--allow_plaintext="}, "'' is not true or false"},
-      {{"--allow_plaintext={}"}, "'{}' is not true or false"},
+      {{"--noallow_plaintext=true"}, "--noallow_plaintext takes no value"},
+      {{"--allow_plaintext="}, "not true or false"},
+      {{"--allow_plaintext={}"}, "not true or false"},
       {{"--allow_plaintext", "false"}, "expected a flag"},
       {{"--keyring", "--unknown"}, "--keyring needs a value"},
       {{"--allow_plaintext=perhaps"}, "not true or false"},
       {{"--log_format=xml"}, "not text or json"},
-      {{"--log_level=loud"}, "--log_level: 'loud'"},
-      {{"--min_security=high"}, "--min_security: 'high'"},
-      {{"--suites=X_WING,RSA"}, "'RSA' is no suite"},
+      {{"--log_level=loud"}, "--log_level: the value is not debug"},
+      {{"--min_security=high"}, "--min_security: "},
+      {{"--suites=X_WING,RSA"}, "the suites are"},
       {{"--suites=SIKE_P434", "--min_security=post_quantum"},
        "no suite to serve"},
       {{"--listen="}, "--listen needs an address"},
       {{"--listen=50051"}, "HOST:PORT"},
       {{"--listen=::1:50051"}, "HOST:PORT"},
       {{"--listen=127.0.0.1:65536"}, "HOST:PORT"},
-      {{"--listen=no..name:1"}, "cannot resolve 'no..name'"},
+      {{"--listen=no..name:1"}, "cannot resolve the host"},
       {{"--listen=unix:" + std::string(200, 'x')}, "1 to 107 bytes"},
       {{"--metrics_listen=unix:m"}, "not a unix: address"},
       {{"--tls_cert=c"}, "go together"},
       {{"--tls_key=k"}, "go together"},
       {{"--tls_client_ca=c"}, "needs --tls_cert"},
       {{"--allowed_clients=a"}, "needs --tls_client_ca"},
-      {{"--allowed_clients=a,,b"}, "'' is not a DNS name"},
+      {{"--allowed_clients=a,,b"}, "is not a DNS name"},
       {{"--allowed_clients=*.a"}, "without wildcards"},
       {{"--require_sealed_keys"}, "needs --keyring"},
       {{"--flagfile=" + folder.Write("bad", "\n--workers=x")},
-       "bad line 2: --workers: 'x'"},
+       "bad line 2: --workers: the value"},
       {{"--flagfile=" + folder.Write("loop", "--flagfile=loop")},
        "cannot name another"},
       {{"--flagfile=" + folder.path()}, "not a regular file"},
@@ -152,7 +152,7 @@ TEST(FlagFileTest, RefusesWhatItWouldMisread) {
       {"--workers\n2", "line 1: --workers needs a value"},
       {"workers=2", "line 1: expected a flag"},
       {"[server]\n--workers=2", "line 1: expected a flag"},
-      {"--help", "line 1: unknown flag --help"},
+      {"--help", "line 1: this flag is no setting"},
   };
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(Parse({"--flagfile=" + folder.Write("flags", text)}),
@@ -172,6 +172,51 @@ TEST(FlagFileTest, NoErrorQuotesAKeyThatWasGivenByMistake) {
       EXPECT_THAT(status, ::testing::Not(FailsSaying("KKKK")));
     }
   }
+}
+
+TEST(FlagsTest, NoErrorQuotesAValue) {
+  const std::string key(43, 'K');
+  for (const char* flag :
+       {"listen", "workers", "backend", "dlog", "min_security", "suites",
+        "allow_plaintext", "log_format", "log_level", "flagfile"}) {
+    const absl::Status status =
+        Parse({absl::StrCat("--", flag, "=", key)}).status();
+    EXPECT_THAT(status, FailsSaying(flag));
+    EXPECT_THAT(status, ::testing::Not(FailsSaying("KKKK")));
+  }
+}
+
+TEST(FlagsTest, CaseDashesAndUnderscoresDoNotMatterInAName) {
+  for (const char* name : {"--max_queue_ms", "--max-queue-ms", "--MaxQueueMs",
+                           "--max-queue_MS", "--maxqueue-ms"}) {
+    EXPECT_EQ(Parse({name, "0100"}).value().max_queue_ms, 100) << name;
+  }
+}
+
+TEST(FlagsTest, TheLastUseOfAFlagWins) {
+  EXPECT_EQ(Parse({"--workers=bad", "--workers", "2"}).value().workers, 2);
+  const std::string on = "--allow_plaintext";
+  for (const char* off : {"--noallow_plaintext", "--no-allow-plaintext",
+                          "--allow_plaintext=false"}) {
+    EXPECT_FALSE(Parse({on, off}).value().allow_plaintext) << off;
+    EXPECT_TRUE(Parse({on, off, on}).value().allow_plaintext) << off;
+  }
+}
+
+TEST(FlagsTest, AnEmptyVariableTurnsAListenerOff) {
+  EXPECT_EQ(Text(Parse({}, {{"ISOKEX_METRICS_LISTEN", ""}})->metrics_listen),
+            "off");
+}
+
+TEST(FlagsTest, AnEmptyListOfCallersDoesNotAdmitEverybody) {
+  const std::map<std::string, std::string> tls = {
+      {"ISOKEX_TLS_CERT", "c"},
+      {"ISOKEX_TLS_KEY", "k"},
+      {"ISOKEX_TLS_CLIENT_CA", "a"}};
+  EXPECT_THAT(Parse({"--allowed_clients="}, tls),
+              FailsSaying("--allowed_clients is empty"));
+  EXPECT_THAT(Parse({"--policy="}, tls), FailsSaying("--policy is empty"));
+  EXPECT_THAT(Parse({"--allowed_clients=", "--policy=p"}, tls), Succeeds());
 }
 
 TEST(FlagsTest, PlaintextIsForThisMachineUnlessAllowed) {
