@@ -38,8 +38,8 @@ size_t BytesForEachClass(const Options& options) {
   return (static_cast<size_t>(options.max_queue_mib) << 20) / kCallClasses;
 }
 
-void WarnOfBrokenSuites(const SuiteOffer& policy) {
-  if (std::ranges::count(policy.Offered(), Security::kBroken,
+void WarnOfBrokenSuites(const SuiteOffer& suites) {
+  if (std::ranges::count(suites.Offered(), Security::kBroken,
                          &SuiteInfo::security) == 0) {
     return;
   }
@@ -109,14 +109,13 @@ Server::Server(Options options, Backend backend,
               ByteBudget(BytesForEachClass(options_))},
       audit_(std::move(audit)),
       scheduler_(std::move(scheduler)),
-      services_{policy_,  pipeline_,      *scheduler_, memory_,
+      services_{callers_, pipeline_,      *scheduler_, memory_,
                 metrics_, log_throttles_, audit_.get()},
       grpc_(options_, services_) {
-  if (!options_.allowed_clients.empty()) policy_.Set(options_.allowed_clients);
-  metrics_.AddCaller("");
-  for (const auto& caller : options_.allowed_clients.callers()) {
-    metrics_.AddCaller(caller->name);
-  }
+  // The flag has at least one entry if it is given.
+  if (options_.allowed_clients.empty()) return;
+  callers_.Set(options_.allowed_clients);
+  metrics_.SetCallers(options_.allowed_clients.Names());
 }
 
 // A scrape reads members that are destroyed before metrics_.
@@ -127,7 +126,7 @@ absl::Status Server::WatchFiles() {
     ABSL_RETURN_IF_ERROR(reloader_.WatchKeyring(options_.keyring, pipeline_));
   }
   if (!options_.policy.empty()) {
-    ABSL_RETURN_IF_ERROR(reloader_.WatchPolicy(options_.policy, policy_));
+    ABSL_RETURN_IF_ERROR(reloader_.WatchPolicy(options_.policy, callers_));
   }
   if (options_.tls_cert.empty()) return absl::OkStatus();
   return reloader_.WatchTls(

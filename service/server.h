@@ -1,5 +1,6 @@
-// The running service. It puts together the workers, the pipeline, the files
-// that reload, the metrics page and the gRPC ports, and owns them all.
+// The Server is the running service. It puts together the workers, the
+// pipeline, the files that reload, the metrics page and the gRPC ports, and
+// owns them all.
 
 #ifndef ISOKEX_SERVICE_SERVER_H_
 #define ISOKEX_SERVICE_SERVER_H_
@@ -25,14 +26,14 @@
 
 namespace isokex {
 
-// For one thread.
+// Only one thread may use it.
 class Server {
  public:
   // Returns once it is serving. An error names the flag at fault.
   static absl::StatusOr<std::unique_ptr<Server>> Start(Options options);
   ~Server();
 
-  // To be called a few times a second.
+  // Call this a few times a second.
   void ReloadChangedFiles();
 
   // Health turns NOT_SERVING; calls are still served.
@@ -50,11 +51,11 @@ class Server {
   const Options options_;
   const Backend backend_;
   Metrics metrics_;
-  CurrentCallers policy_;
+  CurrentCallers callers_;
   Pipeline pipeline_;
   std::array<ByteBudget, kCallClasses> memory_;
   std::array<LogThrottle, kLogLevels> log_throttles_;
-  std::unique_ptr<AuditLog> audit_;  // Null without --audit_log.
+  std::unique_ptr<AuditLog> audit_;  // It is null without --audit_log.
   std::unique_ptr<Scheduler> scheduler_;
   CallServices services_;
   GrpcServer grpc_;

@@ -1,4 +1,4 @@
-// The metrics that describe the server's present state: its build, its suites,
+// These metrics describe the server's present state: its build, its suites,
 // its queues and its workers. They are read when Prometheus asks, unlike those
 // of telemetry/metrics.h, which count events as they happen.
 
@@ -12,7 +12,7 @@
 
 namespace isokex {
 
-// May run on any thread.
+// It may run on any thread.
 void ScrapeState(const Options& options, Backend backend,
                  const CallServices& services, Scrape& scrape);
 

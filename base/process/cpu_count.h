@@ -1,5 +1,5 @@
-// How many CPUs this process may really use, which in a container is not how
-// many the host has.
+// This finds how many CPUs this process may really use, which in a container is
+// not how many the host has.
 
 #ifndef ISOKEX_BASE_PROCESS_CPU_COUNT_H_
 #define ISOKEX_BASE_PROCESS_CPU_COUNT_H_
@@ -8,8 +8,8 @@
 
 namespace isokex {
 
-// The smaller of the affinity mask's size and the cgroup's quota, rounded up.
-// Reads /proc and /sys below `root`.
+// Returns the smaller of the affinity mask's size and the cgroup's quota,
+// rounded up. It reads /proc and /sys below `root`.
 int UsableCpus(const std::string& root = "");
 
 }  // namespace isokex

@@ -1,4 +1,4 @@
-// What a program tells OpenSSL before any other use of it.
+// A program calls this before any other use of OpenSSL.
 
 #ifndef ISOKEX_BASE_PROCESS_OPENSSL_SETUP_H_
 #define ISOKEX_BASE_PROCESS_OPENSSL_SETUP_H_

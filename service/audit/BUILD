@@ -4,6 +4,7 @@ cc_unit(
     name = "audit",
     visibility = ["//service:above_audit"],
     deps = [
+        "//base/files",
         "//service/telemetry",
     ],
 )

@@ -35,11 +35,14 @@ AuditLines::AuditLines(const AuditedCall& call)
                          "\"")) {}
 
 void AuditLines::Add(const AuditedOperation& operation) {
+  if (operation.sealing_key_id != sealing_key_id_) {
+    sealing_key_id_ = operation.sealing_key_id;
+    quoted_sealing_key_id_ = QuoteAsJson(sealing_key_id_);
+  }
   absl::StrAppend(&text_, head_, R"(,"operation":")", operation.operation,
                   R"(","suite":")", operation.suite, R"(","outcome":")",
                   operation.outcome, "\",", tail_, R"(,"sealing_key_id":)",
-                  QuoteAsJson(operation.sealing_key_id), R"(,"key":")",
-                  operation.key, "\"");
+                  quoted_sealing_key_id_, R"(,"key":")", operation.key, "\"");
   if (!operation.former_sealing_key_id.empty()) {
     absl::StrAppend(&text_, R"(,"former_sealing_key_id":)",
                     QuoteAsJson(operation.former_sealing_key_id));

@@ -1,4 +1,4 @@
-// The JSON lines of the audit log. docs/audit-log.md lists their fields.
+// This writes the audit log's JSON lines. docs/callers.md lists their fields.
 
 #ifndef ISOKEX_SERVICE_AUDIT_AUDIT_LINES_H_
 #define ISOKEX_SERVICE_AUDIT_AUDIT_LINES_H_
@@ -12,13 +12,13 @@
 
 namespace isokex {
 
-// What all the lines of one call have in common.
+// All the lines of one call have these fields in common.
 struct AuditedCall {
   absl::Time time;
   std::string_view caller;
   std::string_view peer;
   std::string_view request_id;
-  std::string_view traceparent;  // The header, whose trace id is written.
+  std::string_view traceparent;  // Only its trace id is written.
 };
 
 struct AuditedOperation {
@@ -31,7 +31,7 @@ struct AuditedOperation {
   // Each of the rest is written only if it is set.
   std::string_view former_sealing_key_id;
   std::string_view certificate;
-  uint64_t count = 0;  // For a line that stands for many.
+  uint64_t count = 0;  // It is set on a line that stands for many.
 };
 
 class AuditLines {
@@ -44,9 +44,12 @@ class AuditLines {
   const std::string& text() const { return text_; }
 
  private:
-  // The call's fields, before and after those of an operation.
+  // These hold the call's fields before and after those of an operation.
   std::string head_;
   std::string tail_;
+  // A Batch's lines mostly have one sealing key, whose id is quoted once.
+  std::string sealing_key_id_;
+  std::string quoted_sealing_key_id_ = R"("")";
   std::string text_;
   size_t count_ = 0;
 };

@@ -1,8 +1,9 @@
-// The audit log of --audit_log. A call hands over its lines, and replies once
-// it hears that they are written.
+// This is the audit log of --audit_log. A call hands over its lines, and
+// replies once it hears that they are written and synced.
 //
-// One thread writes, with all the lines that have gathered meanwhile. Since a
-// write can block for ever, a second one tells those who wait to give up.
+// One thread writes and syncs all the lines that have gathered meanwhile, so
+// that many calls share one sync. Since a write can block for ever, a second
+// one tells those who wait to give up.
 
 #ifndef ISOKEX_SERVICE_AUDIT_AUDIT_LOG_H_
 #define ISOKEX_SERVICE_AUDIT_AUDIT_LOG_H_
@@ -22,22 +23,22 @@
 namespace isokex {
 
 struct AuditStats {
-  uint64_t lines = 0;     // Written.
-  uint64_t failures = 0;  // Calls whose results were withheld.
+  uint64_t lines = 0;     // These have been written.
+  uint64_t failures = 0;  // These calls had their results withheld.
   bool healthy = true;
 };
 
 struct AuditTimes {
   // A write that takes longer has stalled.
   std::chrono::milliseconds patience{2000};
-  // The least time between two rounds of lines about strangers.
+  // At least this time passes between two rounds of lines about strangers.
   std::chrono::milliseconds stranger_interval{10'000};
 };
 
-// Thread-safe.
+// It is thread-safe.
 class AuditLog {
  public:
-  // Given OK, or AUDIT_UNAVAILABLE.
+  // It is given OK or AUDIT_UNAVAILABLE.
   using Done = std::function<void(const absl::Status&)>;
 
   static absl::StatusOr<std::unique_ptr<AuditLog>> Open(const std::string& path,
@@ -59,7 +60,8 @@ class AuditLog {
   struct State;
   explicit AuditLog(std::shared_ptr<State> state);
 
-  // Shared with the writer, which is left behind if it has stalled for good.
+  // It is shared with the writer, which is left behind if it has stalled for
+  // good.
   const std::shared_ptr<State> state_;
   std::thread writer_;
   std::thread watchdog_;

@@ -156,7 +156,7 @@ absl::Status Call::ReserveMemory(size_t bytes) {
   if (!memory().TryTake(job_.share, bytes)) {
     return Overloaded(absl::StrCat("calls fill the ", memory().limit(),
                                    " bytes that they may hold, and this "
-                                   "caller's share of them is used up"));
+                                   "one does not fit its caller's share"));
   }
   reserved_bytes_ = bytes;
   return absl::OkStatus();

@@ -1,6 +1,6 @@
-// The life of one RPC in the server, without gRPC: parse its bytes, check its
-// operations, queue them, wait for the workers, reply. Every call is counted,
-// logged and audited here, and nowhere else.
+// A Call is one RPC's life in the server, without gRPC. It parses the bytes,
+// checks and queues the operations, waits for the workers, and replies. Every
+// call is counted, logged and audited here, and nowhere else.
 
 #ifndef ISOKEX_SERVICE_CALL_CALL_H_
 #define ISOKEX_SERVICE_CALL_CALL_H_
@@ -29,29 +29,29 @@
 
 namespace isokex {
 
-// What all calls share.
+// All calls share these.
 struct CallServices {
-  const CurrentCallers& policy;
+  const CurrentCallers& callers;
   const Pipeline& pipeline;
   Scheduler& scheduler;
   std::array<ByteBudget, kCallClasses>& memory;
   Metrics& metrics;
-  // One for each level, so that a flood at one hides nothing at another.
+  // Each level has its own, so that a flood at one hides nothing at another.
   std::array<LogThrottle, kLogLevels>& log_throttles;
-  AuditLog* audit = nullptr;  // Null without --audit_log.
+  AuditLog* audit = nullptr;  // It is null without --audit_log.
 };
 
 class Call {
  public:
-  // The connection that the call came on.
+  // This stands for the connection that the call came on.
   class Transport {
    public:
     virtual ~Transport() = default;
     virtual std::string Peer() const = 0;
-    // Empty if the caller sent none.
+    // Returns an empty string if the caller sent none.
     virtual std::string_view Header(const char* name) const = 0;
-    // Called once, on any thread. From then on the Call may be destroyed, as
-    // soon as Start and Cancel have returned.
+    // It is called once, on any thread. From then on the Call may be destroyed,
+    // as soon as Start and Cancel have returned.
     virtual void Reply(absl::StatusOr<SecretBytes> reply) = 0;
   };
 
@@ -63,9 +63,10 @@ class Call {
   ~Call();
 
   void Start(ByteView request, Clock::time_point deadline);
-  // In place of Start.
+  // This takes the place of Start for a request that is not to be read.
   void RefuseUnread(const absl::Status& why);
-  // The caller has gone, or the deadline has passed. Only after Start.
+  // Call this, after Start, when the caller has gone or the deadline has
+  // passed.
   void Cancel();
 
  private:
@@ -74,7 +75,8 @@ class Call {
   std::string_view caller_name() const;
   ByteBudget& memory() const;
 
-  // Not inlined, so that its frames lie in the part of the stack that is wiped.
+  // It is not inlined, so that its frames lie in the part of the stack that is
+  // wiped.
   [[gnu::noinline]] void Receive(ByteView request);
   void TurnAway();
   // Prepares and queues the operations. Unless it returns a refusal, the call
@@ -87,7 +89,8 @@ class Call {
   void RefuseOperations(const v1::BatchRequest& request,
                         const absl::Status& why);
   void FinishOperations();
-  // The rest of FinishOperations, once the audit log has the call's lines.
+  // This does the rest of FinishOperations, once the audit log has the call's
+  // lines.
   void Release(const absl::Status& audited);
   void Reply(absl::StatusOr<SecretBytes> reply);
 
@@ -95,7 +98,7 @@ class Call {
   void Count(const PreparedOperation& operation, const absl::Status& failure,
              const Task* task = nullptr) const;
   void LogOutcome(const absl::Status& status, size_t failed_operations) const;
-  // It points to `peer`.
+  // The result points to `peer`.
   AuditedCall AsAudited(const std::string& peer) const;
 
   const CallServices& services_;
@@ -106,9 +109,9 @@ class Call {
   Clock::time_point submitted_;
   size_t reserved_bytes_ = 0;
   std::vector<PreparedOperation> operations_;
-  Job job_;  // Has a task for each operation that needs a worker.
-  // From FinishOperations to Release: each operation's failure or OK, and the
-  // reply.
+  Job job_;  // It has a task for each operation that needs a worker.
+  // These carry each operation's outcome, and the reply, from FinishOperations
+  // to Release.
   std::vector<absl::Status> failures_;
   absl::StatusOr<SecretBytes> reply_;
 };

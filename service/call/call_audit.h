@@ -1,4 +1,4 @@
-// Which operations the audit log has a line for, and what that line says.
+// This decides which operations get a line in the audit log, and what it says.
 
 #ifndef ISOKEX_SERVICE_CALL_CALL_AUDIT_H_
 #define ISOKEX_SERVICE_CALL_CALL_AUDIT_H_
@@ -11,11 +11,11 @@
 
 namespace isokex {
 
-// True for one that makes or uses a private key, and for one that is denied.
+// Returns true if the operation makes or uses a private key, or is denied.
 bool IsAudited(const PreparedOperation& operation);
 
-// The fingerprint of the key that it was given or has made, or empty. It must
-// be taken before Finish, which seals the key.
+// Returns the fingerprint of the key that the operation was given or has made,
+// if any. It must be called before Finish, which seals the key.
 std::string FingerprintOf(const PreparedOperation& operation);
 
 // `failure` is what the operation has ended with, or OK.

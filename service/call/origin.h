@@ -1,4 +1,4 @@
-// Where a call comes from, as far as the transport can tell.
+// An Origin says where a call comes from, as far as the transport can tell.
 
 #ifndef ISOKEX_SERVICE_CALL_ORIGIN_H_
 #define ISOKEX_SERVICE_CALL_ORIGIN_H_
@@ -12,10 +12,10 @@
 namespace isokex {
 
 struct Origin {
-  // Null for a stranger, whose certificate fits no caller of the policy.
+  // This is null for a stranger, whose certificate fits no known caller.
   std::shared_ptr<const Caller> caller;
   Share share;
-  // What a stranger's certificate calls it.
+  // For a stranger, this lists the names in its certificate.
   std::string certificate;
 };
 

@@ -20,21 +20,21 @@ absl::StatusOr<std::string> ParseCertificateName(std::string_view name) {
   name = absl::StripAsciiWhitespace(name);
   if (name.empty() || absl::StrContains(name, '*') ||
       !std::ranges::all_of(name, absl::ascii_isgraph)) {
-    return BadInput("'", name,
-                    "' is not a DNS name or a URI without wildcards");
+    // The entry is not quoted, since it could be a misplaced key.
+    return BadInput("an entry is not a DNS name or a URI without wildcards");
   }
   return IsUri(name) ? std::string(name) : absl::AsciiStrToLower(name);
 }
 
 absl::StatusOr<CallerDirectory> CallerDirectory::ParseList(
     std::string_view list) {
-  CallerDirectory policy;
-  if (list.empty()) return policy;
+  CallerDirectory directory;
+  if (list.empty()) return directory;
   for (const std::string_view entry : absl::StrSplit(list, ',')) {
     ABSL_ASSIGN_OR_RETURN(const std::string name, ParseCertificateName(entry));
-    policy.Add({.name = name}, {&name, 1});
+    directory.Add({.name = name}, {&name, 1});
   }
-  return policy;
+  return directory;
 }
 
 void CallerDirectory::Add(Caller caller,
@@ -43,6 +43,12 @@ void CallerDirectory::Add(Caller caller,
     places_.emplace(name, callers_.size());
   }
   callers_.push_back(std::make_shared<const Caller>(std::move(caller)));
+}
+
+std::set<std::string> CallerDirectory::Names() const {
+  std::set<std::string> names;
+  for (const auto& caller : callers_) names.insert(caller->name);
+  return names;
 }
 
 std::shared_ptr<const Caller> CallerDirectory::Match(
@@ -64,15 +70,15 @@ std::shared_ptr<const Caller> CallerDirectory::Match(
   return first < callers_.size() ? callers_[first] : nullptr;
 }
 
-void CurrentCallers::Set(CallerDirectory policy) {
-  auto shared = std::make_shared<const CallerDirectory>(std::move(policy));
+void CurrentCallers::Set(CallerDirectory directory) {
+  auto shared = std::make_shared<const CallerDirectory>(std::move(directory));
   const std::scoped_lock lock(mutex_);
-  policy_ = std::move(shared);
+  directory_ = std::move(shared);
 }
 
 std::shared_ptr<const CallerDirectory> CurrentCallers::Get() const {
   const std::scoped_lock lock(mutex_);
-  return policy_;
+  return directory_;
 }
 
 }  // namespace isokex

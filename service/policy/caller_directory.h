@@ -1,6 +1,6 @@
-// Who may call: the callers that a server knows, and the names in a client's
-// TLS certificate by which it knows each. They come from --policy or from
-// --allowed_clients.
+// A directory lists the callers that a server knows, and the names in a
+// client's TLS certificate by which it knows each. They come from --policy or
+// from --allowed_clients.
 
 #ifndef ISOKEX_SERVICE_POLICY_CALLER_DIRECTORY_H_
 #define ISOKEX_SERVICE_POLICY_CALLER_DIRECTORY_H_
@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,7 +26,7 @@ absl::StatusOr<std::string> ParseCertificateName(std::string_view name);
 
 class CallerDirectory {
  public:
-  // From --allowed_clients, whose entries stand between commas. Each is a
+  // Reads --allowed_clients, whose entries stand between commas. Each is a
   // caller of that name who may do everything.
   static absl::StatusOr<CallerDirectory> ParseList(std::string_view list);
 
@@ -36,29 +37,31 @@ class CallerDirectory {
   std::span<const std::shared_ptr<const Caller>> callers() const {
     return callers_;
   }
+  std::set<std::string> Names() const;
 
-  // The first caller that a certificate with these subject alternative names
-  // fits, or null. A DNS name fits in any case, and a URI only exactly.
+  // Returns the first caller that a certificate with these subject alternative
+  // names fits, or null. A DNS name fits in any case, and a URI only exactly.
   std::shared_ptr<const Caller> Match(
       std::span<const std::string_view> dns_names,
       std::span<const std::string_view> uris) const;
 
  private:
   std::vector<std::shared_ptr<const Caller>> callers_;
-  // For each certificate name, the first caller that has it.
+  // This maps each certificate name to the first caller that has it.
   std::map<std::string, size_t, std::less<>> places_;
 };
 
-// The policy that new calls are held to. Thread-safe.
+// This holds the directory in which new calls are looked up. It is thread-safe.
 class CurrentCallers {
  public:
-  void Set(CallerDirectory policy);
-  // Null on a server that answers everyone.
+  void Set(CallerDirectory directory);
+  // Returns null on a server that answers everyone. An empty directory is the
+  // opposite: it admits nobody.
   std::shared_ptr<const CallerDirectory> Get() const;
 
  private:
-  mutable std::mutex mutex_;
-  std::shared_ptr<const CallerDirectory> policy_;  // Guarded by mutex_.
+  mutable std::mutex mutex_;  // It guards the pointer.
+  std::shared_ptr<const CallerDirectory> directory_;
 };
 
 }  // namespace isokex

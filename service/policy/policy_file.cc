@@ -43,25 +43,11 @@ absl::Status ParseJson(std::string_view text, protobuf::Message& message) {
   return BadInput(why);
 }
 
-// In the parsed message these look like a field that is left out, which would
-// allow everything where the author may have meant nothing.
-absl::Status RefuseEmptyValues(const protobuf::Value& value,
-                               const std::string& place) {
-  const auto& entries = value.list_value().values();
-  if (value.has_null_value() || (value.has_list_value() && entries.empty())) {
-    return BadInput(place, ": is ", value.has_null_value() ? "null" : "empty",
-                    "; give it a value, or leave it out (operations or suites "
-                    "left out means all)");
-  }
-  for (int i = 0; i < entries.size(); ++i) {
-    ABSL_RETURN_IF_ERROR(
-        RefuseEmptyValues(entries[i], absl::StrCat(place, "[", i, "]")));
-  }
-  for (const auto& [name, field] : value.struct_value().fields()) {
-    ABSL_RETURN_IF_ERROR(RefuseEmptyValues(
-        field, absl::StrCat(place, place.empty() ? "" : ".", name)));
-  }
-  return absl::OkStatus();
+// In the parsed message, a list that is empty or null looks like one that is
+// left out. So the file is also read as it was written.
+bool IsWritten(const protobuf::Struct& file, int caller, const char* field) {
+  const auto& callers = file.fields().at("callers").list_value();
+  return callers.values(caller).struct_value().fields().contains(field);
 }
 
 absl::StatusOr<std::string> ParseOperation(std::string_view name) {
@@ -98,13 +84,10 @@ absl::Status ParseEach(const protobuf::RepeatedPtrField<std::string>& entries,
 class PolicyReader {
  public:
   // An error starts with the field at fault.
-  absl::Status Add(const v1::Caller& entry) {
-    Caller caller = {.name = entry.name()};
+  absl::Status Add(const v1::Caller& entry, bool suspended) {
+    Caller caller = {.name = entry.name(), .suspended = suspended};
     if (entry.name().empty()) return BadInput("name: is required");
     ABSL_RETURN_IF_ERROR(About("name", ClaimName(entry.name()).status()));
-    if (entry.certificates().empty()) {
-      return BadInput("certificates: is required");
-    }
     std::vector<std::string> certificates;
     ABSL_RETURN_IF_ERROR(ParseEach(
         entry.certificates(), "certificates",
@@ -126,21 +109,21 @@ class PolicyReader {
       return BadInput("weight: ", caller.weight, " is not from 1 to ",
                       kMaxWeight);
     }
-    policy_.Add(std::move(caller), certificates);
+    directory_.Add(std::move(caller), certificates);
     return absl::OkStatus();
   }
 
-  CallerDirectory Take() && { return std::move(policy_); }
+  CallerDirectory Take() && { return std::move(directory_); }
 
  private:
   using Owners = std::map<std::string, size_t>;  // By the caller's place.
 
   absl::StatusOr<std::string> Claim(const std::string& name, Owners& owners) {
-    const size_t place = policy_.callers().size();
+    const size_t place = directory_.callers().size();
     const size_t owner = owners.emplace(name, place).first->second;
     if (owner == place) return name;
     return BadInput("'", name, "' is already under callers[", owner, "] ('",
-                    policy_.callers()[owner]->name, "')");
+                    directory_.callers()[owner]->name, "')");
   }
 
   absl::StatusOr<std::string> ClaimName(const std::string& name) {
@@ -165,7 +148,7 @@ class PolicyReader {
     return Claim(name, certificates_);
   }
 
-  CallerDirectory policy_;
+  CallerDirectory directory_;
   Owners names_;  // Present and former ones, which open the same keys.
   Owners certificates_;
 };
@@ -176,15 +159,22 @@ absl::StatusOr<CallerDirectory> ParsePolicyFile(std::string_view content) {
   ABSL_ASSIGN_OR_RETURN(const Text decoded, Text::Decode(AsBytes(content)));
   const std::string_view text = decoded.utf8();
   v1::Policy file;
+  // A file is blank while it is being rewritten, which must lock nobody out.
+  if (absl::StripAsciiWhitespace(text).empty()) {
+    return BadInput(R"(is blank; to let nobody call, write {"callers": []})");
+  }
   ABSL_RETURN_IF_ERROR(ParseJson(text, file));
-  protobuf::Value as_written;
-  ABSL_RETURN_IF_ERROR(ParseJson(text, *as_written.mutable_struct_value()));
-  ABSL_RETURN_IF_ERROR(RefuseEmptyValues(as_written, ""));
-  if (file.callers().empty()) return BadInput("callers: is required");
+  protobuf::Struct as_written;
+  ABSL_RETURN_IF_ERROR(ParseJson(text, as_written));
 
   PolicyReader reader;
   for (int i = 0; i < file.callers_size(); ++i) {
-    if (const absl::Status added = reader.Add(file.callers(i)); !added.ok()) {
+    const v1::Caller& entry = file.callers(i);
+    const bool suspended =
+        (entry.operations().empty() &&
+         IsWritten(as_written, i, "operations")) ||
+        (entry.suites().empty() && IsWritten(as_written, i, "suites"));
+    if (const absl::Status added = reader.Add(entry, suspended); !added.ok()) {
       return BadInput("callers[", i, "].", added.message());
     }
   }

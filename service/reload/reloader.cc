@@ -34,14 +34,16 @@ absl::Status Reloader::WatchKeyring(const std::string& path,
 }
 
 absl::Status Reloader::WatchPolicy(const std::string& path,
-                                   CurrentCallers& in_force) {
-  auto load = [this, path, &in_force](const FileWatcher::Contents& contents) {
-    absl::StatusOr<CallerDirectory> policy =
+                                   CurrentCallers& callers) {
+  auto load = [this, path, &callers](const FileWatcher::Contents& contents) {
+    absl::StatusOr<CallerDirectory> directory =
         ParsePolicyFile(AsString(contents.front()));
-    if (!policy.ok()) return About("--policy=" + path, policy.status());
-    for (const auto& caller : policy->callers())
-      metrics_.AddCaller(caller->name);
-    in_force.Set(*std::move(policy));
+    if (!directory.ok()) return About("--policy=" + path, directory.status());
+    if (directory->empty()) {
+      Log(LogLevel::kWarning, "the policy has no callers, so nobody may call");
+    }
+    metrics_.SetCallers(directory->Names());
+    callers.Set(*std::move(directory));
     return absl::OkStatus();
   };
   return Watch("policy", FileWatcher({path}, std::move(load)));

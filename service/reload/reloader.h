@@ -19,8 +19,8 @@
 
 namespace isokex {
 
-// One thread at a time may call it. Others may use the pipeline, the policy and
-// the metrics meanwhile, and all must outlive it.
+// One thread at a time may call it. Others may use the pipeline, the callers
+// and the metrics meanwhile, and all must outlive it.
 class Reloader {
  public:
   // Puts files that have passed CheckTlsFiles into use.
@@ -30,7 +30,7 @@ class Reloader {
 
   // These three load their files at once, and fail if the files are bad.
   absl::Status WatchKeyring(const std::string& path, Pipeline& pipeline);
-  absl::Status WatchPolicy(const std::string& path, CurrentCallers& in_force);
+  absl::Status WatchPolicy(const std::string& path, CurrentCallers& callers);
   // `client_ca_path` is empty if clients need no certificate.
   absl::Status WatchTls(const std::string& certificate_path,
                         const std::string& key_path,
@@ -47,7 +47,7 @@ class Reloader {
   void Follow(const std::string& source, Poll poll);
 
   Metrics& metrics_;
-  std::map<std::string, Poll> sources_;  // By the label `source`.
+  std::map<std::string, Poll> sources_;  // The key is the label `source`.
 };
 
 }  // namespace isokex

@@ -1,4 +1,4 @@
-// All waiting tasks, and whose turn it is.
+// This holds all waiting tasks, and decides whose turn it is.
 //
 // The share that has had the least of the workers' time, for its weight, goes
 // first. One that was away starts level with the share served last, so it
@@ -21,35 +21,37 @@
 
 namespace isokex {
 
-// Not thread-safe.
+// It is not thread-safe.
 class FairQueue {
  public:
   void Push(Job& job);
-  // False if the task was not waiting.
+  // Returns false if the task was not waiting.
   bool Remove(Task& task);
-  // As Remove, for a waiting task that is about to be computed.
+  // Removes a waiting task that is about to be computed.
   void Take(Task& task);
 
-  // The task whose turn it is, among all or among the short. It must exist.
+  // These return the task whose turn it is, among all or among the short. It
+  // must exist.
   Task& NextInTurn();
   Task& NextShort();
-  // The waiting task that comes first for a lane beside `leader`, or null.
+  // Returns the waiting task that comes first for a lane beside `leader`, or
+  // null.
   Task* NextBeside(const Task& leader) const;
 
   void Charge(const Share& share, double seconds);
-  // Puts all shares level. For when the workers have nothing to do.
+  // Puts all shares level, which is fair when the workers have nothing to do.
   void ForgiveDebts() { clock_ = most_used_; }
 
   bool empty() const { return group_sizes_.empty(); }
   size_t size(CallClass call_class) const;
   size_t CountOf(uint32_t lane_group) const;
-  // The sum of the weights of the shares that have short tasks waiting.
+  // Returns the sum of the weights of the shares that have short tasks waiting.
   uint64_t short_weights() const { return short_weights_; }
-  // The estimated microseconds that are waiting.
+  // Returns the estimated microseconds of work that each share has waiting.
   const ShareLedger& backlog(CallClass call_class, TaskLength length) const;
 
  private:
-  // A share's tasks of one length.
+  // A line holds a share's tasks of one length.
   struct Line {
     TaskQueue& QueueOf(CallClass call_class) {
       return queues[static_cast<size_t>(call_class)];
@@ -60,7 +62,7 @@ class FairQueue {
     }
 
     std::array<TaskQueue, kCallClasses> queues;
-    // The estimated microseconds by which single calls are ahead of Batches.
+    // Single calls are ahead of Batches by this many estimated microseconds.
     int64_t singles_lead = 0;
   };
 
@@ -72,7 +74,7 @@ class FairQueue {
 
     std::array<Line, kTaskLengths> lines;
     uint32_t weight = 1;
-    double used = 0;       // The workers' seconds, divided by the weight.
+    double used = 0;       // It is the workers' seconds, divided by the weight.
     uint64_t arrival = 0;  // Of two that are level, the earlier goes first.
     bool long_went_last = false;
   };
@@ -89,14 +91,15 @@ class FairQueue {
   void List(Account& account);
   Task& NextOf(Account& account, TaskLength length);
 
-  std::unordered_map<uint64_t, Account> accounts_;  // By the share's id.
-  // For each length, the accounts that have such tasks waiting.
+  // The key is the share's id.
+  std::unordered_map<uint64_t, Account> accounts_;
+  // For each length, this orders the accounts that have such tasks waiting.
   std::array<Order, kTaskLengths> orders_;
   uint64_t short_weights_ = 0;
-  std::unordered_map<uint32_t, size_t> group_sizes_;  // None is 0.
+  std::unordered_map<uint32_t, size_t> group_sizes_;  // No size is 0.
   std::array<size_t, kCallClasses> sizes_ = {};
   std::array<std::array<ShareLedger, kTaskLengths>, kCallClasses> backlogs_;
-  double clock_ = 0;  // The use of the account served last.
+  double clock_ = 0;  // This is the use of the account served last.
   double most_used_ = 0;
   uint64_t jobs_seen_ = 0;
 };

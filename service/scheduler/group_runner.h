@@ -1,4 +1,5 @@
-// What a worker computes with: the core's Executor, except in tests.
+// A worker computes with a GroupRunner, which wraps the core's Executor. Tests
+// put their own in its place.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_GROUP_RUNNER_H_
 #define ISOKEX_SERVICE_SCHEDULER_GROUP_RUNNER_H_
@@ -21,7 +22,7 @@ class GroupRunner {
   // Only long tasks have a pacer, whose Pause may call this again without one.
   virtual RunStats RunGroup(std::span<const Executor::Item> group,
                             Pacer* pacer) = 0;
-  // The clock that its passes are timed by.
+  // Its passes are timed by this clock.
   virtual Clock::time_point Now() const { return Clock::now(); }
 };
 

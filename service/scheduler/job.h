@@ -1,4 +1,4 @@
-// What the scheduler is given: the operations of one call.
+// The scheduler is given the operations of one call as a Job.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_JOB_H_
 #define ISOKEX_SERVICE_SCHEDULER_JOB_H_
@@ -21,7 +21,8 @@ using Clock = std::chrono::steady_clock;
 // own after the rest of a call's work: opening, deriving, sealing and replying.
 inline constexpr size_t kCallStackBytes = size_t{64} << 10;
 
-// Each has its own queue and bounds, so that neither can crowd out the other.
+// Each class has its own queue and bounds, so that neither can crowd out the
+// other.
 enum class CallClass : uint8_t { kSingle, kBatch };
 inline constexpr size_t kCallClasses = 2;
 
@@ -32,22 +33,22 @@ inline constexpr size_t kTaskLengths = 2;
 
 struct Job;
 
-// One operation's place in a queue.
+// A task is one operation's place in a queue.
 struct Task {
   uint32_t lane_group() const { return item.request->lane_group(); }
   uint32_t estimated_micros() const { return item.request->estimated_micros(); }
 
-  // The request, and the place for its response. Both belong to the call.
+  // This points to the request and its response, which belong to the call.
   Executor::Item item;
-  TaskLength length = TaskLength::kShort;  // The same within a lane group.
+  TaskLength length = TaskLength::kShort;  // A lane group has one.
 
-  // Set when the job has finished.
-  bool computed = false;      // False if it was dropped.
-  Clock::time_point started;  // When it left the queue.
+  // These four are set when the job has finished.
+  bool computed = false;      // It stays false for a dropped task.
+  Clock::time_point started;  // The task left the queue then.
   Clock::time_point finished;
-  double work_seconds = 0;  // Its part of the time that its pass took a worker.
+  double work_seconds = 0;  // This is its part of its pass's time.
 
-  // The scheduler's own.
+  // Only the scheduler uses the rest.
   Job* job = nullptr;
   uint64_t turn = 0;  // Tasks with lower turns are computed first.
 };
@@ -57,16 +58,16 @@ struct Job {
   Share share;
   Clock::time_point deadline = Clock::time_point::max();
   std::vector<Task> tasks;
-  // Called once, without any lock held. It may destroy the job.
+  // It is called once, without any lock held. It may destroy the job.
   std::function<void()> on_finished;
 
-  // Once the job has finished: why some tasks were not computed, or OK.
+  // Once the job has finished, this is OK or says why tasks were dropped.
   absl::Status dropped;
 
-  // The scheduler's own.
+  // Only the scheduler uses the rest.
   uint64_t sequence = 0;
   size_t unfinished = 0;
-  absl::Status cancelled;  // What Cancel was given, if it has been called.
+  absl::Status cancelled;  // This keeps what Cancel was given.
 };
 
 }  // namespace isokex

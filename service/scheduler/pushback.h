@@ -1,5 +1,5 @@
-// OVERLOADED, with the pause after which a retry may succeed. gRPC's clients
-// take that pause in place of their own backoff.
+// This makes OVERLOADED refusals, with the pause after which a retry may
+// succeed. gRPC's clients take that pause in place of their own backoff.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_PUSHBACK_H_
 #define ISOKEX_SERVICE_SCHEDULER_PUSHBACK_H_
@@ -11,7 +11,7 @@
 
 namespace isokex {
 
-// The trailing metadata of gRPC's retry design (gRFC A6).
+// gRPC's retry design (gRFC A6) names this trailing metadata.
 inline constexpr std::string_view kPushbackTrailer = "grpc-retry-pushback-ms";
 
 inline constexpr std::chrono::milliseconds kLeastPushback(100);
@@ -22,8 +22,9 @@ inline constexpr std::chrono::milliseconds kMostPushback(1000);
 absl::Status Overloaded(std::string_view cause,
                         std::chrono::duration<double> until_room = {});
 
-// The pause for such a status, within the bounds above. It is lengthened at
-// random, so that callers who were refused together do not return together.
+// Returns the pause for such a status, within the bounds above. It is
+// lengthened at random, so that callers who were refused together do not return
+// together.
 std::chrono::milliseconds PushbackFor(const absl::Status& overloaded);
 
 }  // namespace isokex

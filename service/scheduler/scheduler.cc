@@ -18,9 +18,6 @@ using enum TaskLength;
 // and for gRPC's while a reply is sent.
 constexpr size_t kWorkerStackBytes =
     (2 * kEngineStackBytes) + (size_t{1} << 20);
-// Among this many shares, a call may be larger than its share of a full queue.
-// Among more, that would let the queue grow with the number of connections.
-constexpr size_t kFewShares = 16;
 // The time that short passes may save up within a long one, for a burst.
 constexpr double kBurstSeconds = 0.005;
 
@@ -146,21 +143,16 @@ Scheduler::~Scheduler() {
 absl::Status Scheduler::CheckRoom(CallClass call_class,
                                   const Share& share) const {
   const std::scoped_lock lock(mutex_);
-  return CheckBacklog(call_class, kShort, share, 0);
+  return CheckBacklog(call_class, kShort, share);
 }
 
 absl::Status Scheduler::Submit(Job& job) {
-  std::array<uint64_t, kTaskLengths> micros = {};
-  for (Task& task : job.tasks) {
-    task.job = &job;
-    micros[static_cast<size_t>(task.length)] += task.estimated_micros();
-  }
+  for (Task& task : job.tasks) task.job = &job;
   Lock lock(mutex_);
   for (const TaskLength length : {kShort, kLong}) {
     if (std::ranges::find(job.tasks, length, &Task::length) !=
         job.tasks.end()) {
-      ABSL_RETURN_IF_ERROR(CheckBacklog(job.call_class, length, job.share,
-                                        micros[static_cast<size_t>(length)]));
+      ABSL_RETURN_IF_ERROR(CheckBacklog(job.call_class, length, job.share));
     }
   }
   if (queue_.empty() && idle_workers_ == workers_.size()) queue_.ForgiveDebts();
@@ -315,19 +307,18 @@ void Scheduler::Charge(const Tasks& pass, Clock::duration time) {
   }
 }
 
-// The new job's own size does not count, so an idle server takes any Batch.
+// The new job's own size does not count. So an idle server takes any Batch, and
+// a share with nothing waiting is never refused, however many others there are.
+// Each share can pass its part by one job, which its ByteBudget must grant.
 absl::Status Scheduler::CheckBacklog(CallClass call_class, TaskLength length,
-                                     const Share& share,
-                                     uint64_t new_micros) const {
+                                     const Share& share) const {
   const ShareLedger& backlog = queue_.backlog(call_class, length);
   const double bound = Seconds(max_wait_);
   const double wait = WaitSeconds(length, backlog.total());
   if (wait <= bound) return absl::OkStatus();
 
   const double fraction = backlog.FractionFor(share);
-  const double own = WaitSeconds(
-      length, backlog.HeldBy(share) +
-                  (backlog.holders() < kFewShares ? 0 : new_micros));
+  const double own = WaitSeconds(length, backlog.HeldBy(share));
   if (own <= fraction * bound) return absl::OkStatus();
   return Overloaded(
       absl::StrFormat("about %.0f ms of work is waiting, the bound is %d ms, "

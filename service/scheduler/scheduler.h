@@ -1,5 +1,5 @@
-// Bounded queues of checked requests, and the fixed pool of workers that
-// computes them.
+// The scheduler keeps checked requests in bounded queues, and computes them on
+// a fixed pool of workers.
 //
 // The core can compute several like requests at once, one in each lane of a
 // vector; a request's lane group says which are alike. So a worker takes the
@@ -36,16 +36,16 @@ namespace isokex {
 struct SchedulerStats {
   struct Queue {
     size_t operations = 0;
-    double wait_seconds = 0;  // For all workers to empty it; an estimate.
+    double wait_seconds = 0;  // All workers would empty it in about this time.
   };
   std::array<Queue, kCallClasses> queues;
-  // Since the start.
+  // The rest are counted from the start.
   RunStats computed;
   uint64_t dropped = 0;
   double busy_seconds = 0;
 };
 
-// Thread-safe.
+// It is thread-safe.
 class Scheduler {
  public:
   // Starts one worker for each runner. A job is refused while the work that
@@ -58,16 +58,16 @@ class Scheduler {
   // Finishes the jobs that it has accepted.
   ~Scheduler();
 
-  // OVERLOADED if Submit would now say so for any job of short tasks.
+  // Returns OVERLOADED if Submit would now say so for any job of short tasks.
   absl::Status CheckRoom(CallClass call_class, const Share& share) const;
 
-  // OVERLOADED, or else the job's on_finished will be called. The job must
-  // have a task, and must stay where it is until then.
+  // Unless it returns OVERLOADED, the job's on_finished will be called. The job
+  // must have a task, and must stay where it is until then.
   absl::Status Submit(Job& job);
 
   // Drops the job's waiting tasks with `why`. Those being computed finish,
-  // except in a long pass that no other job waits for. Harmless for a job that
-  // was refused or has finished.
+  // except in a long pass that no other job waits for. It does nothing to a job
+  // that was refused or has finished.
   void Cancel(Job& job, absl::Status why);
 
   SchedulerStats stats() const;
@@ -98,13 +98,13 @@ class Scheduler {
   // Divides a worker's time among the tasks of a pass.
   void Charge(const Tasks& pass, Clock::duration time);
   absl::Status CheckBacklog(CallClass call_class, TaskLength length,
-                            const Share& share, uint64_t new_micros) const;
-  // How long all workers would take for these estimated microseconds.
+                            const Share& share) const;
+  // Returns how long all workers would take for these estimated microseconds.
   double WaitSeconds(TaskLength length, uint64_t micros) const;
 
   const std::chrono::milliseconds max_wait_;
 
-  mutable std::mutex mutex_;  // Guards all that follows.
+  mutable std::mutex mutex_;  // It guards all that follows.
   std::condition_variable work_arrived_;
   std::deque<Worker> workers_;
   size_t idle_workers_ = 0;

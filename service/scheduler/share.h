@@ -11,12 +11,14 @@
 namespace isokex {
 
 struct Share {
-  // Stands for a caller, a certificate or a connection, and is never shown.
+  // The id stands for a caller, a certificate or a connection, and is never
+  // shown.
   uint64_t id = 0;
   uint32_t weight = 1;
 };
 
-// How much of one resource each share holds. Not thread-safe.
+// A ledger records how much of one resource each share holds. It is not
+// thread-safe.
 class ShareLedger {
  public:
   void Add(const Share& share, uint64_t amount) {
@@ -41,7 +43,8 @@ class ShareLedger {
   uint64_t total() const { return total_; }
   size_t holders() const { return holdings_.size(); }
   uint64_t HeldBy(const Share& share) const { return Find(share).amount; }
-  // Its part by weight, among itself and the others that hold something.
+  // Returns the share's part by weight, among itself and the others that hold
+  // something.
   double FractionFor(const Share& share) const {
     return share.weight /
            static_cast<double>(weights_ - Find(share).weight + share.weight);

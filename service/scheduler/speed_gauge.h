@@ -9,10 +9,10 @@
 
 namespace isokex {
 
-// Not thread-safe. All times are in seconds.
+// It is not thread-safe. All times are in seconds.
 class SpeedGauge {
  public:
-  // Measured time divided by estimated time.
+  // Returns the measured time divided by the estimated time.
   double slowness() const { return measured_ / estimated_; }
 
   void Record(double measured, double estimated) {
@@ -26,7 +26,8 @@ class SpeedGauge {
  private:
   // The speed is an average over about this much recent computing.
   static constexpr double kMemory = 0.5;
-  // In it, a pass takes at most this many times its expected duration.
+  // In that average, a pass counts as at most this many times its expected
+  // duration.
   static constexpr double kMaxOverrun = 8;
 
   double measured_ = 0.05;

@@ -1,6 +1,6 @@
-// One share's waiting tasks of one class and length, in the order of their
-// turns and indexed by lane group, so that a worker finds those that it can
-// compute together.
+// This holds one share's waiting tasks of one class and length in the order of
+// their turns. They are indexed by lane group, so that a worker finds those
+// that it can compute together.
 
 #ifndef ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
 #define ISOKEX_SERVICE_SCHEDULER_TASK_QUEUE_H_
@@ -13,7 +13,7 @@
 
 namespace isokex {
 
-// Not thread-safe.
+// It is not thread-safe.
 class TaskQueue {
  public:
   // Adds the job's tasks of this length.
@@ -22,12 +22,13 @@ class TaskQueue {
   // evenly, so a small one does not wait for the end of a large one: this is
   // self-clocked fair queueing (Golestani, 1994) over estimated work.
   void Push(Job& job, TaskLength length);
-  // False if the task was not waiting.
+  // Returns false if the task was not waiting.
   bool Remove(Task& task);
 
-  // The task whose turn it is, which must exist. Moves the clock to its turn.
+  // Returns the task whose turn it is, which must exist, and moves the clock to
+  // its turn.
   Task& NextInTurn();
-  // The earliest task of a lane group, or null.
+  // Returns the earliest task of a lane group, or null.
   Task* FirstOf(uint32_t lane_group) const;
 
   bool empty() const { return groups_.empty(); }
@@ -37,7 +38,7 @@ class TaskQueue {
     bool operator()(const Task* a, const Task* b) const;
   };
 
-  std::map<uint32_t, std::set<Task*, ByTurn>> groups_;  // None is empty.
+  std::map<uint32_t, std::set<Task*, ByTurn>> groups_;  // No set is empty.
   uint64_t clock_ = 0;
 };
 

@@ -1,12 +1,15 @@
 #include "service/telemetry/log.h"
 
 #include <spdlog/async_logger.h>
+#include <spdlog/details/null_mutex.h>
 #include <spdlog/details/thread_pool.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
 
 #include <atomic>
+#include <cstdio>
 #include <memory>
 #include <mutex>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "absl/base/log_severity.h"
@@ -15,9 +18,7 @@
 #include "absl/log/log_entry.h"
 #include "absl/log/log_sink.h"
 #include "absl/log/log_sink_registry.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 
 namespace isokex {
 namespace {
@@ -30,6 +31,18 @@ spdlog::level::level_enum ToSpdlog(LogLevel level) {
       spdlog::level::err};
   return kLevels[static_cast<size_t>(level)];
 }
+
+// Only the log's one writing thread uses it.
+class StandardErrorSink final
+    : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    const std::scoped_lock lock(StandardErrorMutex());
+    std::fwrite(line.data(), 1, line.size(), stderr);
+  }
+  void flush_() override {}  // Standard error has no buffer.
+};
 
 // Receives what gRPC logs through Abseil. It is throttled, because any peer can
 // cause a line by failing a handshake.
@@ -56,12 +69,12 @@ struct Logging {
   std::atomic<uint64_t> throttled = 0;
   LibrarySink library_sink;
   std::mutex mutex;
-  // Both null once stopped. Guarded by mutex.
+  // The mutex guards these two, which are null once logging has stopped.
   std::shared_ptr<spdlog::details::thread_pool> writer;
   std::shared_ptr<spdlog::async_logger> logger;
 };
 
-// Never destroyed: gRPC's threads outlive main.
+// It is never destroyed, since gRPC's threads outlive main.
 Logging* logging = nullptr;
 
 }  // namespace
@@ -72,16 +85,16 @@ std::string_view LogLevelName(LogLevel level) {
 }
 
 std::string QuoteAsJson(std::string_view text) {
-  std::string quoted = "\"";
-  for (const unsigned char c : text.substr(0, kMaxLogValueBytes)) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    if (absl::ascii_isprint(c)) {
-      quoted += static_cast<char>(c);
-    } else {
-      absl::StrAppendFormat(&quoted, "\\u%04x", c);
-    }
-  }
-  return quoted + (text.size() > kMaxLogValueBytes ? "...\"" : "\"");
+  std::string cut(text.substr(0, kMaxLogValueBytes));
+  if (text.size() > kMaxLogValueBytes) cut += "...";
+  return nlohmann::json(std::move(cut))
+      .dump(/*indent=*/-1, ' ', /*ensure_ascii=*/true,
+            nlohmann::json::error_handler_t::replace);
+}
+
+std::mutex& StandardErrorMutex() {
+  static auto* const mutex = new std::mutex;
+  return *mutex;
 }
 
 void StartLogging(LogFormat format, LogLevel level) {
@@ -89,8 +102,8 @@ void StartLogging(LogFormat format, LogLevel level) {
   logging->writer =
       std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
   logging->logger = std::make_shared<spdlog::async_logger>(
-      "isokexd", std::make_shared<spdlog::sinks::stderr_sink_mt>(),
-      logging->writer, spdlog::async_overflow_policy::overrun_oldest);
+      "isokexd", std::make_shared<StandardErrorSink>(), logging->writer,
+      spdlog::async_overflow_policy::overrun_oldest);
   logging->logger->set_level(ToSpdlog(level));
   logging->logger->set_pattern(
       format == LogFormat::kJson

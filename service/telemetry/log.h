@@ -1,4 +1,5 @@
-// The server's log: one line on standard error for each event, as text or JSON.
+// The server's log has one line on standard error for each event, as text or
+// JSON.
 
 #ifndef ISOKEX_SERVICE_TELEMETRY_LOG_H_
 #define ISOKEX_SERVICE_TELEMETRY_LOG_H_
@@ -6,6 +7,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,9 +31,14 @@ struct LogField {
 };
 inline constexpr size_t kMaxLogValueBytes = 512;
 
-// A JSON string of printable ASCII, cut to kMaxLogValueBytes, so that no caller
-// can end the line, forge a field or steer a terminal.
+// Returns a JSON string of printable ASCII, so that no caller can end the line,
+// forge a field or steer a terminal. The text is cut to kMaxLogValueBytes, and
+// bytes that are not UTF-8 become U+FFFD.
 std::string QuoteAsJson(std::string_view text);
+
+// The log holds this while it writes a line. Whoever writes to the same file,
+// pipe or terminal must hold it too, so that no line lands inside another.
+std::mutex& StandardErrorMutex();
 
 // Call once, before any thread logs. gRPC's own messages come here too.
 void StartLogging(LogFormat format, LogLevel level);
@@ -39,21 +46,21 @@ void StartLogging(LogFormat format, LogLevel level);
 void StopLogging();
 
 bool ShouldLog(LogLevel level);
-// Never blocks: if standard error stalls, the oldest lines are lost.
+// It never blocks: if standard error stalls, the oldest lines are lost.
 void Log(LogLevel level, std::string_view message,
          const std::vector<LogField>& fields = {});
 
-// Lines lost to a LogThrottle or to a stalled standard error.
+// Counts the lines lost to a LogThrottle or to a stalled standard error.
 uint64_t SuppressedLogLines();
 
-// Bounds the rate of lines that callers can cause. Thread-safe.
+// Bounds the rate of lines that callers can cause. It is thread-safe.
 class LogThrottle {
  public:
   static constexpr double kLinesPerSecond = 5;
   static constexpr double kBurst = 20;
 
-  // If a line may be written now, a field for it that counts those held back
-  // since the last one.
+  // If a line may be written now, this returns a field for it that counts those
+  // held back since the last one.
   std::optional<LogField> Admit();
 
  private:

@@ -67,6 +67,15 @@ class SeriesCache {
     return *series;
   }
 
+  // Removes the series whose first label has this value.
+  void Remove(std::string_view first) {
+    absl::erase_if(series_, [&](const auto& entry) {
+      if (entry.first.front() != first) return false;
+      family_.Remove(entry.second);
+      return true;
+    });
+  }
+
  private:
   Family<Metric>& family_;
   Strings names_;
@@ -109,16 +118,11 @@ struct Metrics::State {
         *registry);
   }
 
-  // A copy for the caches to point to, since a reload frees the policy's own.
-  std::string_view Kept(std::string_view caller) {
-    const auto found = callers.find(caller);
-    return found != callers.end() ? *found : *callers.emplace(caller).first;
-  }
-
   std::shared_ptr<prometheus::Registry> registry =
       std::make_shared<prometheus::Registry>();
 
   std::mutex mutex;  // Guards callers, the caches and sealing_key_series.
+  // The caches point to these names, since a reload frees the directory's own.
   std::set<std::string, std::less<>> callers;
   SeriesCache<Histogram, 3> total{
       Histograms("isokex_operation_duration_seconds",
@@ -181,6 +185,7 @@ Metrics::Metrics() : state_(std::make_unique<State>()) {
   for (const ReasonSpec& row : kReasons) {
     if (row.reason != Reason::kUnspecified) state_->refusals[{row.name}];
   }
+  SetCallers({});
 }
 
 Metrics::~Metrics() = default;
@@ -209,7 +214,6 @@ void Metrics::Record(const OperationRecord& record) {
   State& state = *state_;
   const std::string_view suite = SuiteLabel(record.suite);
   const std::scoped_lock lock(state.mutex);
-  const std::string_view caller = state.Kept(record.caller);
   state.total[{record.operation, suite, CodeLabel(record.code)}].Observe(
       record.total.count());
   if (record.queued) {
@@ -218,18 +222,24 @@ void Metrics::Record(const OperationRecord& record) {
   if (record.computed) {
     state.computed[{record.operation, suite}].Observe(record.computed->count());
   }
-  if (record.work.count() > 0) {
-    state.caller_work[{caller}].Increment(record.work.count());
-  }
-  if (record.reason != Reason::kUnspecified &&
-      record.code != absl::StatusCode::kOk) {
-    state.refusals[{ReasonName(record.reason)}].Increment();
-    state.caller_refusals[{caller, ReasonName(record.reason)}].Increment();
-  }
+  const bool refused = record.reason != Reason::kUnspecified &&
+                       record.code != absl::StatusCode::kOk;
+  if (refused) state.refusals[{ReasonName(record.reason)}].Increment();
   if (IsKeyFault(record.reason)) {
     state.invalid_keys[{suite, ReasonName(record.reason)}].Increment();
   }
-  if (!caller.empty()) state.client_operations[{caller, suite}].Increment();
+  // A call that outlasts its caller's removal must not bring the series back.
+  if (const auto known = state.callers.find(record.caller);
+      known != state.callers.end()) {
+    const std::string_view caller = *known;
+    if (record.work.count() > 0) {
+      state.caller_work[{caller}].Increment(record.work.count());
+    }
+    if (refused) {
+      state.caller_refusals[{caller, ReasonName(record.reason)}].Increment();
+    }
+    if (!caller.empty()) state.client_operations[{caller, suite}].Increment();
+  }
   const auto& keys = state.sealing_key_series;
   if (const auto key = keys.find(record.opened_with); key != keys.end()) {
     key->second.opens->Increment();
@@ -243,13 +253,24 @@ void Metrics::RecordBatchSize(size_t operations) {
   state_->batch_size.Observe(static_cast<double>(operations));
 }
 
-void Metrics::AddCaller(std::string_view name) {
-  const std::scoped_lock lock(state_->mutex);
-  const std::string_view caller = state_->Kept(name);
-  state_->caller_work[{caller}];
-  for (const Reason reason :
-       {Reason::kOverloaded, Reason::kOperationNotAllowed}) {
-    state_->caller_refusals[{caller, ReasonName(reason)}];
+void Metrics::SetCallers(std::set<std::string> names) {
+  State& state = *state_;
+  names.emplace();  // Strangers and callers without a name count under "".
+  const std::scoped_lock lock(state.mutex);
+  std::erase_if(state.callers, [&](const std::string& caller) {
+    if (names.contains(caller)) return false;
+    state.client_operations.Remove(caller);
+    state.caller_work.Remove(caller);
+    state.caller_refusals.Remove(caller);
+    return true;
+  });
+  state.callers.merge(names);
+  for (const std::string_view caller : state.callers) {
+    state.caller_work[{caller}];
+    for (const Reason reason :
+         {Reason::kOverloaded, Reason::kOperationNotAllowed}) {
+      state.caller_refusals[{caller, ReasonName(reason)}];
+    }
   }
 }
 

@@ -1,5 +1,6 @@
-// The metrics that count events, and the page that shows them. Every label
-// value comes from the contract or from the operator, never from a caller.
+// This keeps the metrics that count events, and serves the page that shows
+// them. Every label value comes from the contract or from the operator, never
+// from a caller.
 
 #ifndef ISOKEX_SERVICE_TELEMETRY_METRICS_H_
 #define ISOKEX_SERVICE_TELEMETRY_METRICS_H_
@@ -9,6 +10,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -21,26 +23,27 @@
 
 namespace isokex {
 
-// One finished operation: a single call, or one entry of a Batch.
+// This describes one finished operation: a single call, or one entry of a
+// Batch.
 struct OperationRecord {
   using Seconds = std::chrono::duration<double>;
 
-  std::string_view operation;  // Must outlive the Metrics.
+  std::string_view operation;  // It must outlive the Metrics.
   Suite suite = Suite::kUnspecified;
   absl::StatusCode code = absl::StatusCode::kOk;
-  // Why it failed, or why ValidatePublicKey answered "invalid".
+  // This says why it failed, or why ValidatePublicKey answered "invalid".
   Reason reason = Reason::kUnspecified;
   Seconds total{};
   std::optional<Seconds> queued;
   std::optional<Seconds> computed;
-  Seconds work{};           // Its part of a worker's time.
-  std::string_view caller;  // Empty for one without a name.
-  // Ids of sealing keys.
+  Seconds work{};           // This is its part of a worker's time.
+  std::string_view caller;  // It is empty for one without a name.
+  // These two are ids of sealing keys.
   std::string_view opened_with;
   std::string_view sealed_with;
 };
 
-// Thread-safe.
+// It is thread-safe.
 class Metrics {
  public:
   Metrics();
@@ -55,8 +58,9 @@ class Metrics {
   void Record(const OperationRecord& record);
   void RecordBatchSize(size_t operations);
 
-  // Starts a caller's counters at 0, so that rate() sees their first events.
-  void AddCaller(std::string_view name);
+  // Only these callers have series of their own. A new caller's counters start
+  // at 0, so that rate() sees their first events, and a removed one's vanish.
+  void SetCallers(std::set<std::string> names);
 
   // `source` is "tls", "keyring" or "policy".
   void SetSourceUsable(const std::string& source, bool usable);

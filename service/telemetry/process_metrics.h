@@ -1,4 +1,4 @@
-// What this process uses of the machine, as the kernel reports it.
+// These functions ask the kernel what this process uses of the machine.
 
 #ifndef ISOKEX_SERVICE_TELEMETRY_PROCESS_METRICS_H_
 #define ISOKEX_SERVICE_TELEMETRY_PROCESS_METRICS_H_
@@ -12,7 +12,7 @@ namespace isokex {
 size_t ResidentBytes();
 size_t OpenFiles();
 
-// The process_* metrics that other Prometheus clients have and ours lacks.
+// Adds the process_* metrics that other Prometheus clients have and ours lacks.
 void ScrapeProcess(Scrape& scrape);
 
 }  // namespace isokex

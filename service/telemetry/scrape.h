@@ -1,5 +1,6 @@
-// The values of one visit by Prometheus that no event updates, such as the
-// length of a queue. Their owners add them when the page is asked for.
+// A Scrape gathers, for one visit by Prometheus, the values that no event
+// updates, such as the length of a queue. Their owners add them when the page
+// is asked for.
 
 #ifndef ISOKEX_SERVICE_TELEMETRY_SCRAPE_H_
 #define ISOKEX_SERVICE_TELEMETRY_SCRAPE_H_

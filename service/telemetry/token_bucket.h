@@ -7,7 +7,7 @@
 
 namespace isokex {
 
-// Allows a burst of events, and after it a steady rate. Thread-safe.
+// Allows a burst of events, and after it a steady rate. It is thread-safe.
 class TokenBucket {
  public:
   TokenBucket(double per_second, double burst)
@@ -27,7 +27,7 @@ class TokenBucket {
  private:
   const double per_second_;
   const double burst_;
-  std::mutex mutex_;  // Guards what follows.
+  std::mutex mutex_;  // It guards what follows.
   double tokens_ = burst_;
   std::chrono::steady_clock::time_point refilled_;
 };

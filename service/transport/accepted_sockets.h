@@ -1,5 +1,5 @@
-// The TCP connections that gRPC has accepted. Its API neither lists them nor
-// closes one, so they are found among the process's descriptors.
+// gRPC's API neither lists the TCP connections that it has accepted nor closes
+// one, so they are found among the process's descriptors.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_ACCEPTED_SOCKETS_H_
 #define ISOKEX_SERVICE_TRANSPORT_ACCEPTED_SOCKETS_H_
@@ -12,11 +12,11 @@ namespace isokex {
 
 struct AcceptedSocket {
   int descriptor;
-  std::string peer;  // As grpc::ServerContext::peer spells it.
+  std::string peer;  // It is spelled as by grpc::ServerContext::peer.
   std::chrono::milliseconds silent_for;
 };
 
-// Those that are established on this local port.
+// Returns the connections that are established on this local port.
 std::vector<AcceptedSocket> ListAcceptedSockets(int port);
 
 // Ends the connection, if it is still open. To gRPC, the peer has hung up.

@@ -16,7 +16,7 @@
 
 namespace isokex {
 
-// Thread-safe.
+// It is thread-safe.
 class CallGate final : public grpc::AuthMetadataProcessor {
  public:
   void Close() { closed_ = true; }
@@ -38,8 +38,8 @@ class CallGate final : public grpc::AuthMetadataProcessor {
   std::atomic<bool> closed_ = false;
 };
 
-// grpc::InsecureServerCredentials with a gate, which must outlive the server.
-// Only gRPC's C API gives such credentials a processor.
+// These are grpc::InsecureServerCredentials with a gate, which must outlive the
+// server. Only gRPC's C API gives such credentials a processor.
 class PlaintextCredentials final : public grpc::ServerCredentials {
  public:
   explicit PlaintextCredentials(CallGate& gate)

@@ -12,9 +12,9 @@ namespace tls = grpc::experimental;
 
 class ConnectionAdmission final : public tls::ExternalCertificateVerifier {
  public:
-  ConnectionAdmission(const CurrentCallers& policy,
+  ConnectionAdmission(const CurrentCallers& callers,
                       ConnectionShares& connections)
-      : policy_(policy), connections_(connections) {}
+      : callers_(callers), connections_(connections) {}
 
   bool Verify(tls::TlsCustomVerificationCheckRequest* request,
               std::function<void(grpc::Status)> /*callback*/,
@@ -27,7 +27,7 @@ class ConnectionAdmission final : public tls::ExternalCertificateVerifier {
     for (const grpc::string_ref& uri : request->uri_names()) {
       names.uris.emplace_back(uri.data(), uri.size());
     }
-    const Origin origin = Identify(names, policy_);
+    const Origin origin = Identify(names, callers_);
     if (!connections_.MakeRoomFor(origin.caller != nullptr
                                       ? std::optional(origin.share)
                                       : std::nullopt)) {
@@ -40,16 +40,16 @@ class ConnectionAdmission final : public tls::ExternalCertificateVerifier {
   void Cancel(tls::TlsCustomVerificationCheckRequest* /*request*/) override {}
 
  private:
-  const CurrentCallers& policy_;
+  const CurrentCallers& callers_;
   ConnectionShares& connections_;
 };
 
 }  // namespace
 
 std::shared_ptr<tls::CertificateVerifier> MakeConnectionAdmission(
-    const CurrentCallers& policy, ConnectionShares& connections) {
+    const CurrentCallers& callers, ConnectionShares& connections) {
   return tls::ExternalCertificateVerifier::Create<ConnectionAdmission>(
-      policy, connections);
+      callers, connections);
 }
 
 }  // namespace isokex

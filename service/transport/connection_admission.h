@@ -1,4 +1,4 @@
-// The last step of a handshake, which asks ConnectionShares for room. gRPC has
+// The last step of a handshake asks ConnectionShares for room. gRPC has
 // verified the certificate by then.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_CONNECTION_ADMISSION_H_
@@ -15,7 +15,7 @@ namespace isokex {
 
 // Both arguments must outlive the server.
 std::shared_ptr<grpc::experimental::CertificateVerifier>
-MakeConnectionAdmission(const CurrentCallers& policy,
+MakeConnectionAdmission(const CurrentCallers& callers,
                         ConnectionShares& connections);
 
 }  // namespace isokex

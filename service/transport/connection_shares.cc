@@ -45,7 +45,7 @@ bool ConnectionShares::MakeRoomFor(const std::optional<Share>& share) {
   return chosen != nullptr;
 }
 
-// Of the share that holds the most for its weight, the one silent the longest.
+// It takes the longest silent one of the share that holds most for its weight.
 const AcceptedSocket* ConnectionShares::ChooseToEnd(
     const std::vector<AcceptedSocket>& open, const Share& share) const {
   ShareLedger held;
@@ -61,9 +61,14 @@ const AcceptedSocket* ConnectionShares::ChooseToEnd(
     return static_cast<double>(held.HeldBy(of) + more) / of.weight;
   };
   const AcceptedSocket* chosen = nullptr;
-  // Only one that holds more than the newcomer would, or they would take turns.
-  std::pair most(load(share, 1), std::chrono::milliseconds::max());
+  std::pair most(0.0, std::chrono::milliseconds::zero());
   for (const auto& [socket, owner] : candidates) {
+    // Whatever the weights, a caller keeps its last connection and gets a
+    // first.
+    if (held.HeldBy(owner) == 1 && owner.id != kUnclaimed.id) continue;
+    // The owner must hold more than the newcomer would, or they would take
+    // turns.
+    if (held.HeldBy(share) > 0 && load(owner, 0) <= load(share, 1)) continue;
     const std::pair rank(load(owner, 0), socket->silent_for);
     if (rank > most) std::tie(chosen, most) = std::pair(socket, rank);
   }

@@ -19,29 +19,30 @@
 
 namespace isokex {
 
-// Thread-safe.
+// It is thread-safe.
 class ConnectionShares {
  public:
   explicit ConnectionShares(size_t limit) : limit_(limit) {}
 
-  // The local port of the connections, once it is bound.
+  // Call this with the connections' local port, once it is bound.
   void SetPort(int port);
-  // A call has shown whose connection this is.
+  // Records whose connection this is, once a call has shown it.
   void Note(std::string peer, const Share& share);
-  // For a connection at the end of its handshake, which must be closed if this
-  // returns false. A stranger has no share.
+  // Call this at the end of a connection's handshake, and close the connection
+  // if this returns false. A stranger has no share.
   bool MakeRoomFor(const std::optional<Share>& share);
 
  private:
-  // The connection to end in favour of `share`, or null. Needs mutex_.
+  // Returns the connection to end in favour of `share`, or null. The mutex must
+  // be held.
   const AcceptedSocket* ChooseToEnd(const std::vector<AcceptedSocket>& open,
                                     const Share& share) const;
 
   const size_t limit_;
 
-  std::mutex mutex_;  // Guards all that follows.
+  std::mutex mutex_;  // It guards all that follows.
   int port_ = 0;
-  std::unordered_map<std::string, Share> owners_;  // By peer.
+  std::unordered_map<std::string, Share> owners_;  // The key is the peer.
   // gRPC tells of no connection's end, so they are counted afresh whenever this
   // passes the limit.
   size_t open_at_most_ = 0;

@@ -86,7 +86,7 @@ struct Listener {
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
     const Options& options,
     const std::shared_ptr<tls::InMemoryCertificateProvider>& certificates,
-    const CurrentCallers& policy, ConnectionShares* connections,
+    const CurrentCallers& callers, ConnectionShares* connections,
     const std::shared_ptr<CallGate>& gate) {
   if (options.tls_cert.empty())
     return std::make_shared<PlaintextCredentials>(*gate);
@@ -100,7 +100,7 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
   }
   if (connections != nullptr) {
     settings.set_certificate_verifier(
-        MakeConnectionAdmission(policy, *connections));
+        MakeConnectionAdmission(callers, *connections));
   }
   auto credentials = tls::TlsServerCredentials(settings);
   credentials->SetAuthMetadataProcessor(gate);
@@ -119,7 +119,7 @@ struct GrpcServer::State {
   absl::Status StartMain() {
     ABSL_ASSIGN_OR_RETURN(
         const auto credentials,
-        MakeCredentials(options, certificates, services.policy,
+        MakeCredentials(options, certificates, services.callers,
                         connections.get(), gate));
     grpc::ServerBuilder builder;
     SetLimits(options, builder);
@@ -131,7 +131,7 @@ struct GrpcServer::State {
       if (auto responder = key_exchange.Route(rpc)) return responder;
       if (connections != nullptr) {
         connections->Note(rpc.context().peer(),
-                          Identify(rpc.c_call(), services.policy).share);
+                          Identify(rpc.c_call(), services.callers).share);
       }
       if (IsReflectionPath(rpc.context().method())) {
         return std::make_unique<ReflectionStream>(rpc);

@@ -1,5 +1,6 @@
-// The gRPC servers behind --listen and --probe_listen: their credentials, their
-// start and their shutdown. This header hides gRPC from the rest of the server.
+// This starts and shuts down the gRPC servers behind --listen and
+// --probe_listen, and holds their credentials. This header hides gRPC from the
+// rest of the server.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_GRPC_SERVER_H_
 #define ISOKEX_SERVICE_TRANSPORT_GRPC_SERVER_H_
@@ -20,7 +21,7 @@ namespace isokex {
 // must be called before the process starts a thread.
 void KeepSocketsOffGrpcThreadPool();
 
-// For one thread. Both arguments must outlive it.
+// Only one thread may use it. Both arguments must outlive it.
 class GrpcServer {
  public:
   GrpcServer(const Options& options, const CallServices& services);

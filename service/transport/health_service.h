@@ -1,5 +1,6 @@
-// gRPC's standard health protocol, for the service names "" and kServiceName.
-// docs/architecture.md ("The transport") says why gRPC's own is not used.
+// This serves gRPC's standard health protocol for the service names "" and
+// kServiceName. docs/architecture.md ("The transport") says why gRPC's own is
+// not used.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_HEALTH_SERVICE_H_
 #define ISOKEX_SERVICE_TRANSPORT_HEALTH_SERVICE_H_
@@ -13,7 +14,7 @@
 
 namespace isokex {
 
-// Thread-safe.
+// It is thread-safe.
 class HealthService {
  public:
   // Returns null if the call is to another service.
@@ -28,7 +29,7 @@ class HealthService {
   class Watch;
 
   std::atomic<bool> serving_ = true;
-  std::mutex mutex_;  // Guards the set, and the state of each Watch.
+  std::mutex mutex_;  // It guards the set, and the state of each Watch.
   absl::flat_hash_set<Watch*> watches_;
 };
 

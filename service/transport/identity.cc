@@ -43,23 +43,23 @@ const std::shared_ptr<const Caller>& Anyone() {
 
 }  // namespace
 
-Origin Identify(const CertificateNames& names, const CurrentCallers& in_force) {
-  const std::shared_ptr<const CallerDirectory> policy = in_force.Get();
-  if (policy == nullptr) {
+Origin Identify(const CertificateNames& names, const CurrentCallers& callers) {
+  const std::shared_ptr<const CallerDirectory> directory = callers.Get();
+  if (directory == nullptr) {
     return {Anyone(),
             {absl::HashOf(names.dns_names, names.uris, names.common_name)}};
   }
   const std::shared_ptr<const Caller> caller =
-      policy->Match(names.dns_names, names.uris);
+      directory->Match(names.dns_names, names.uris);
   if (caller == nullptr) return {.certificate = Describe(names)};
   return {caller, {absl::HashOf(caller->name), caller->weight}};
 }
 
-Origin Identify(grpc_call* call, const CurrentCallers& in_force) {
+Origin Identify(grpc_call* call, const CurrentCallers& callers) {
   grpc_auth_context* const connection = grpc_call_auth_context(call);
   const absl::Cleanup release = [=] { grpc_auth_context_release(connection); };
   if (ValuesOf(connection, GRPC_X509_PEM_CERT_PROPERTY_NAME).empty() &&
-      in_force.Get() == nullptr) {
+      callers.Get() == nullptr) {
     // gRPC makes one context for each connection, and each call keeps it alive.
     // The peer's address would be the same for all clients of a unix socket.
     return {Anyone(), {reinterpret_cast<uintptr_t>(connection)}};
@@ -68,7 +68,7 @@ Origin Identify(grpc_call* call, const CurrentCallers& in_force) {
   return Identify({ValuesOf(connection, GRPC_PEER_DNS_PROPERTY_NAME),
                    ValuesOf(connection, GRPC_PEER_URI_PROPERTY_NAME),
                    common_names.empty() ? "" : common_names.front()},
-                  in_force);
+                  callers);
 }
 
 }  // namespace isokex

@@ -19,12 +19,13 @@ struct CertificateNames {
   std::string_view common_name;
 };
 
-// Without a policy the caller has no name, and the share is the certificate's.
-Origin Identify(const CertificateNames& names, const CurrentCallers& in_force);
+// Without a directory the caller has no name, and the share is the
+// certificate's.
+Origin Identify(const CertificateNames& names, const CurrentCallers& callers);
 
 // It is asked for each call, so a new policy holds on open connections too.
 // Without a certificate, the share is the connection's.
-Origin Identify(grpc_call* call, const CurrentCallers& in_force);
+Origin Identify(grpc_call* call, const CurrentCallers& callers);
 
 }  // namespace isokex
 

@@ -43,7 +43,12 @@ class KeyExchangeService::CallResponder final : public Rpc::Responder,
     if (call_) call_->Cancel();
   }
 
-  bool may_be_refused() const override { return true; }
+  std::optional<Share> RefusableShare() override {
+    if (!share_) {
+      share_ = Identify(rpc_.c_call(), service_.services_.callers).share;
+    }
+    return share_;
+  }
   void Refuse(const absl::Status& why) override {
     OpenCall().RefuseUnread(why);
   }
@@ -63,7 +68,7 @@ class KeyExchangeService::CallResponder final : public Rpc::Responder,
  private:
   Call& OpenCall() {
     ++service_.open_calls_;
-    Origin origin = Identify(rpc_.c_call(), service_.services_.policy);
+    Origin origin = Identify(rpc_.c_call(), service_.services_.callers);
     if (service_.connections_ != nullptr) {
       service_.connections_->Note(Peer(), origin.share);
     }
@@ -73,6 +78,7 @@ class KeyExchangeService::CallResponder final : public Rpc::Responder,
   KeyExchangeService& service_;
   const Method& method_;
   Rpc& rpc_;
+  std::optional<Share> share_;  // Only RefusableShare sets and uses it.
   std::optional<Call> call_;
 };
 

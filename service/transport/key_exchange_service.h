@@ -13,7 +13,7 @@
 
 namespace isokex {
 
-// Thread-safe. Both arguments must outlive it.
+// It is thread-safe. Both arguments must outlive it.
 class KeyExchangeService {
  public:
   // `connections` is null unless callers share them.
@@ -24,7 +24,7 @@ class KeyExchangeService {
   // Returns null if the call is to no method of the contract.
   std::unique_ptr<Rpc::Responder> Route(Rpc& rpc);
 
-  // Whether a request has arrived whose reply has not yet left.
+  // Returns whether a request has arrived whose reply has not yet left.
   bool HasOpenCalls() const { return open_calls_ > 0; }
 
  private:

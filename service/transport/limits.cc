@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "proto/mapping/wire.h"
-#include "service/transport/receiver.h"
+#include "service/scheduler/unread_requests.h"
 
 namespace isokex {
 namespace {
@@ -114,8 +114,7 @@ MemoryGuard::Marks MemoryMarks(const Options& options, size_t memory_limit) {
                           (options.workers * kWorkerBytes);
   return {is_short,
           is_short + kOvershootBytes +
-              (ReceiverCount(options) * Receiver::kReadsWhenShort *
-               kMaxMessageBytes),
+              (ReceiverCount(options) * kSparedSlowRequests * kMaxMessageBytes),
           memory_limit};
 }
 

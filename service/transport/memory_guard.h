@@ -16,15 +16,15 @@ namespace isokex {
 
 class MemoryGuard {
  public:
-  // What a connection holds for as long as it is open, with TLS.
+  // A connection with TLS holds this much for as long as it is open.
   static constexpr size_t kConnectionBytes = size_t{128} << 10;
 
   struct Marks {
-    // In resident bytes, besides what the open connections need.
+    // These two are resident bytes, besides what the open connections need.
     size_t is_short;
     size_t is_exhausted;
-    // Where the process is killed. Whatever the connections need, memory is
-    // short at half of it, and exhausted at three quarters.
+    // The process is killed at this size. Whatever the connections need, memory
+    // is short at half of it, and exhausted at three quarters.
     size_t limit;
   };
 
@@ -33,7 +33,7 @@ class MemoryGuard {
   MemoryGuard(Marks marks, std::function<void(bool)> set_exhausted);
   ~MemoryGuard();
 
-  // Whether the first mark is passed. Thread-safe.
+  // Returns whether the first mark is passed. Any thread may call it.
   bool is_short() const { return is_short_; }
 
  private:

@@ -1,4 +1,4 @@
-// The socket of --probe_listen, which must answer however flooded --listen is.
+// The socket of --probe_listen must answer however flooded --listen is.
 //
 // gRPC's event engine reads its connections, and its calls go to a completion
 // queue of the main server. docs/architecture.md ("The transport") says why an
@@ -37,7 +37,7 @@ class ProbePort : public grpc::ServerCredentials {
  private:
   using EventEngine = grpc_event_engine::experimental::EventEngine;
 
-  // Called by gRPC while it builds the server. Returns the port, or 0.
+  // gRPC calls this while it builds the server. It returns the port, or 0.
   int AddPortToServer(const std::string& address, grpc_server* server) override;
 
   const ListenAddress address_;

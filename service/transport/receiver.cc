@@ -3,20 +3,19 @@
 #include <grpc/support/time.h>
 #include <pthread.h>
 
-#include <algorithm>
 #include <chrono>
+#include <optional>
 #include <ranges>
 #include <utility>
 
 #include "service/scheduler/pushback.h"
+#include "service/scheduler/unread_requests.h"
 
 namespace isokex {
 namespace {
 
 // How long a client may take to read a reply, which holds memory until then.
 constexpr std::chrono::seconds kReplyTimeout(10);
-// A request of ordinary size arrives within this time of its headers.
-constexpr std::chrono::milliseconds kSmallRequestTime(5);
 // The longest that the thread waits for an event. It bounds the delay of a
 // deferred reply, and of the reaction to a shortage of memory.
 constexpr int kWaitMs = 20;
@@ -86,18 +85,20 @@ void Receiver::Dispatch(Rpc::Event event, bool ok) {
   if (event.rpc->is_over()) rpcs_.erase(event.rpc);
 }
 
-// The oldest few are spared, so that a large Batch on a slow link gets through.
 void Receiver::RefuseSlowRequests(Clock::time_point now) {
-  std::vector<Rpc*> slow;
+  std::vector<Rpc*> refusable;
+  std::vector<UnreadRequest> requests;
   for (Rpc* rpc : std::views::keys(rpcs_)) {
-    if (rpc->reading_since() < now - kSmallRequestTime && rpc->may_be_refused())
-      slow.push_back(rpc);
+    if (rpc->reading_since() > now) continue;
+    if (const std::optional<Share> share = rpc->RefusableShare()) {
+      refusable.push_back(rpc);
+      requests.push_back({share->id, now - rpc->reading_since()});
+    }
   }
-  std::ranges::sort(slow, {}, &Rpc::reading_since);
   const absl::Status refusal =
       Overloaded("requests on their way in fill the server's memory");
-  for (Rpc* rpc : slow | std::views::drop(kReadsWhenShort)) {
-    rpc->RefuseUnread(refusal);
+  for (const size_t i : ChooseUnreadToRefuse(requests)) {
+    refusable[i]->RefuseUnread(refusal);
   }
 }
 

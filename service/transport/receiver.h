@@ -1,4 +1,5 @@
-// A thread that takes calls from a gRPC completion queue and sees them through.
+// A Receiver is a thread that takes calls from a gRPC completion queue and sees
+// them through.
 //
 // gRPC reads the sockets on this thread, and only when the queue is empty. So a
 // flood waits in the kernel's buffers and in the clients, and not as calls in
@@ -25,9 +26,6 @@ namespace isokex {
 
 class Receiver {
  public:
-  // The requests that it goes on reading when memory is short.
-  static constexpr size_t kReadsWhenShort = 4;
-
   // Starts the thread. The sources' servers must have started with this queue.
   // All arguments must outlive the Receiver.
   Receiver(grpc::ServerCompletionQueue& queue,
@@ -36,7 +34,7 @@ class Receiver {
   ~Receiver();
 
   // Returns once it has taken every call that gRPC had read by now, or at the
-  // deadline. To be called once, from another thread.
+  // deadline. Call it once, from another thread.
   void CatchUp(absl::Time deadline);
 
  private:
@@ -46,13 +44,14 @@ class Receiver {
   void RefuseSlowRequests(Clock::time_point now);
   void CancelUnreadReplies(Clock::time_point now);
   void DetectFlood();
-  // The only function that other threads call.
+  // This is the only private function that other threads call.
   bool DeferReply(Rpc& rpc, const absl::Status& status);
   void SendDeferredReplies();
 
   grpc::ServerCompletionQueue& queue_;
   const MemoryGuard& memory_;
-  // The calls in progress, and for each source the one that is yet to arrive.
+  // These are the calls in progress, and for each source the one that is yet to
+  // arrive.
   absl::flat_hash_map<Rpc*, std::unique_ptr<Rpc>> rpcs_;
   std::atomic<bool> stopping_ = false;
   std::atomic<bool> catching_up_ = false;
@@ -60,7 +59,7 @@ class Receiver {
   const Rpc::DeferReply defer_reply_ =
       std::bind_front(&Receiver::DeferReply, this);
 
-  std::mutex mutex_;  // Guards the next three.
+  std::mutex mutex_;  // It guards the next three.
   int recent_refusals_ = 0;
   bool flooded_ = false;
   std::vector<Rpc*> deferred_;

@@ -11,7 +11,7 @@
 
 namespace isokex {
 
-// True for both versions of the protocol, whose messages are the same.
+// Returns true for both versions of the protocol, whose messages are the same.
 bool IsReflectionPath(std::string_view path);
 
 // Answers one message of a stream. An unknown name gets an answer that says so,

@@ -1,4 +1,4 @@
-// One gRPC call on a completion queue, from its headers to its end.
+// An Rpc is one gRPC call on a completion queue, from its headers to its end.
 //
 // Calls arrive through gRPC's generic service, as streams of raw bytes. So a
 // call is seen, and can be refused, while its request is still on the way, and
@@ -12,6 +12,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -20,44 +21,46 @@
 
 namespace isokex {
 
-// For the thread that takes events from its queue, unless a function says
-// otherwise.
+// Only the thread that takes events from its queue may use it, unless a
+// function says otherwise.
 class Rpc {
  public:
-  // What a service does with one call. It lives as long as the Rpc, and must
-  // call Finish once, even if the call is cancelled.
+  // A Responder is what a service does with one call. It lives as long as the
+  // Rpc, and must call Finish once, even if the call is cancelled.
   class Responder {
    public:
     virtual ~Responder() = default;
     virtual void OnRequest(ByteView request) = 0;
-    // The caller has gone, or the deadline has passed. Only after OnRequest.
+    // This may follow OnRequest, when the caller has gone or the deadline has
+    // passed.
     virtual void OnCancelled() {}
     virtual void OnWritten() {}
-    // If so, each Write is followed by the next OnRequest, and the call ends by
-    // itself once the caller has no more.
+    // If this is true, each Write is followed by the next OnRequest, and the
+    // call ends by itself once the caller has no more.
     virtual bool takes_many_requests() const { return false; }
-    // Whether a shortage of memory may end the call before its request is read.
-    virtual bool may_be_refused() const { return false; }
-    // If so, this must finish the call with `why`, in place of OnRequest.
+    // Returns the caller's share if a shortage of memory may end the call
+    // before its request is read.
+    virtual std::optional<Share> RefusableShare() { return std::nullopt; }
+    // This must finish such a call with `why`, in place of OnRequest.
     virtual void Refuse(const absl::Status& /*why*/) {}
   };
 
-  // Where the calls of one port come from, and who answers them.
+  // A Source says where the calls of one port come from, and who answers them.
   struct Source {
     grpc::AsyncGenericService service;
     // Returns null for a method that the port does not serve.
     std::function<std::unique_ptr<Responder>(Rpc&)> route;
   };
 
-  // What the queue's tags point to.
+  // The queue's tags point to these.
   struct Event {
     enum Kind { kArrived, kRead, kWritten, kFinished, kClosed };
     Rpc* rpc;
     Kind kind;
   };
 
-  // Offered each reply by Finish, on any thread. If it returns true, it must
-  // call SendReply later.
+  // Finish offers each reply to this function, on any thread. If it returns
+  // true, it must call SendReply later.
   using DeferReply = std::function<bool(Rpc&, const absl::Status&)>;
 
   // Asks gRPC for the source's next call. The arguments must outlive it.
@@ -77,11 +80,11 @@ class Rpc {
   void Finish(absl::StatusOr<SecretBytes> last_message);
   void SendReply();
 
-  // When the request began to be awaited, or the clock's last instant if it is
-  // not being awaited.
+  // Returns when the request began to be awaited, or the clock's last instant
+  // if it is not being awaited.
   Clock::time_point reading_since() const { return reading_since_; }
   // These two are for a call whose request is being awaited.
-  bool may_be_refused() const { return responder_->may_be_refused(); }
+  std::optional<Share> RefusableShare() { return responder_->RefusableShare(); }
   void RefuseUnread(const absl::Status& why);
   void CancelIfRepliedBefore(Clock::time_point limit);
 
@@ -103,7 +106,7 @@ class Rpc {
   std::atomic<Clock::time_point> replied_at_ = kNever;
   bool has_request_ = false;
   bool cancelled_ = false;
-  int events_left_ = 1;  // Not counting kWritten, which precedes kFinished.
+  int events_left_ = 1;  // It leaves out kWritten, which precedes kFinished.
   Event arrived_{this, Event::kArrived};
   Event read_{this, Event::kRead};
   Event written_{this, Event::kWritten};
