@@ -1,5 +1,9 @@
 # Each test starts real servers on loopback. They assert on what happens, never on how fast.
 
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+package(default_testonly = True)
+
 _DEPS = [
     "//tests/e2e/support:client",
     "//tests/e2e/support:known_callers",
@@ -10,69 +14,54 @@ _DEPS = [
     "//tests/service/support:operations",
     "//tests/service/support:scratch_folder",
     "@env//:absl",
-    "@env//:gtest_main",
+    "@env//:gtest",
 ]
 
-[
-    cc_test(
-        name = name,
-        srcs = [name + ".cc"],
-        deps = _DEPS,
-    )
-    for name in [
-        "callers_test",
-        "overload_test",
-        "sealing_test",
-        "shutdown_test",
-    ]
-]
+cc_unit(
+    name = "e2e_tests",
+    srcs = glob(
+        ["*_test.cc"],
+        exclude = [
+            "memory_test.cc",
+            "startup_test.cc",
+        ],
+    ),
+    deps = _DEPS + [
+        "//proto:health",
+        "//proto:reflection",
+        "@env//:json",
+        "@env//:ssl",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "e2e_test",
+    data = [
+        "//docs:operations.md",
+        "@env//:bin/grpcurl",
+    ],
+    env = {"GRPCURL": "$(rootpath @env//:bin/grpcurl)"},
+    shard_count = 6,
+    deps = [
+        ":e2e_tests",
+        "@env//:gtest_main",
+    ],
+)
 
 cc_test(
     name = "memory_test",
     srcs = ["memory_test.cc"],
     # A sanitizer's own memory counts as the server's.
     tags = ["unsanitized"],
-    deps = _DEPS,
-)
-
-cc_test(
-    name = "api_test",
-    srcs = ["api_test.cc"],
-    data = ["@env//:bin/grpcurl"],
-    env = {"GRPCURL": "$(rootpath @env//:bin/grpcurl)"},
-    deps = _DEPS,
-)
-
-cc_test(
-    name = "audit_test",
-    srcs = ["audit_test.cc"],
-    deps = _DEPS + ["@env//:json"],
-)
-
-cc_test(
-    name = "connections_test",
-    srcs = ["connections_test.cc"],
-    deps = _DEPS + [
-        "//proto:health",
-        "//proto:reflection",
-    ],
+    deps = _DEPS + ["@env//:gtest_main"],
 )
 
 cc_test(
     name = "startup_test",
     srcs = ["startup_test.cc"],
-    deps = _DEPS + ["//base/process"],
-)
-
-cc_test(
-    name = "telemetry_test",
-    srcs = ["telemetry_test.cc"],
-    data = ["//docs:operations.md"],
-    deps = _DEPS + ["@env//:json"],
-)
-
-cc_test(
-    name = "tls_test",
-    srcs = ["tls_test.cc"],
-    deps = _DEPS + ["@env//:ssl"],
+    deps = _DEPS + [
+        "//base/process",
+        "@env//:gtest_main",
+    ],
 )

@@ -231,6 +231,37 @@ TEST_F(ApiTest, ABatchTakesZeroTo1024Operations) {
               IsRefused(Reason::kBatchTooLarge));
 }
 
+TEST_F(ApiTest, ABatchWhoseReplyNoClientCouldReadIsNotComputed) {
+  v1::Operation encrypt;
+  encrypt.mutable_encrypt()->set_suite(kXWing);
+  encrypt.mutable_encrypt()->set_public_key(KeyPair(kXWing).public_key());
+  encrypt.mutable_encrypt()->set_plaintext(std::string(65536, 'x'));
+  v1::BatchRequest batch = Repeat(encrypt, 60);
+  batch.MergeFrom(Repeat(Generate(kXWing), 160));
+  EXPECT_THAT(client_.Run(batch),
+              IsRefused(Reason::kBatchTooLarge, "fewer operations"));
+  EXPECT_EQ(server_.Metrics().Sum("isokex_compute_duration_seconds_count"), 1);
+
+  batch.mutable_operations()->DeleteSubrange(60, 20);
+  const absl::StatusOr<v1::BatchResponse> response = client_.Run(batch);
+  ASSERT_THAT(response, Succeeds());
+  EXPECT_THAT(
+      response->ByteSizeLong(),
+      ::testing::AllOf(::testing::Gt(4'170'000), ::testing::Le(4 << 20)));
+}
+
+TEST_F(ApiTest, SikeRefusesADamagedCiphertextUnlessAskedNotTo) {
+  constexpr v1::Suite kSuite = v1::SUITE_SIKE_P434;
+  const auto pair = KeyPair(kSuite);
+  const auto sent = Ok(Encapsulate(kSuite, pair.public_key())).encapsulate();
+  std::string damaged = sent.ciphertext();
+  damaged.back() ^= 1;
+  v1::Operation open = Decapsulate(kSuite, pair.private_key(), damaged);
+  EXPECT_THAT(client_.Run(open), IsRefused(Reason::kDecryptionFailed));
+  open.mutable_decapsulate()->set_implicit_rejection(true);
+  EXPECT_NE(Ok(open).decapsulate().shared_secret(), sent.shared_secret());
+}
+
 TEST_F(ApiTest, MessagesOverFourMebibytesAreRefused) {
   const std::string key(size_t{4} << 20, 'x');
   EXPECT_THAT(client_.Run(Encapsulate(v1::SUITE_X_WING, key.substr(100))),

@@ -11,7 +11,6 @@
 #include "tests/e2e/support/tcp_connection.h"
 #include "tests/service/support/matchers.h"
 #include "tests/service/support/operations.h"
-#include "tests/service/support/scratch_folder.h"
 
 namespace isokex::test {
 namespace {
@@ -167,18 +166,12 @@ TEST(OverloadTest, AFullServerAnswersAllThatNeedsNoWorkerOnTheSameThreads) {
 TEST(OverloadTest, AFloodIsRefusedWithItsReasonAndCounted) {
   for (const char* bound : {"--max_queue_ms=100", "--max_queue_mib=1"}) {
     SCOPED_TRACE(bound);
-    const ScratchFolder folder;
-    const ServerProcess server(
-        Slow({kDeepQueue, bound,
-              "--keyring=" + folder.Write("keyring", KeyringLine("a"))}));
+    const ServerProcess server(Slow({kDeepQueue, bound}));
     Client client(server.address());
     int refusals = 0;
     for (int round = 0; round < 2; ++round) {
       // More than gRPC lets wait by default, and more than --max_streams.
       const Calls calls = StartMany(client, SlowOperation(), 3500);
-      EXPECT_THAT(client.Run(Seal(v1::SUITE_X_WING, kNoRole,
-                                  Raw(std::string(32, 'k')))),
-                  Succeeds());
       EXPECT_THAT(client.ListSuites(), Succeeds());
       EXPECT_THAT(client.Run(Repeat(QuickOperation(), 2)), Succeeds());
       for (const auto& call : calls) {
@@ -194,6 +187,27 @@ TEST(OverloadTest, AFloodIsRefusedWithItsReasonAndCounted) {
                   {"operation=GenerateKeyPair", "code=RESOURCE_EXHAUSTED"}),
               refusals);
     EXPECT_THAT(client.Run(SlowOperation()), Succeeds());
+  }
+}
+
+TEST(OverloadTest, ACallerWhoHoldsNothingIsServedBesideManyFloods) {
+  const v1::Operation action = Generate(v1::SUITE_CTIDH_511);
+  for (const char* bound : {"--max_queue_ms=10", "--max_queue_mib=1"}) {
+    SCOPED_TRACE(bound);
+    const ServerProcess server({"--workers=1", kDeepQueue, bound});
+    std::deque<Client> flooders;
+    Calls flood;
+    for (int i = 0; i < 30; ++i) {
+      Client& flooder = flooders.emplace_back(server.address());
+      for (int j = 0; j < 40; ++j) flood.push_back(flooder.Start(action));
+    }
+    for (Client& flooder : flooders)
+      ASSERT_THAT(flooder.ListSuites(), Succeeds());
+    const MetricsPage page = server.Metrics();
+    EXPECT_GT(page.Sum("isokex_refusals_total", {"reason=OVERLOADED"}), 900);
+    // The limit holds 21 calls, and the least that a share may hold is 5.
+    EXPECT_LE(page.Sum("isokex_queue_operations"), 21 + (30 * 5));
+    EXPECT_THAT(Client(server.address()).Run(action), Succeeds());
   }
 }
 

@@ -13,8 +13,6 @@
 namespace isokex::test {
 namespace {
 
-constexpr v1::Suite kSuite = v1::SUITE_X_WING;
-
 // A server with a keyring file of its own.
 class Replica {
  public:
@@ -35,12 +33,12 @@ class Replica {
     return client_.Run(operation);
   }
   v1::PrivateKey NewKey(uint32_t ttl_seconds = 0) {
-    return Run(GenerateSealed(kSuite, kNoRole, ttl_seconds))
+    return Run(GenerateSealed(kXWing, kNoRole, ttl_seconds))
         .generate_key_pair()
         .private_key();
   }
   v1::Result Use(const v1::PrivateKey& key) {
-    return Run(Derive(kSuite, kNoRole, key));
+    return Run(Derive(kXWing, kNoRole, key));
   }
   const ServerProcess& server() const { return server_; }
 
@@ -53,12 +51,12 @@ class Replica {
 TEST(SealingTest, AKeySealedByOneReplicaWorksOnAnother) {
   Replica first(KeyringLine("a"));
   Replica second(KeyringLine("a"));
-  const auto pair = first.Run(GenerateSealed(kSuite)).generate_key_pair();
+  const auto pair = first.Run(GenerateSealed(kXWing)).generate_key_pair();
   ASSERT_TRUE(pair.private_key().has_sealed());
   const auto sent =
-      first.Run(Encapsulate(kSuite, pair.public_key())).encapsulate();
+      first.Run(Encapsulate(kXWing, pair.public_key())).encapsulate();
   const v1::Result opened =
-      second.Run(Decapsulate(kSuite, pair.private_key(), sent.ciphertext()));
+      second.Run(Decapsulate(kXWing, pair.private_key(), sent.ciphertext()));
   ASSERT_THAT(opened, Succeeds());
   EXPECT_EQ(opened.decapsulate().shared_secret(), sent.shared_secret());
 }
@@ -96,7 +94,7 @@ TEST(SealingTest, RotationInThreeStepsSurvivesStaggeredReloads) {
 
   roll_out(new_line + old_line);
   stored = replicas[0]
-               .Run(Seal(kSuite, kNoRole, stored))
+               .Run(Seal(kXWing, kNoRole, stored))
                .seal_private_key()
                .private_key();
   roll_out(new_line);
@@ -156,11 +154,11 @@ TEST(SealingTest, AKeyIsBoundToItsSuiteRoleAndExpiry) {
 TEST(SealingTest, RawKeysCanBeRefusedExceptForImport) {
   Replica replica(KeyringLine("a"), "--require_sealed_keys");
   const v1::PrivateKey raw = Raw(std::string(32, 'k'));
-  EXPECT_THAT(replica.Run(Generate(kSuite)),
+  EXPECT_THAT(replica.Run(Generate(kXWing)),
               IsRefused(Reason::kSealingRequired));
   EXPECT_THAT(replica.Use(raw), IsRefused(Reason::kSealingRequired));
   const v1::Result used = replica.Use(
-      replica.Run(Seal(kSuite, kNoRole, raw)).seal_private_key().private_key());
+      replica.Run(Seal(kXWing, kNoRole, raw)).seal_private_key().private_key());
   ASSERT_THAT(used, Succeeds());
   EXPECT_EQ(used.SerializeAsString(),
             Replica(KeyringLine("b")).Use(raw).SerializeAsString());
@@ -170,6 +168,24 @@ TEST(SealingTest, RawKeysCanBeRefusedExceptForImport) {
   unchecked.mutable_compute_shared_secret()->set_skip_validation(true);
   EXPECT_THAT(replica.Run(unchecked),
               IsRefused(Reason::kBadField, "skip_validation"));
+}
+
+TEST(SealingTest, AWorkerChecksAKeyBeforeItIsSealed) {
+  Replica replica(KeyringLine("a"));
+  constexpr v1::Suite kRight = v1::SUITE_SIKE_P503_ROUND1;
+  constexpr v1::Suite kWrong = v1::SUITE_SIKE_P503;
+  const v1::PrivateKey key =
+      replica.Run(Generate(kRight)).generate_key_pair().private_key();
+  const v1::Result derived = replica.Run(Derive(kWrong, kNoRole, key));
+  ASSERT_TRUE(derived.has_failure());
+  EXPECT_THAT(
+      replica.Run(Seal(kWrong, kNoRole, key)),
+      IsRefused(ReasonOf(StatusOf(derived)), derived.failure().message()));
+  EXPECT_THAT(replica.Run(Seal(kRight, kNoRole, key)), Succeeds());
+  EXPECT_EQ(replica.server().Metrics().Sum(
+                "isokex_compute_duration_seconds_count",
+                {"operation=SealPrivateKey", "suite=SIKE_P503_ROUND1"}),
+            1);
 }
 
 }  // namespace

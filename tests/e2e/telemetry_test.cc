@@ -109,11 +109,17 @@ TEST(ManualTest, NamesEveryMetricAndFlag) {
     if (line.starts_with("# TYPE "))
       names.push_back(line.substr(7, line.rfind(' ') - 7));
   }
+  const size_t metrics = names.size();
+  EXPECT_GT(metrics, 30);
   for (const std::string& line : Lines(ServerProcess({"--help"}).Output())) {
-    if (line.starts_with("  --"))
-      names.push_back(line.substr(2, line.find('=') - 2));
+    const size_t start = line.find_first_not_of(' ');
+    // The text about a flag is indented further, and may start with another.
+    if (start < 8 && line.compare(start, 2, "--") == 0) {
+      names.push_back(
+          line.substr(start, line.find_first_of("= ,", start) - start));
+    }
   }
-  EXPECT_GT(names.size(), 50);
+  EXPECT_GT(names.size() - metrics, 20);
   const std::string manual = ReadWholeFile("docs/operations.md");
   for (const std::string& name : names) {
     EXPECT_TRUE(absl::StrContains(manual, "`" + name + "`")) << name;
@@ -156,7 +162,7 @@ TEST(LogTest, ControlCharactersAreEscaped) {
   const ServerProcess server(
       {"--keyring=" + folder.Write(name, KeyringLine("a"))});
   folder.Write(name, "junk");
-  EXPECT_TRUE(server.EventuallyLogs(R"(key\u000a\u001b[2Jring)"));
+  EXPECT_TRUE(server.EventuallyLogs(R"(key\n\u001b[2Jring)"));
 }
 
 TEST(LogTest, AFloodOfBadRequestsIsThrottled) {

@@ -1,84 +1,83 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+package(default_testonly = True)
+
 _SUPPORT = [
     "//tests/service/support:matchers",
     "//tests/service/support:operations",
     "//tests/service/support:scratch_folder",
     "@env//:absl",
-    "@env//:gtest_main",
+    "@env//:gtest",
 ]
 
-[
-    cc_test(
-        name = name,
-        size = "small",
-        srcs = [name + ".cc"],
-        deps = _SUPPORT + deps,
-    )
-    for name, deps in {
-        "config_test": [
-            "//base/process",
-            "//service/config",
-            "//base/process",
-        ],
-        "policy_test": ["//service/policy"],
-        "process_limits_test": [
-            "//base/process",
-            "//service/telemetry",
-            "//service/transport",
-        ],
-        "worker_stack_test": ["//service/scheduler"],
-    }.items()
+# These change or measure the state of their whole process, so they have one of their own.
+_PROCESS_TESTS = [
+    "openssl_setup_test.cc",
+    "process_limits_test.cc",
+    "worker_stack_test.cc",
 ]
 
-# What --config=threads runs under ThreadSanitizer. These tests must not link gRPC.
+cc_unit(
+    name = "process_tests",
+    srcs = _PROCESS_TESTS,
+    deps = _SUPPORT + [
+        "//base/process",
+        "//service/transport",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "process_test",
+    size = "small",
+    deps = [
+        ":process_tests",
+        "@env//:gtest_main",
+    ],
+)
+
+cc_unit(
+    name = "service_tests",
+    srcs = glob(
+        ["*_test.cc"],
+        exclude = _PROCESS_TESTS + ["config_test.cc"],
+    ),
+    # audit_log_test.cc watches these two calls.
+    linkopts = ["-Wl,--wrap=fdatasync,--wrap=fsync"],
+    deps = _SUPPORT + [
+        "//service/call",
+        "//service/reload",
+        "//tests/core/support:painted_stack",
+        "//tests/e2e/support:tcp_connection",
+        "//tests/service/support:certificates",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "service_test",
+    size = "small",
+    shard_count = 2,
+    tags = ["threads"],
+    deps = [
+        ":service_tests",
+        "@env//:gtest_main",
+    ],
+)
+
+# --config=threads runs these under ThreadSanitizer, so they must not link gRPC.
 test_suite(
     name = "threads",
     tags = ["threads"],
 )
 
 cc_test(
-    name = "openssl_setup_test",
+    name = "config_test",
     size = "small",
-    srcs = ["openssl_setup_test.cc"],
-    deps = [
+    srcs = ["config_test.cc"],
+    deps = _SUPPORT + [
         "//base/process",
+        "//service/config",
         "@env//:gtest_main",
-    ],
-)
-
-cc_test(
-    name = "call_test",
-    size = "small",
-    srcs = ["call_test.cc"],
-    tags = ["threads"],
-    deps = _SUPPORT + [
-        "//service/call",
-        "//tests/core/support:painted_stack",
-        "//tests/e2e/support:tcp_connection",
-    ],
-)
-
-cc_test(
-    name = "scheduler_test",
-    size = "small",
-    srcs = ["scheduler_test.cc"],
-    tags = ["threads"],
-    deps = [
-        "//service/scheduler",
-        "@env//:gtest_main",
-    ],
-)
-
-cc_test(
-    name = "reload_test",
-    size = "small",
-    srcs = ["reload_test.cc"],
-    tags = ["threads"],
-    deps = _SUPPORT + [
-        "//base/files",
-        "//keys",
-        "//proto/mapping",
-        "//service/reload",
-        "//service/telemetry",
-        "//tests/service/support:certificates",
     ],
 )

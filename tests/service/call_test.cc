@@ -1,4 +1,4 @@
-// A call's life with the real handler, scheduler, metrics and log, and without
+// A call's life with the real pipeline, scheduler, metrics and log, and without
 // gRPC. These tests also run under ThreadSanitizer.
 
 #include "service/call/call.h"
@@ -98,10 +98,11 @@ class CallTest : public ::testing::Test {
   void StartWorkers(int count) {
     SetKeyring("a");
     pipeline_.UseKeyrings(keyrings_);
+    metrics_.SetCallers({TheCaller().name});
     std::vector<std::unique_ptr<GroupRunner>> runners(count);
     for (auto& runner : runners) runner = *CreateGroupRunner();
     scheduler_ = *Scheduler::Start(std::move(runners), std::chrono::hours(1));
-    services_.emplace(CallServices{policy_, pipeline_, *scheduler_, memory_,
+    services_.emplace(CallServices{callers_, pipeline_, *scheduler_, memory_,
                                    metrics_, log_throttles_, audit_.get()});
     metrics_port_ = *metrics_.Serve("127.0.0.1:0", [this](Scrape& scrape) {
       scrape.Counter("dropped", "", scheduler_->stats().dropped);
@@ -173,7 +174,7 @@ class CallTest : public ::testing::Test {
   v1::PrivateKey sealed_;
   std::string public_key_;
 
-  CurrentCallers policy_;
+  CurrentCallers callers_;
   std::unique_ptr<AuditLog> audit_;
   std::shared_ptr<HeldKeyring> keyrings_ = std::make_shared<HeldKeyring>();
   Pipeline pipeline_;
@@ -249,7 +250,7 @@ TEST_F(CallTest, EachOperationOfABatchIsAnsweredAndCountedByItself) {
 
   EXPECT_EQ(Sum(kOperationCount, R"(code="OK")"), 3);
   EXPECT_EQ(Sum(kOperationCount, R"(operation="Batch")"), 1);
-  EXPECT_EQ(Sum("isokex_queue_duration_seconds_count"), 1);
+  EXPECT_EQ(Sum("isokex_queue_duration_seconds_count"), 2);
   EXPECT_EQ(Sum("isokex_refusals_total", "WRONG_LENGTH"), 1);
   EXPECT_EQ(Sum("isokex_invalid_keys_total", "WRONG_LENGTH"), 2);
   EXPECT_EQ(Sum("isokex_client_operations_total"), 5);
@@ -280,11 +281,23 @@ TEST_F(CallTest, FullMemoryRefusesOnlyWhatNeedsAWorker) {
   for (int i = 0; i < 20; ++i) Start(Generate(kSuite));
   EXPECT_EQ(calls_.back().Wait().reason, Reason::kOverloaded);
   EXPECT_LE(memory_[0].used(), kMemory);
-  EXPECT_EQ(Start(Seal(kSuite, kNoRole, raw_)).Wait().code, kOk);
+  EXPECT_EQ(Start(Seal(kSuite, kNoRole, raw_)).Wait().reason,
+            Reason::kOverloaded);
   EXPECT_EQ(Start(Encapsulate(kSuite, "short")).Wait().reason,
             Reason::kWrongLength);
   ReleaseWorker();
   EXPECT_EQ(Parsed<v1::BatchResponse>(accepted.Wait()).results_size(), 40);
+}
+
+TEST_F(CallTest, ACallThatOutlastsItsCallerLeavesNoMetricOfIt) {
+  StartBusyWorker();
+  const TestCall& queued = Start(Generate(kSuite));
+  EXPECT_EQ(Sum("isokex_client_operations_total"), 1);
+  metrics_.SetCallers({});
+  ReleaseWorker();
+  EXPECT_EQ(queued.Wait().code, kOk);
+  EXPECT_EQ(Sum("isokex_", R"(="client")"), 0);
+  EXPECT_EQ(Sum(kOperationCount), 2);
 }
 
 TEST_F(CallTest, ACallWithoutOperationsIsCountedOnceUnderItsRpc) {
@@ -350,6 +363,7 @@ TEST_F(CallTest, EveryCallEndsOnceWhileCancelsSwapsAndScrapesRace) {
     const std::jthread operator_thread([&](const std::stop_token& stop) {
       for (int i = 0; !stop.stop_requested(); ++i) {
         SetKeyring(i % 2 == 0 ? "b" : "c");
+        metrics_.SetCallers({i % 2 == 0 ? "other" : "client"});
         EXPECT_EQ(Sum("isokex_sealing_key_current"), 1);
       }
     });

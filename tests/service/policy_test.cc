@@ -20,26 +20,28 @@ absl::StatusOr<CallerDirectory> WithSecondCaller(std::string_view fields) {
 }
 
 TEST(PolicyTest, ReadsEveryFieldInAnySpelling) {
-  const auto policy = WithSecondCaller(
+  const auto directory = WithSecondCaller(
       R"("name": "b", "certificates": ["B.test", "spiffe://test/b"],
       "formerNames": [""], "operations": ["generate-key-pair", "Decapsulate"], "suites": ["x-wing"], "weight": 2)");
-  ASSERT_THAT(policy, Succeeds());
-  const Caller& caller = *policy->callers()[1];
+  ASSERT_THAT(directory, Succeeds());
+  const Caller& caller = *directory->callers()[1];
   EXPECT_THAT(caller.operations, ElementsAre("GenerateKeyPair", "Decapsulate"));
   EXPECT_THAT(caller.former_names, ElementsAre(""));
   EXPECT_EQ(caller.weight, 2);
   EXPECT_TRUE(caller.May("Decapsulate", Suite::kXWing));
   EXPECT_FALSE(caller.May("Decrypt", Suite::kXWing));
   EXPECT_FALSE(caller.May("Decapsulate", Suite::kSikeP434));
-  EXPECT_TRUE(policy->callers()[0]->May("Decrypt", Suite::kX25519));
+  EXPECT_TRUE(directory->callers()[0]->May("Decrypt", Suite::kX25519));
 
   using Names = std::vector<std::string_view>;
-  EXPECT_EQ(policy->Match(Names{"b.TEST"}, {})->name, "b");
+  EXPECT_EQ(directory->Match(Names{"b.TEST"}, {})->name, "b");
   EXPECT_EQ(
-      policy->Match(Names{"b.test", "a.test"}, Names{"spiffe://test/b"})->name,
+      directory->Match(Names{"b.test", "a.test"}, Names{"spiffe://test/b"})
+          ->name,
       "a");
-  EXPECT_EQ(policy->Match(Names{"spiffe://test/b"}, Names{"spiffe://test/B"}),
-            nullptr);
+  EXPECT_EQ(
+      directory->Match(Names{"spiffe://test/b"}, Names{"spiffe://test/B"}),
+      nullptr);
 }
 
 TEST(PolicyTest, AnErrorNamesItsPlace) {
@@ -52,9 +54,6 @@ TEST(PolicyTest, AnErrorNamesItsPlace) {
             "callers[1].operations[1]"},
            {absl::StrCat(kB, R"("suites": ["y-wing"])"),
             "callers[1].suites[0]"},
-           {absl::StrCat(kB, R"("suites": [])"), "callers[1].suites: is empty"},
-           {absl::StrCat(kB, R"("operations": null)"),
-            "callers[1].operations: is null"},
            {absl::StrCat(kB, R"("suites": ["x-wing"], "suites": ["x25519"])"),
             "suites"},
            {absl::StrCat(kB, R"("weight": 0)"), "callers[1].weight"},
@@ -66,18 +65,48 @@ TEST(PolicyTest, AnErrorNamesItsPlace) {
            {R"("name": "b", "certificates": ["A.test"])",
             "callers[1].certificates[0]"},
            {R"("name": "b", "certificates": ["*.test"])", "wildcards"},
-           {R"("name": "b")", "callers[1].certificates"}}) {
+           {R"("certificates": ["b.test"])", "callers[1].name"}}) {
     EXPECT_THAT(WithSecondCaller(fields), FailsSaying(place)) << fields;
   }
-  EXPECT_THAT(ParsePolicyFile("{}"), FailsSaying("callers"));
+  EXPECT_THAT(ParsePolicyFile("\n"), FailsSaying(R"({"callers": []})"));
+}
+
+TEST(PolicyTest, AnEmptiedListAllowsNothing) {
+  using Names = std::vector<std::string_view>;
+  for (const char* file :
+       {R"({"callers": []})", R"({"callers": null})", "{}"}) {
+    const auto directory = ParsePolicyFile(file);
+    ASSERT_THAT(directory, Succeeds()) << file;
+    EXPECT_TRUE(directory->empty());
+  }
+  for (const std::string_view nothing : {"[]", "null"}) {
+    const auto with = [&](std::string_view fields) {
+      return WithSecondCaller(absl::StrCat(R"("name": "b", )", fields, nothing))
+          .value();
+    };
+    for (const char* fields : {R"("certificates": ["b.test"], "operations": )",
+                               R"("certificates": ["b.test"], "suites": )"}) {
+      const CallerDirectory directory = with(fields);
+      EXPECT_TRUE(directory.callers()[0]->May("Decrypt", Suite::kXWing));
+      EXPECT_FALSE(directory.callers()[1]->May("Decrypt", Suite::kXWing));
+    }
+    EXPECT_EQ(with(R"("certificates": )").Match(Names{"b", "b.test"}, {}),
+              nullptr);
+    EXPECT_TRUE(with(R"("former_names": )")
+                    .callers()[1]
+                    ->May("Decrypt", Suite::kXWing));
+  }
 }
 
 TEST(PolicyTest, AFileMayComeFromWindows) {
   EXPECT_THAT(ParsePolicyFile("\xEF\xBB\xBF{\"callers\":\r\n[{\"name\": \"a\", "
                               "\"certificates\": [\"a\"]}]}\r\n"),
               Succeeds());
-  EXPECT_THAT(ParsePolicyFile(std::string("\xFF\xFE{\0}\0", 6)),
-              FailsSaying("UTF-16"));
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : std::string_view(R"({"callers": [{"name": "a"}]})")) {
+    utf16 += {c, '\0'};
+  }
+  EXPECT_THAT(ParsePolicyFile(utf16).value().Names(), ElementsAre("a"));
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "service/scheduler/byte_budget.h"
+#include "service/scheduler/unread_requests.h"
 
 namespace isokex::test {
 namespace {
@@ -380,6 +381,19 @@ TEST_F(SharesTest, AFullQueueRefusesOnlyWhoIsOverTheirShare) {
   Submit(Make({3}, {1}));
 }
 
+TEST_F(SharesTest, WhoHasNothingWaitingGetsOneCallAmongAnyNumberOfShares) {
+  StartBusy(1, 1ms);
+  constexpr size_t kShares = 500;
+  for (const TaskLength length : {TaskLength::kShort, TaskLength::kLong}) {
+    for (uint64_t id = 1; id <= kShares; ++id) {
+      Submit(Make({id}, Range(1, 8), length));
+      EXPECT_EQ(ReasonOf(scheduler_->Submit(Make({id}, {1}, length))),
+                Reason::kOverloaded);
+    }
+  }
+  EXPECT_EQ(scheduler_->stats().queues[1].operations, 2 * 8 * kShares);
+}
+
 TEST_F(SharesTest, AShortCallRunsInThePauseOfALongOne) {
   Start(1, 1);
   Submit(Make({1}, {1}, TaskLength::kLong));
@@ -407,23 +421,60 @@ TEST_F(SharesTest, AnAbandonedLongPassEndsAtItsNextPause) {
   EXPECT_EQ(job.dropped, absl::CancelledError());
 }
 
+constexpr size_t kMib = size_t{1} << 20;
+
 TEST(ByteBudgetTest, GrantsUpToItsLimitOrAnythingWhenUnused) {
-  ByteBudget budget(10);
-  EXPECT_TRUE(budget.TryTake({}, 6));
-  EXPECT_FALSE(budget.TryTake({}, 5));
-  EXPECT_TRUE(budget.TryTake({}, 4));
-  budget.GiveBack({}, 10);
-  EXPECT_TRUE(budget.TryTake({}, 99));
+  ByteBudget budget(10 * kMib);
+  EXPECT_TRUE(budget.TryTake({}, 6 * kMib));
+  EXPECT_FALSE(budget.TryTake({}, 5 * kMib));
+  EXPECT_TRUE(budget.TryTake({}, 4 * kMib));
+  budget.GiveBack({}, 10 * kMib);
+  EXPECT_TRUE(budget.TryTake({}, 99 * kMib));
   EXPECT_FALSE(budget.TryTake({}, 1));
 }
 
 TEST(ByteBudgetTest, OneCallersUnreadRepliesLeaveAnotherItsShare) {
-  ByteBudget budget(10);
-  EXPECT_TRUE(budget.TryTake({1}, 10));
-  EXPECT_TRUE(budget.TryTake({2}, 3));
-  EXPECT_TRUE(budget.TryTake({2}, 2));
+  ByteBudget budget(10 * kMib);
+  EXPECT_TRUE(budget.TryTake({1}, 10 * kMib));
+  EXPECT_TRUE(budget.TryTake({2}, 3 * kMib));
+  EXPECT_TRUE(budget.TryTake({2}, 2 * kMib));
   EXPECT_FALSE(budget.TryTake({2}, 1));
   EXPECT_FALSE(budget.TryTake({1}, 1));
+}
+
+TEST(ByteBudgetTest, LargeCallsLeaveRoomForSmallerOnesAndTheSmallestAlwaysFit) {
+  constexpr size_t kLeast = ByteBudget::kLeastShareBytes;
+  ByteBudget budget(32 * kMib);
+  uint64_t id = 0;
+  for (const size_t bytes : {4 * kMib, 2 * kMib, kMib, kMib / 4}) {
+    EXPECT_TRUE(budget.TryTake({++id}, bytes)) << bytes;
+    for (int i = 0; i < 1000; ++i) budget.TryTake({++id}, bytes);
+  }
+  EXPECT_LE(budget.used(), 64 * kMib);
+  for (int i = 0; i < 1000; ++i) {
+    ASSERT_TRUE(budget.TryTake({++id}, kLeast / 2));
+    ASSERT_TRUE(budget.TryTake({id}, kLeast / 2));
+  }
+  EXPECT_FALSE(budget.TryTake({id}, 1));
+}
+
+TEST(UnreadRequestsTest, AFloodIsRefusedAndAQuietCallersRequestIsSpared) {
+  std::vector<UnreadRequest> requests = {{.share_id = 100, .age = 1s}};
+  for (uint64_t i = 1; i <= 60; ++i)
+    requests.push_back({i % 30, 1h - (i * 1s)});
+  // The three oldest of the flood are spared too.
+  EXPECT_THAT(ChooseUnreadToRefuse(requests),
+              ::testing::UnorderedElementsAreArray(Range(4, 57)));
+}
+
+TEST(UnreadRequestsTest, ASharesOnlyRequestHasLongerButNotForEver) {
+  std::vector<UnreadRequest> requests;
+  for (uint64_t id = 0; id < 500; ++id)
+    requests.push_back({id, kOnlyRequestTime});
+  EXPECT_THAT(ChooseUnreadToRefuse(requests), SizeIs(0));
+  for (UnreadRequest& request : requests) request.age += 1ms;
+  EXPECT_THAT(ChooseUnreadToRefuse(requests),
+              SizeIs(500 - kSparedSlowRequests));
 }
 
 }  // namespace

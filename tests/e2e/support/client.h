@@ -15,6 +15,9 @@
 
 namespace isokex::test {
 
+// Tests use this suite wherever the suite does not matter.
+inline constexpr v1::Suite kXWing = v1::SUITE_X_WING;
+
 struct ClientOptions {
   // In PEM. Plaintext without an authority.
   std::string authority;

@@ -65,10 +65,10 @@ pid_t Spawn(std::vector<std::string> arguments, Launch launch,
     const rlimit limit = {files, files};
     setrlimit(RLIMIT_NOFILE, &limit);
   }
-  const int output =
-      launch.stalled_log
-          ? FullPipe()
-          : open(output_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  int output = launch.stalled_log ? FullPipe() : launch.output;
+  if (output < 0) {
+    output = open(output_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  }
   if (output >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
       dup2(output, STDERR_FILENO) >= 0) {
     execve(kBinary, argv.data(), envp.data());
@@ -115,7 +115,7 @@ ServerProcess::ServerProcess(const std::vector<std::string>& flags,
                                         "--metrics_listen=127.0.0.1:0"};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   pid_ = Spawn(arguments, launch, folder_.PathOf("output"));
-  if (launch.stalled_log) return;
+  if (launch.stalled_log || launch.output >= 0) return;
   Eventually([&] {
     const std::string output = Output();
     for (const std::string_view line : absl::StrSplit(output, '\n')) {

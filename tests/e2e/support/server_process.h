@@ -39,6 +39,9 @@ struct Launch {
   // Its log goes to a full pipe that nobody reads, so the constructor cannot
   // wait for it to serve.
   bool stalled_log = false;
+  // If set, standard output and error go to this descriptor, with the same
+  // effect on the constructor.
+  int output = -1;
 };
 
 class ServerProcess {
