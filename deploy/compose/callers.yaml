@@ -1,5 +1,6 @@
 # Adds mutual TLS, a policy and an audit log to compose.yaml. ISOKEX_FILES is the full path of a
 # folder with tls.crt, tls.key, ca.crt and policy.json, all of which user 65532 can read.
+# A keyring may be added here, as --keyring=/etc/isokex/keyring, since the callers are known.
 x-replica: &replica
   command:
     - --tls_cert=/etc/isokex/tls.crt

@@ -16,9 +16,23 @@ from tests.newcomer import blocks
 
 CHART = ROOT / "deploy/helm/isokex"
 HOLDERS = {"Secret", "ConfigMap"}
+# Releases that were installed with keyring.content own such a Secret.
+SECRET_FROM_CONTENT = """
+apiVersion: v1
+kind: Secret
+metadata: {name: old-isokex-keyring, annotations: {helm.sh/resource-policy: keep}}
+data: {keyring: "{{ b64enc .Values.keyring.content }}"}
+"""
 
 
 class Chart(WithApiServer):
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        subprocess.run([ISOKEX, "keyring", "add", cls.folder / "keyring"], check=True)
+        secret = ["secret", "generic", "ring", f"--from-file={cls.folder}/keyring"]
+        cls.tool("kubectl", "create", *secret).check_returncode()
+
     def validate(self, manifests: str) -> subprocess.CompletedProcess[str]:
         strict = ["--dry-run=server", "--validate=strict", "--warnings-as-errors"]
         return self.tool("kubectl", "apply", *strict, "-o=json", "-f-", stdin=manifests)
@@ -32,19 +46,21 @@ class Chart(WithApiServer):
             for item in items
         }
 
+    def stored_secret(self, name: str) -> dict:
+        return json.loads(self.succeed("kubectl", "get", "secret", name, "-o=json"))
+
     def test_everything_on(self) -> None:
-        keyring = self.folder / "keyring"
-        subprocess.run([ISOKEX, "keyring", "add", keyring], check=True)
         values = [
             f"--set-file=tls.cert={self.certificate},tls.key={self.key}",
-            f"--set-file=tls.clientCa={self.certificate},keyring.content={keyring}",
+            f"--set-file=tls.clientCa={self.certificate}",
+            "--set=keyring.existingSecret=ring",
             "--set=tls.allowedClients={localhost},extraArgs={--require_sealed_keys}",
             "--set=serviceMonitor.enabled=true,serviceMonitor.labels.release=metrics,drainSeconds=0",
         ]
         self.succeed("helm", "lint", "--strict", CHART, *values)
         objects = self.objects(*values)
         kinds = {"Deployment", "Service", "HorizontalPodAutoscaler", "PodDisruptionBudget"}
-        kinds |= {"NetworkPolicy", "ServiceMonitor", "keys-isokex-tls", "keys-isokex-keyring"}
+        kinds |= {"NetworkPolicy", "ServiceMonitor", "keys-isokex-tls"}
         self.assertEqual(set(objects), kinds)
         self.assertEqual(objects["ServiceMonitor"]["metadata"]["labels"]["release"], "metrics")
         self.succeed("helm", "install", "installed", CHART, *values)
@@ -53,11 +69,10 @@ class Chart(WithApiServer):
     def test_a_policy_and_an_audit_log(self) -> None:
         policy = {"callers": [{"name": "ours", "certificates": ["localhost"]}]}
         (self.folder / "policy").write_text(json.dumps(policy), "utf-8-sig")
-        subprocess.run([ISOKEX, "keyring", "add", self.folder / "ring"], check=True)
         values = [
             f"--set-file=tls.cert={self.certificate},tls.key={self.key}",
-            f"--set-file=tls.clientCa={self.certificate},keyring.content={self.folder}/ring",
-            "--set=auditLog.enabled=true,drainSeconds=0",
+            f"--set-file=tls.clientCa={self.certificate}",
+            "--set=keyring.existingSecret=ring,auditLog.enabled=true,drainSeconds=0",
         ]
         from_file = f"--set-file=policy.content={self.folder}/policy"
         _, log = self.check_pod_would_serve(self.objects(*values, from_file))
@@ -85,7 +100,8 @@ class Chart(WithApiServer):
             folder.mkdir(parents=True)
             files = {}
             if "secret" in volume:
-                files = objects[volume["secret"]["secretName"]]["data"]
+                secret = volume["secret"]["secretName"]
+                files = (objects.get(secret) or self.stored_secret(secret))["data"]
             elif "configMap" in volume:
                 files = objects[volume["configMap"]["name"]]["binaryData"]
             for name, data in files.items():
@@ -102,23 +118,67 @@ class Chart(WithApiServer):
             self.assertIn(b"SUITE_DISABLED", broken.stderr)
             return root, server.output()
 
-    def test_the_manual(self) -> None:
-        [script] = (block for block in blocks("docs/deployment.md") if "helm install" in block)
+    def run_manual(self, command: str) -> None:
+        """Runs the block of the manual that has this command."""
+        [script] = (block for block in blocks("docs/deployment.md") if command in block)
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self_signed(pinned("libraries", "openssl"), folder, "tls")
+        certificate, _ = self_signed(pinned("libraries", "openssl"), folder, "tls")
+        (folder / "ca.crt").symlink_to(certificate)
         (folder / "deploy").symlink_to(ROOT / "deploy")
         variables = {
             "HOME": str(folder),
+            "RELEASE": "old",
+            "NAME": "old-isokex",
             "KUBECONFIG": str(self.folder / "config"),
             "PATH": f"{ISOKEX.parent}:{pinned('shipping', 'helm').parent}:{os.defpath}",
         }
         subprocess.run(["bash", "-ec", script], cwd=folder, env=variables, check=True)
-        self.assertIn("isokex-keyring", self.succeed("kubectl", "get", "deploy/isokex", "-o=json"))
 
-    def test_existing_secrets(self) -> None:
-        objects = self.objects("--set=tls.existingSecret=a,keyring.existingSecret=b")
-        volumes = objects["Deployment"]["spec"]["template"]["spec"]["volumes"]
-        self.assertEqual({volume["secret"]["secretName"] for volume in volumes}, {"a", "b"})
+    def test_the_manual(self) -> None:
+        self.run_manual("helm install")
+        deployment = self.succeed("kubectl", "get", "deploy/isokex", "-o=json")
+        for flag in ["--keyring=", "--tls_client_ca=", "--allowed_clients="]:
+            self.assertIn(flag, deployment)
+
+    def test_a_keyring_that_helm_held_survives_the_upgrade_and_a_rollback(self) -> None:
+        old = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (old / "templates").mkdir()
+        (old / "Chart.yaml").write_text("{apiVersion: v2, name: isokex, version: 0.1.0}")
+        (old / "templates/secret.yaml").write_text(SECRET_FROM_CONTENT)
+        values = "--set=tls.existingSecret=a,tls.requireClientCertificate=true,keyring.content=k1"
+        self.succeed("helm", "install", "old", old, values)
+        upgrade = ["upgrade", "old", CHART, "--reset-then-reuse-values"]
+        self.assertIn("keyring.existingSecret", self.tool("helm", *upgrade).stderr)
+        self.run_manual("helm upgrade")
+        for name in ["old-isokex-keyring", "isokex-sealing-keys"]:
+            self.assertEqual(base64.b64decode(self.stored_secret(name)["data"]["keyring"]), b"k1")
+        self.assertIn(
+            "sealing-keys", self.succeed("kubectl", "get", "deploy/old-isokex", "-o=json")
+        )
+        rotated = {"data": {"keyring": base64.b64encode(b"k2").decode()}}
+        patch = ["patch", "secret", "isokex-sealing-keys", f"--patch={json.dumps(rotated)}"]
+        self.succeed("kubectl", *patch)
+        self.succeed("helm", "rollback", "old", "1")
+        self.assertEqual(self.stored_secret("isokex-sealing-keys")["data"], rotated["data"])
+
+    def test_a_keyring_needs_known_callers_or_the_word_that_others_know_them(self) -> None:
+        values = "--set=tls.existingSecret=a,keyring.existingSecret=b"
+        self.assertIn("keyring.allowAnonymous", self.tool("helm", "template", CHART, values).stderr)
+        objects = self.objects(values, "--set=keyring.allowAnonymous=true")
+        pod = objects["Deployment"]["spec"]["template"]["spec"]
+        self.assertIn("--allow_anonymous", pod["containers"][0]["args"])
+        self.assertEqual({volume["secret"]["secretName"] for volume in pod["volumes"]}, {"a", "b"})
+
+    def test_emptied_callers_never_mean_everyone(self) -> None:
+        mutual = "--set=tls.existingSecret=a,tls.requireClientCertificate=true"
+        for content in ["{}", '{"callers": []}', '{"callers": null}', '""']:
+            manifests = self.succeed(
+                "helm", "template", CHART, mutual, f"--set-json=policy.content={content}"
+            )
+            self.assertIn("--policy=", manifests)
+            self.assertIn("policy.json:", manifests)
+        emptied = self.tool("helm", "template", CHART, mutual, "--set-json=tls.allowedClients=[]")
+        self.assertIn("tls.allowedClients is empty", emptied.stderr)
 
     def test_fixed_size_without_callers(self) -> None:
         objects = self.objects(

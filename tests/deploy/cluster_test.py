@@ -129,15 +129,17 @@ class Cluster(WithApiServer):
             for name in [NAME, "client"]
         )
         subprocess.run([ISOKEX, "keyring", "add", self.folder / "keyring"], check=True)
+        secret = ["secret", "generic", "keyring", f"--from-file={self.folder}/keyring"]
+        self.succeed("kubectl", "create", *secret)
         files = {
             "tls.cert": server[0],
             "tls.key": server[1],
             "tls.clientCa": client[0],
-            "keyring.content": self.folder / "keyring",
         }
         values = {
             "image": {"repository": "localhost/isokex"},
             "tls": {"requireClientCertificate": True},
+            "keyring": {"existingSecret": "keyring"},
             "policy": {"content": POLICY},
             "auditLog": {"enabled": True},
             "autoscaling": {"enabled": False},

@@ -11,13 +11,13 @@ tls:
   key: ""
   clientCa: "" # Turns requireClientCertificate on.
   requireClientCertificate: false
-  allowedClients: []
+  allowedClients: null # A list of names. Without one, every certificate of the authority may call.
   allowPlaintext: false
 
-# Without either of these, the server cannot seal private keys.
+# Without a keyring, the server cannot seal private keys. With one, it needs client certificates.
 keyring:
   existingSecret: "" # With the entry "keyring".
-  content: ""
+  allowAnonymous: false # Set this if a mesh or proxy checks the callers instead.
 
 # Who may do what. It needs client certificates, and replaces tls.allowedClients.
 policy:

@@ -18,16 +18,12 @@ name: {{ include "isokex.name" . }}
 labels: {{- include "isokex.labels" . | nindent 2 }}
 {{- end }}
 
-{{/* Each is the name of a Secret, or empty. */}}
+{{/* This is the name of a Secret, or empty. */}}
 {{- define "isokex.tlsSecret" -}}
 {{ .Values.tls.existingSecret | default (empty .Values.tls.cert | ternary "" (printf "%s-tls" (include "isokex.name" .))) }}
 {{- end }}
 
-{{- define "isokex.keyringSecret" -}}
-{{ .Values.keyring.existingSecret | default (empty .Values.keyring.content | ternary "" (printf "%s-keyring" (include "isokex.name" .))) }}
-{{- end }}
-
-{{/* The name of a ConfigMap, or empty. */}}
+{{/* This is the name of a ConfigMap, or empty. A policy that is empty is still a policy. */}}
 {{- define "isokex.policyConfigMap" -}}
-{{ .Values.policy.existingConfigMap | default (empty .Values.policy.content | ternary "" (printf "%s-policy" (include "isokex.name" .))) }}
+{{ .Values.policy.existingConfigMap | default (kindIs "invalid" .Values.policy.content | ternary "" (printf "%s-policy" (include "isokex.name" .))) }}
 {{- end }}

@@ -1,8 +1,11 @@
 {{- $tls := include "isokex.tlsSecret" . }}
-{{- $keyring := include "isokex.keyringSecret" . }}
+{{- $keyring := .Values.keyring.existingSecret }}
 {{- $policy := include "isokex.policyConfigMap" . }}
 {{- $auditVolume := and .Values.auditLog.enabled .Values.auditLog.volume }}
 {{- $mutual := or .Values.tls.requireClientCertificate .Values.tls.clientCa }}
+{{- if .Values.keyring.content }}
+{{- fail (printf "keyring.content is not supported, since a rollback would bring back an older keyring. Copy the keyring into a Secret of your own, whose name is not %s-keyring, then set keyring.existingSecret to that name and keyring.content to \"\". See docs/deployment.md." (include "isokex.name" .)) }}
+{{- end }}
 {{- if not (or $tls .Values.tls.allowPlaintext) }}
 {{- fail "set tls.existingSecret, or tls.cert and tls.key, or else tls.allowPlaintext" }}
 {{- end }}
@@ -11,6 +14,12 @@
 {{- end }}
 {{- if and .Values.tls.allowedClients (not $mutual) }}
 {{- fail "tls.allowedClients needs tls.requireClientCertificate" }}
+{{- end }}
+{{- if and $mutual (not $policy) (kindIs "slice" .Values.tls.allowedClients) (empty .Values.tls.allowedClients) }}
+{{- fail "tls.allowedClients is empty. Set it to null to admit every certificate of the authority, or give a policy with no callers to admit nobody" }}
+{{- end }}
+{{- if and $keyring (not $mutual) (not .Values.keyring.allowAnonymous) }}
+{{- fail "with a keyring, anyone who can connect could use any sealed key. Set tls.requireClientCertificate, or keyring.allowAnonymous if a mesh or proxy checks the callers" }}
 {{- end }}
 {{- if and $policy (not $mutual) }}
 {{- fail "a policy needs tls.requireClientCertificate" }}
@@ -80,6 +89,9 @@ spec:
             {{- end }}
             {{- if $keyring }}
             - --keyring=/etc/isokex/keyring/keyring
+            {{- if .Values.keyring.allowAnonymous }}
+            - --allow_anonymous
+            {{- end }}
             {{- end }}
             {{- if $policy }}
             - --policy=/etc/isokex/policy/policy.json

@@ -1,4 +1,4 @@
-{{- if and .Values.policy.content (not .Values.policy.existingConfigMap) }}
+{{- if and (include "isokex.policyConfigMap" .) (not .Values.policy.existingConfigMap) }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -7,5 +7,5 @@ metadata:
 {{- $content := .Values.policy.content }}
 # As bytes, so that the server judges the file exactly as it was saved.
 binaryData:
-  policy.json: {{ kindIs "string" $content | ternary $content (toPrettyJson $content) | b64enc }}
+  policy.json: {{ kindIs "string" $content | ternary $content (toPrettyJson $content) | b64enc | quote }}
 {{- end }}

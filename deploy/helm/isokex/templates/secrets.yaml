@@ -12,16 +12,3 @@ data:
   ca.crt: {{ required "tls.requireClientCertificate needs tls.clientCa" .Values.tls.clientCa | b64enc }}
   {{- end }}
 {{- end }}
-{{- if and .Values.keyring.content (not .Values.keyring.existingSecret) }}
----
-apiVersion: v1
-kind: Secret
-metadata:
-  name: {{ include "isokex.keyringSecret" . }}
-  labels: {{- include "isokex.labels" . | nindent 4 }}
-  annotations:
-    # Every sealed key is lost with it.
-    helm.sh/resource-policy: keep
-data:
-  keyring: {{ b64enc .Values.keyring.content }}
-{{- end }}
