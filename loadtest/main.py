@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from loadtest.capacity import Finding, Ramp, Trial
@@ -79,6 +80,9 @@ def run_ramp(
     target: Target, base: Stage, p99_ms: float | None, max_rate: int
 ) -> tuple[Summary, Finding]:
     runs: list[Summary] = []
+    if "cert" not in target.tls:
+        # Each connection is then a caller, and one that has a single call open is never refused.
+        base = replace(base, burst=2)
 
     def run(stage: Stage) -> Trial:
         runs.append(summary := run_k6(target, [stage], None))
@@ -105,7 +109,7 @@ def main() -> int:
         setting = (
             given_target(arguments)
             if arguments.target
-            else start_local_server(stack, arguments.server_flag, callers=scenario == "flood")
+            else start_local_server(stack, arguments.server_flag)
         )
         metrics = setting.metrics
         prometheus = stack.enter_context(run_prometheus(metrics)) if metrics else None

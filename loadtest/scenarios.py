@@ -58,7 +58,9 @@ def overload(base: Stage) -> list[Stage]:
     return in_turn(
         at_rate(base, "before", base.rate),
         replace(too_much(base, "overload"), burst=32),
-        replace(at_rate(base, "draining", base.rate), seconds=10, may_saturate=True),
+        replace(
+            at_rate(base, "draining", base.rate), seconds=max(base.seconds, 3), may_saturate=True
+        ),
         at_rate(base, "recovered", base.rate),
     )
 
@@ -67,10 +69,11 @@ def flood(base: Stage) -> list[Stage]:
     """A quiet caller, alone and then beside one that floods in single calls and in Batches."""
     rate = math.ceil(base.rate / 5)
     quiet = in_turn(*(at_rate(base, name, rate) for name in ("alone", "quiet-1", "quiet-2")))
+    # Both floods come in bursts, since a connection without a certificate is a caller of its own.
     return [
         *quiet,
         replace(too_much(base, "flood-1"), flooding=True, start=quiet[1].start, burst=32),
-        replace(too_much(base, "flood-2"), flooding=True, start=quiet[2].start, batch=32),
+        replace(too_much(base, "flood-2"), flooding=True, start=quiet[2].start, batch=32, burst=2),
     ]
 
 

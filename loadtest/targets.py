@@ -23,10 +23,10 @@ class Setting:
     description: str
 
 
-def start_local_server(stack: contextlib.ExitStack, flags: list[str], callers: bool) -> Setting:
-    """As in production: TLS, sealed keys and an audit log. Half of the cores are left to k6.
+def start_local_server(stack: contextlib.ExitStack, flags: list[str]) -> Setting:
+    """Starts a server as in production, with mutual TLS, a policy, sealed keys and an audit log.
 
-    With `callers`, a policy tells the flooding caller from the quiet one by their certificates.
+    The policy tells the flooding caller from the quiet one. Half of the cores are left to k6.
     """
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     openssl = pinned("libraries", "openssl")
@@ -38,21 +38,20 @@ def start_local_server(stack: contextlib.ExitStack, flags: list[str], callers: b
     if not any(flag.startswith("--audit_log") for flag in flags):
         files.append(f"--audit_log={folder}/audit.log")
     tls = {name: {"cacerts": str(certificate)} for name in ("quiet", "flooding")}
-    if callers:
-        authorities = ""
-        for name, own in tls.items():
-            own["cert"], own["key"] = map(str, self_signed(openssl, folder, name))
-            authorities += Path(own["cert"]).read_text()
-        (folder / "callers.crt").write_text(authorities)
-        policy = {"callers": [{"name": name, "certificates": [name]} for name in tls]}
-        (folder / "policy.json").write_text(json.dumps(policy))
-        files += [f"--tls_client_ca={folder}/callers.crt", f"--policy={folder}/policy.json"]
+    authorities = ""
+    for name, own in tls.items():
+        own["cert"], own["key"] = map(str, self_signed(openssl, folder, name))
+        authorities += Path(own["cert"]).read_text()
+    (folder / "callers.crt").write_text(authorities)
+    policy = {"callers": [{"name": name, "certificates": [name]} for name in tls]}
+    (folder / "policy.json").write_text(json.dumps(policy))
+    files += [f"--tls_client_ca={folder}/callers.crt", f"--policy={folder}/policy.json"]
     server = stack.enter_context(run_server(ISOKEXD, *files, *flags))
     backend = re.findall(r'backend="(\w+)"', server.process.output())[0]
     return Setting(
         Target(server.address, seal=True, tls=tls["quiet"], flooding_tls=tls["flooding"]),
         [server.metrics],
-        f"a local server with TLS, sealed keys, an audit log, {backend} and {' '.join(flags)}",
+        f"a local server with mTLS, sealed keys, an audit log, {backend} and {' '.join(flags)}",
     )
 
 

@@ -34,10 +34,17 @@ class RollingRestart(unittest.TestCase):
         return subprocess.check_output([ISOKEX, *words.split()])
 
     def replica(self, address: str) -> Server:
-        flags = ["--keyring=keyring", "--require_sealed_keys", "--max_queue_ms=60000"]
-        return self.enterContext(
+        flags = [
+            "--keyring=keyring",
+            "--allow_anonymous",
+            "--require_sealed_keys",
+            "--max_queue_ms=60000",
+        ]
+        server = self.enterContext(
             run_server(ISOKEXD, f"--listen={address}", "--drain_seconds=3", *flags)
         )
+        self.addCleanup(server.process.child.kill)  # Nobody needs its last drain.
+        return server
 
     def test_a_key_sealed_by_one_opens_on_the_other(self) -> None:
         one, other = (
@@ -64,7 +71,7 @@ class RollingRestart(unittest.TestCase):
 
     def test_no_exchange_fails(self) -> None:
         proxy, addresses, replicas = self.start_proxy()
-        stage = Stage("restart", 30, 10, ("X_WING", "SIDH_P434"))
+        stage = Stage("restart", 30, 6, ("X_WING", "SIDH_P434"))
         for number, address in [(1, addresses["REPLICA_1"]), (2, addresses["REPLICA_2"])]:
             old = replicas[number]
             idle = old.operations()

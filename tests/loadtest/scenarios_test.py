@@ -51,7 +51,7 @@ class Scenarios(unittest.TestCase):
         return target
 
     def run_scenario(self, words: str, code: int = 0, timing: str = "--ignore-timing") -> str:
-        report = self.folder / "report.html"
+        report = Path(tempfile.mkdtemp(dir=self.folder)) / "report.html"
         command = [sys.executable, "-m", "loadtest.main", timing, f"--report={report}"]
         self.assertEqual(subprocess.run([*command, *words.split()], cwd=ROOT).returncode, code)
         return report.read_text() if report.exists() else ""
@@ -63,7 +63,7 @@ class Scenarios(unittest.TestCase):
         with run_server(ISOKEXD, *flags) as server, run_prometheus([server.metrics]) as prometheus:
             start = time.time()
             target = Target(server.address, tls={"cacerts": str(certificate)})
-            summary = run_k6(target, hostile(Stage("", 6, 12, MIX)), None)
+            summary = run_k6(target, hostile(Stage("", 12, 6, MIX)), None)
             panels = prometheus.panels(start, time.time())
         self.assertEqual(summary.broken_thresholds(), [])
         self.assertEqual([query for panel in panels for query in panel.unanswered], [])
@@ -84,13 +84,15 @@ class Scenarios(unittest.TestCase):
         with run_server(ISOKEXD, *tls) as server:
             flags = f"--rate 3 --seconds 1 --suites x-wing --target {server.address}"
             flags += f" --tls-ca {certificate} --tls-cert {certificate} --tls-key {key}"
-            for scenario in [
+            scenarios = [
                 f"steady --metrics {server.metrics}",
                 "ramp --max-rate 6",
                 "hostile",
                 "soak",
-            ]:
-                self.assertIn("<td>Decapsulate", self.run_scenario(f"{scenario} {flags}"))
+            ]
+            with ThreadPoolExecutor(len(scenarios)) as together:
+                for page in together.map(self.run_scenario, (f"{s} {flags}" for s in scenarios)):
+                    self.assertIn("<td>Decapsulate", page)
 
     def test_the_ramp_reaches_the_limit_of_the_server(self) -> None:
         slow = "--server-flag=--backend=portable --server-flag=--workers=1"
