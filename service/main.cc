@@ -22,7 +22,6 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "base/process/openssl_setup.h"
-#include "base/version.h"
 #include "service/config/flags.h"
 #include "service/server.h"
 #include "service/telemetry/log.h"
@@ -128,17 +127,9 @@ int Serve(const Options& options) {
 int Main(const std::vector<std::string_view>& arguments) {
   const absl::StatusOr<Invocation> invocation = ParseFlags(arguments);
   if (!invocation.ok()) return Fail(invocation.status(), kExitBadFlag);
-  switch (invocation->action) {
-    case Invocation::Action::kShowHelp:
-      absl::PrintF("%s", HelpText());
-      return EXIT_SUCCESS;
-    case Invocation::Action::kShowVersion:
-      absl::PrintF("isokexd %s\n", kVersion);
-      return EXIT_SUCCESS;
-    case Invocation::Action::kServe:
-      break;
-  }
-  return Serve(invocation->options);
+  if (invocation->text.empty()) return Serve(invocation->options);
+  absl::PrintF("%s", invocation->text);
+  return EXIT_SUCCESS;
 }
 
 }  // namespace
