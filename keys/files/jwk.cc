@@ -16,7 +16,6 @@
 #include "absl/strings/strip.h"
 #include "base/errors.h"
 #include "keys/files/key_checks.h"
-#include "keys/files/key_text.h"
 
 namespace isokex {
 namespace {
@@ -77,6 +76,8 @@ absl::StatusOr<NamedKey> ReadJwk(const nlohmann::json& jwk,
                                  const MaskedJson& masked) {
   const std::string_view type = MemberOf(jwk, "kty");
   const std::string_view detail = MemberOf(jwk, type == "AKP" ? "alg" : "crv");
+  if (type != "OKP" && detail == "X25519")
+    return BadInput("found a JWK of X25519 whose \"kty\" is not \"OKP\"");
   if (type != "OKP" || detail != "X25519") {
     constexpr size_t kLongestKind = 40;
     const std::string kind =
@@ -102,13 +103,19 @@ absl::StatusOr<NamedKey> ReadJwk(const nlohmann::json& jwk,
 
 absl::StatusOr<std::vector<NamedKey>> ReadJwks(std::string_view text) {
   std::vector<NamedKey> keys;
-  text = Unquote(text);
-  if (!text.starts_with('{') || !absl::StrContains(text, "\"kty\""))
+  const size_t start = text.find('{');
+  if (start == std::string_view::npos ||
+      !(absl::StrContains(text, "\"kty\"") ||
+        absl::StrContains(text, "\"crv\""))) {
     return keys;
+  }
+  // Like PEM, it may stand among other text.
+  text.remove_prefix(start);
+  text = text.substr(0, text.rfind('}') + 1);
   const MaskedJson masked = MaskLongWords(text);
   const auto json =
       nlohmann::json::parse(masked.text, nullptr, /*allow_exceptions=*/false);
-  if (json.contains("kty")) {
+  if (json.contains("kty") || json.contains("crv")) {
     ABSL_ASSIGN_OR_RETURN(keys.emplace_back(), ReadJwk(json, masked));
   } else if (json.contains("keys")) {
     for (const nlohmann::json& jwk : json["keys"]) {

@@ -224,6 +224,7 @@ class Containers(KeyCase):
         for content in [
             der(0x30, der(0x02, b"\0"), with_null, der(0x04, PRIVATE)),
             pair,
+            f"Our key:\n```json\n{pair}\n```\n",
             pair.encode("utf-16"),
             base64.b64encode(pair.encode()),
             f'{{"keys": [{pair}]}}',
@@ -299,6 +300,7 @@ class Containers(KeyCase):
         openssl("pkcs8 -topk8 -in plain -passout pass:word -outform der -out encrypted.der")
         openssl("pkcs12 -export -in certificate -inkey rsa -passout pass:word -out bundle")
         Path("p256").write_text(jwk(d=PRIVATE).replace("OKP", "EC").replace("X25519", "P-256"))
+        Path("untyped").write_text(jwk(x=PUBLIC).replace("kty", "type"))
         Path("cut").write_text(jwk(d=PRIVATE, x=PUBLIC)[:-9])
         Path("identity").write_bytes(b"age-encryption.org/v1\n-> scrypt AAAA 18\n\0")
         Path("armored").write_text(pem("AGE ENCRYPTED FILE", Path("identity").read_bytes()))
@@ -306,6 +308,7 @@ class Containers(KeyCase):
         for file, word in {
             "bundle": "openssl pkcs12",
             "p256": 'JWK of the kind "EC P-256"',
+            "untyped": '"kty" is not "OKP"',
             "cut": "JWK that is cut",
             "identity": "age -d",
             "armored": "age -d",

@@ -2,21 +2,36 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <random>
 #include <string>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/files/text_file.h"
+#include "base/files/write_file.h"
 #include "keys/files/bare_key.h"
 #include "keys/files/bech32.h"
 #include "keys/files/key_checks.h"
 #include "keys/files/key_format.h"
 #include "tests/service/support/scratch_folder.h"
+
+namespace {
+std::vector<std::string> synced_paths;
+}  // namespace
+
+// This takes the C library's place, so that a test can see what was synced.
+extern "C" int fsync(int fd) {
+  synced_paths.push_back(
+      std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(fd)));
+  return static_cast<int>(syscall(SYS_fsync, fd));
+}
 
 namespace isokex {
 namespace {
@@ -191,6 +206,21 @@ TEST(TextDecoder, GivesTheSameTextInPiecesOfAnySize) {
     EXPECT_THAT(Text::Decode(AsBytes(damaged)).status().message(),
                 ::testing::HasSubstr("cut or damaged"));
   }
+}
+
+TEST(WriteFile, SyncsTheFileAndThenItsFolder) {
+  using ::testing::ElementsAre;
+  const test::ScratchFolder scratch, elsewhere;
+  const std::string folder = std::filesystem::canonical(scratch.path());
+  const std::string file = folder + "/key";
+  synced_paths.clear();
+  ASSERT_TRUE(CreateFile(file, AsBytes("old"), kSecretMode).ok());
+  ASSERT_TRUE(ReplaceFile(file, AsBytes("new")).ok());
+  ASSERT_TRUE(SyncFolderOf(elsewhere.Link("link", file)).ok());
+  EXPECT_THAT(synced_paths,
+              ElementsAre(file, folder, ::testing::StartsWith(file + "."),
+                          folder, folder));
+  EXPECT_EQ(AsString(ReadSmallFile(file).value()), "new");
 }
 
 TEST(ReadSmallFile, DoesNotRepeatAKeyringThatIsGivenAsItsPath) {
