@@ -2,15 +2,19 @@
 
 Usage: clang_tidy.py CLANG_TIDY [PATH_PREFIX]...
 
-It leaves those commands in compile_commands.json, which editors read too.
+A file that has passed is not checked again until it, a header that it includes, its command or the
+checks change. The commands are left in compile_commands.json, which editors read too.
 """
 
+import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -24,6 +28,32 @@ LARGE_HEADERS = [
     "grpcpp/grpcpp.h",
     "nlohmann/json.hpp",
 ]
+INCLUDE = re.compile(r'^#include (["<].*?[">]).*', re.MULTILINE)
+
+
+@dataclass
+class Unit:
+    """What Bazel compiles at once: one file, or the files of a cc_unit."""
+
+    files: list[str]
+    flags: list[str]
+
+    def joined(self) -> tuple[str, list[str]]:
+        """Returns the files as one text, and the place that each of its lines came from.
+
+        Some checks look only at the main file, and would pass over files that it includes.
+        """
+        lines: list[str] = []
+        places: list[str] = []
+        included: set[str] = set()
+        for file in self.files:
+            text = (ROOT / file).read_text()
+            for number, line in enumerate(text.splitlines(), 1):
+                repeated = (match := INCLUDE.match(line)) and match[1] in included
+                lines.append("" if repeated else line)
+                places.append(f"{file}:{number}")
+            included.update(INCLUDE.findall(text))
+        return "\n".join(lines) + "\n", places
 
 
 def bazel(*arguments: str) -> str:
@@ -31,64 +61,89 @@ def bazel(*arguments: str) -> str:
     return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def compile_commands() -> dict[str, list[str]]:
-    """For each C++ file that is not generated, the first arguments that compile it."""
+def compiled_units() -> list[Unit]:
+    """Returns each unit of our own C++ once, with the first flags that compile it."""
+    bazel("build", *bazel("query", 'kind("genrule|_unit_source", //...)').split())
     graph = json.loads(bazel("aquery", 'mnemonic("CppCompile", //...)', "--output=jsonproto"))
     # Other repositories, such as CLI11's, are not under the checkout.
     base = bazel("info", "output_base").strip()
-    commands: dict[str, list[str]] = {}
+    units: dict[str, Unit] = {}
     for action in graph["actions"]:
-        arguments = action["arguments"]
+        arguments = [f"{base}/{a}" if a.startswith("external/") else a for a in action["arguments"]]
         source = arguments[arguments.index("-c") + 1]
-        if source.endswith(".cc") and not source.startswith(("bazel-out/", "external/")):
-            commands.setdefault(
-                source, [f"{base}/{a}" if a.startswith("external/") else a for a in arguments]
-            )
-    return commands
+        for option in ["-c", "-o", "-MF"]:
+            del arguments[arguments.index(option) : arguments.index(option) + 2]
+        arguments.remove("-MD")
+        if source.endswith("_unit.cc"):
+            files = [name.strip('"') for name in INCLUDE.findall((ROOT / source).read_text())]
+            units.setdefault(source, Unit(files, arguments))
+        elif source.endswith(".cc") and not source.startswith(("bazel-out/", "/")):
+            units.setdefault(source, Unit([source], arguments))
+    return list(units.values())
 
 
-def precompile(arguments: list[str], folder: Path) -> list[str]:
-    """Returns the flags that give clang-tidy LARGE_HEADERS, compiled as `arguments` would."""
+def precompile(unit: Unit, folder: Path) -> list[str]:
+    """Returns the flags that give clang-tidy LARGE_HEADERS, compiled with the unit's flags."""
     header, compiled = folder / "large.h", folder / "large.pch"
     header.write_text("".join(f"#include <{name}>\n" for name in LARGE_HEADERS))
-    common = [*arguments[: arguments.index("-MD")], "-fPIC", "-fpch-instantiate-templates"]
-    subprocess.run([*common, "-xc++-header", "-c", header, "-o", compiled], check=True)
+    command = [*unit.flags, "-fpch-instantiate-templates", "-xc++-header", "-c", str(header)]
+    subprocess.run([*command, "-o", compiled], cwd=ROOT, check=True)
     # A file's level of optimisation must be the header's.
-    return [f"--extra-arg={flag}" for flag in ["-O2", "-include-pch", compiled]]
+    return ["-O2", "-include-pch", str(compiled)]
 
 
-def main(clang_tidy: str, prefixes: list[str], scratch: Path) -> int:
-    # For the generated headers.
-    bazel("build", *bazel("query", 'kind("genrule", //...)').split())
-    commands = compile_commands()
+def fingerprint(unit: Unit) -> str:
+    """Covers all that a verdict depends on. The compiler's path stands for its pinned headers."""
+    listing = subprocess.check_output([*unit.flags, "-MM", "-w", *unit.files], cwd=ROOT, text=True)
+    inputs = {word for word in listing.split() if word != "\\" and not word.endswith(":")}
+    # The path of another repository differs between checkouts, and its pins are in tools/env.
+    flags = [flag.partition("/external/")[2] or flag for flag in unit.flags]
+    digest = hashlib.sha256(json.dumps(flags).encode())
+    for name in [".clang-tidy", __file__, *sorted(inputs)]:
+        digest.update(hashlib.sha256((ROOT / name).read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def main(clang_tidy: Path, prefixes: list[str], scratch: Path) -> int:
+    units = compiled_units()
     database = [
-        {"directory": str(ROOT), "file": source, "arguments": arguments}
-        for source, arguments in commands.items()
+        {"directory": str(ROOT), "file": file, "arguments": [*unit.flags, "-c", file]}
+        for unit in units
+        for file in unit.files
     ]
     (ROOT / "compile_commands.json").write_text(json.dumps(database))
-    large_headers = precompile(commands["service/main.cc"], scratch)
+    large_headers = precompile(next(u for u in units if "service/main.cc" in u.files), scratch)
+    passed = clang_tidy.parents[3] / "clang-tidy"  # This lies beside the environments.
+    passed.mkdir(exist_ok=True)
 
-    def passes(source: str) -> bool:
-        command = [clang_tidy, "--quiet", "-p", str(ROOT), source]
-        if not source.startswith("core/"):
-            command += large_headers
+    def passes(unit: Unit) -> bool:
+        mark = passed / fingerprint(unit)
+        if mark.exists():
+            return True
+        text, places = unit.joined()
+        source = scratch / f"{mark.name}.cc"
+        source.write_text(text)
+        extra = [] if unit.files[0].startswith("core/") else large_headers
+        options = ["--quiet", "--config-file=.clang-tidy", str(source), "--"]
+        command = [str(clang_tidy), *options, *unit.flags[1:], *extra]
         result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
         if result.returncode != 0:
-            print(result.stdout or result.stderr, flush=True)
-        return result.returncode == 0
+            place = re.escape(str(source)) + r":(\d+)"
+            found = result.stdout or result.stderr
+            print(re.sub(place, lambda match: places[int(match[1]) - 1], found), flush=True)
+            return False
+        mark.touch()
+        return True
 
-    # A release's program stays as it was written, whatever checks are added later.
-    editable = [s for s in commands if not s.startswith("tests/release/")]
-    sources = sorted(s for s in editable if s.startswith(tuple(prefixes or [""])))
-    if not sources:
+    chosen = [unit for unit in units if unit.files[0].startswith(tuple(prefixes or [""]))]
+    if not chosen:
         sys.exit(f"clang_tidy.py: Bazel compiles no file under {' or '.join(prefixes)}")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        outcomes = list(pool.map(passes, sources))
-    return 0 if all(outcomes) else 1
+        return 0 if all(list(pool.map(passes, chosen))) else 1
 
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        sys.exit(main(sys.argv[1], sys.argv[2:], Path(folder)))
+        sys.exit(main(Path(sys.argv[1]), sys.argv[2:], Path(folder)))
