@@ -14,6 +14,8 @@ from tests.newcomer import blocks, fresh_clone, run_script, users_variables
 
 # Every other page with a block, and why this file does not run it.
 ELSEWHERE = {
+    "docs/age.md": "//tests/age:plugin_test runs it",
+    "docs/batch.md": "//tests/cli:lines_test runs it",
     "docs/api.md": "examples_test.py runs it",
     "docs/cli.md": "//tests/cli:cli_test runs it",
     "docs/deployment.md": "tests/deploy runs it, as far as that needs no Docker engine",
@@ -42,10 +44,10 @@ class Manuals(unittest.TestCase):
 
     def test_the_first_exchange_and_the_callers(self) -> None:
         start, *first_steps, _ = blocks("README.md")
-        keyring, serve, test = (line.partition("#")[0].strip() for line in start.splitlines())
+        serve, test = (line.partition("#")[0].strip() for line in start.splitlines())
         self.assertIn(f"step tests {test}\n", (ROOT / ".ci/run").read_text())
         # Built first, so that the server's start is all that is waited for.
-        run_script(f"{keyring}; ./bazelw build //service:isokexd", self.clone)
+        run_script("./bazelw build //service:isokexd", self.clone)
         variables = [f"{name}={value}" for name, value in users_variables().items()]
         with Process(
             ["env", "-iC", self.clone, *variables, "bash", "-c", f"exec {serve}"]
