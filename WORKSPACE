@@ -1,6 +1,7 @@
 workspace(name = "isokex")
 
 load("//tools/bazel:aarch64.bzl", "aarch64")
+load("//tools/bazel:age.bzl", "age")
 load("//tools/bazel:cli11.bzl", "cli11")
 load("//tools/bazel:environment.bzl", "environment")
 load("//tools/bazel:static_openssl.bzl", "static_openssl")
@@ -14,6 +15,8 @@ register_toolchains("@env//:toolchain")
 cli11(name = "cli11")
 
 static_openssl(name = "static_openssl")
+
+age(name = "age")
 
 valgrind(name = "valgrind")
 

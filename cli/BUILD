@@ -8,7 +8,10 @@ layers(
         "output",
         "keys",
         "service",
-        "batch",
+        [
+            "age",
+            "batch",
+        ],
         "commands",
     ],
 )
@@ -17,5 +20,8 @@ cc_binary(
     name = "isokex",
     srcs = ["main.cc"],
     visibility = ["//visibility:public"],
-    deps = ["//cli/commands"],
+    deps = [
+        "//cli/age",
+        "//cli/commands",
+    ],
 )

@@ -14,6 +14,7 @@
 
 #include "absl/strings/match.h"
 #include "base/process/openssl_setup.h"
+#include "cli/age/plugin.h"
 #include "cli/commands/catalog.h"
 #include "cli/output/output.h"
 
@@ -43,7 +44,11 @@ void PrintError(const absl::Status& failure, bool as_json) {
 }
 
 Exit Main(Words words) {
-  const Outcome outcome = RunCommand(words);
+  const bool is_plugin =
+      words.size() == 1 && words[0].starts_with(kAgePluginFlag);
+  const Outcome outcome =
+      is_plugin ? RunAgePlugin(words[0].substr(kAgePluginFlag.size()))
+                : RunCommand(words);
   if (!outcome.ok()) {
     PrintError(outcome.status(), WantsJson(words));
     return ExitFor(outcome.status());

@@ -1,5 +1,8 @@
 filegroup(
     name = "processes",
-    srcs = ["processes.py"],
+    srcs = [
+        "certificates.py",
+        "processes.py",
+    ],
     visibility = ["//tests:__subpackages__"],
 )

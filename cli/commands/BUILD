@@ -4,6 +4,7 @@ cc_unit(
     name = "commands",
     visibility = ["//cli:above_commands"],
     deps = [
+        "//cli/age",
         "//cli/batch",
         "//core/kat:nist_drbg",
     ],

@@ -7,6 +7,7 @@
 #include "absl/status/status_macros.h"
 #include "base/errors.h"
 #include "base/files/write_file.h"
+#include "cli/age/identity.h"
 #include "cli/commands/commands.h"
 #include "cli/keys/party.h"
 #include "cli/output/output.h"
@@ -31,7 +32,19 @@ absl::StatusOr<Converted> ConvertKey(const KeyFile& file, KeyFormat format,
       const int kind, arguments.Choice("kind", {"public-key", "private-key"}));
   if (kind != 0) claims.half = kind == 1 ? KeyHalf::kPublic : KeyHalf::kPrivate;
   ABSL_ASSIGN_OR_RETURN(const NamedKey key, file.Load(claims));
+  if (format == KeyFormat::kAge && key.is_sealed &&
+      key.suite == Suite::kXWing) {
+    ABSL_ASSIGN_OR_RETURN(SecretBytes identity,
+                          WriteAgeIdentity(key.bytes, arguments));
+    return Converted{key.half, std::move(identity)};
+  }
   ABSL_ASSIGN_OR_RETURN(SecretBytes content, FormatKey(key, format));
+  // Whoever gives one of these expects a file that holds no secret.
+  if (arguments.Has("server") || arguments.Has("keyring")) {
+    return BadInput(
+        "--server and --keyring go only into the age identity of a sealed key; "
+        "for a raw private key, seal it first");
+  }
   WarnIfWeak(*FindSuite(key.suite));
   return Converted{key.half, std::move(content)};
 }
