@@ -100,7 +100,8 @@ absl::Status CheckOuterFields(const OperationRequest& request,
 // This is not inlined, so that its frames lie in the stack that Run wipes.
 [[gnu::noinline]] std::vector<PreparedOperation> RunUnwiped(
     const Pipeline& pipeline, Executor& executor,
-    std::span<const OperationRequest> requests, const Caller& caller) {
+    std::span<const OperationRequest> requests, const Caller& caller,
+    Pacer* pacer) {
   const absl::Time now = absl::Now();
   std::vector<PreparedOperation> operations;
   operations.reserve(requests.size());  // The items point into it.
@@ -110,7 +111,7 @@ absl::Status CheckOuterFields(const OperationRequest& request,
         operations.emplace_back(pipeline.Prepare(request, caller, now));
     if (prepared.request) items.push_back(prepared.AsItem());
   }
-  executor.RunAll(items);
+  executor.RunAll(items, SystemRandom(), pacer);
   for (PreparedOperation& operation : operations) operation.Finish();
   return operations;
 }
@@ -213,9 +214,9 @@ absl::Status Pipeline::ApplySealing(const OperationRequest& request,
 
 std::vector<PreparedOperation> Pipeline::Run(
     Executor& executor, std::span<const OperationRequest> requests,
-    const Caller& caller) const {
+    const Caller& caller, Pacer* pacer) const {
   std::vector<PreparedOperation> operations =
-      RunUnwiped(*this, executor, requests, caller);
+      RunUnwiped(*this, executor, requests, caller, pacer);
   WipeStack(kSealingStackBytes);
   return operations;
 }

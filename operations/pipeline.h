@@ -49,10 +49,11 @@ class Pipeline {
                             absl::Time now = absl::Now()) const;
 
   // Returns a finished operation for each request, and wipes the stack that it
-  // has used.
+  // has used. A pacer can pause the computation, or end it early.
   std::vector<PreparedOperation> Run(Executor& executor,
                                      std::span<const OperationRequest> requests,
-                                     const Caller& caller = {}) const;
+                                     const Caller& caller = {},
+                                     Pacer* pacer = nullptr) const;
 
  private:
   absl::Status Check(OperationRequest& request, const Caller& caller,

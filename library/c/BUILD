@@ -5,8 +5,18 @@ package(default_visibility = [
     "//deploy:__pkg__",
 ])
 
+# This lists the header's constants for header_checks.cc.
+genrule(
+    name = "constants",
+    srcs = ["isokex.h"],
+    outs = ["constants.inc"],
+    cmd = """grep -oE 'ISOKEX_\\w+ =' $< | sed -E 's/ISOKEX_(\\w+) =/{"\\1", ISOKEX_\\1},/' >$@""",
+)
+
 cc_unit(
     name = "api",
+    implementation_deps = ["//proto:outline"],
+    textual_hdrs = ["constants.inc"],
     deps = [
         "//keys/files",
         "//operations",

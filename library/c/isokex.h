@@ -3,9 +3,9 @@
  * SIDH and SIKE are broken. Use the suite "x-wing" to protect anything.
  *
  * Operations, fields and numbers mean what they do in key_exchange.proto. Every
- * function may be called from any thread, and needs little of its stack. This
- * is version 1 of the interface: later releases add functions and values, and
- * change no struct. */
+ * function may be called from any thread, needs little of its stack, and works
+ * in the child of a fork. This is version 1 of the interface: later releases
+ * add functions and values, and change no struct. */
 
 #ifndef ISOKEX_LIBRARY_C_ISOKEX_H_
 #define ISOKEX_LIBRARY_C_ISOKEX_H_
@@ -46,7 +46,7 @@ enum {
 enum { ISOKEX_KEY_EXCHANGE = 1, ISOKEX_KEM = 2, ISOKEX_NON_INTERACTIVE = 3 };
 enum { ISOKEX_BROKEN = 1, ISOKEX_CLASSICAL_ONLY = 2, ISOKEX_POST_QUANTUM = 3 };
 
-/* The bits of a request's flags. */
+/* These are the bits of a request's flags. */
 enum {
   ISOKEX_SKIP_VALIDATION = 1,
   ISOKEX_KEY_IS_SEALED = 2, /* private_key is a sealed key. */
@@ -69,7 +69,7 @@ typedef struct isokex_bytes {
 /* Start from all zeros. An operation ignores the fields that its RPC lacks. */
 typedef struct isokex_request {
   int32_t operation;
-  int32_t suite; /* From isokex_find_suite. */
+  int32_t suite; /* isokex_find_suite gives this number. */
   int32_t role;
   int32_t encoding;
   int32_t aead;
@@ -77,7 +77,7 @@ typedef struct isokex_request {
   uint32_t ttl_seconds;
   uint32_t derive_length;
   isokex_bytes private_key;
-  isokex_bytes public_key; /* Also the RPCs' peer_public_key. */
+  isokex_bytes public_key; /* This is also the RPCs' peer_public_key. */
   isokex_bytes ciphertext;
   isokex_bytes plaintext;
   isokex_bytes info;
@@ -86,27 +86,27 @@ typedef struct isokex_request {
   isokex_bytes derive_info;
 } isokex_request;
 
-/* Valid until isokex_free_response, which it needs even after a failure. */
+/* It is valid until isokex_free_response, which even a failure needs. */
 typedef struct isokex_response {
-  /* A gRPC status code, and 0 for success. An invalid key is a failure here,
-   * for ISOKEX_VALIDATE_PUBLIC_KEY too. */
+  /* This is a gRPC status code, and 0 for success. An invalid key is a failure
+   * here, for ISOKEX_VALIDATE_PUBLIC_KEY too. */
   int32_t code;
   int32_t reason;      /* See isokex_reason_name. */
-  const char* message; /* Empty for success. */
+  const char* message; /* This is empty for success. */
   isokex_bytes private_key;
   isokex_bytes public_key;
   isokex_bytes ciphertext;
   isokex_bytes shared_secret;
   isokex_bytes j_invariant;
   isokex_bytes plaintext;
-  void* owner; /* The library's own. */
+  void* owner; /* Only the library uses this. */
 } isokex_response;
 
-/* Each may be null. */
+/* Each of these may be null. */
 typedef struct isokex_options {
-  const char* backend; /* As isokexd's --backend. */
-  const char* keyring; /* The path of one, to seal and open private keys. */
-  const char* caller;  /* The name that sealed keys are bound to. */
+  const char* backend; /* This takes the values of isokexd's --backend. */
+  const char* keyring; /* The engine follows the file at this path. */
+  const char* caller;  /* Sealed keys are bound to this name. */
 } isokex_options;
 
 typedef struct isokex_engine isokex_engine;
@@ -126,8 +126,45 @@ int32_t isokex_run(isokex_engine* engine, const isokex_request* request,
 size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests,
                         isokex_response* responses, size_t count);
 
-/* Wipes its secrets, and zeroes it. Harmless for one that is zeroed. */
+typedef struct isokex_job isokex_job;
+
+/* Does the work of isokex_run_batch in slices of about 20 ms, between which a
+ * program can attend to signals. Start with *job null, and while the result is
+ * not 0, call it again on the same thread with the same arguments. */
+int32_t isokex_run_slice(isokex_engine* engine, const isokex_request* requests,
+                         isokex_response* responses, size_t count,
+                         isokex_job** job);
+
+/* Ends a job early, on its own thread, and does nothing if *job is null. The
+ * requests that were not computed get the code 1, CANCELLED. */
+void isokex_cancel(isokex_job** job);
+
+/* Wipes its secrets, and zeroes it. A zeroed response may be freed again. */
 void isokex_free_response(isokex_response* response);
+
+enum { ISOKEX_PUBLIC = 1, ISOKEX_PRIVATE = 2 };
+
+/* This says what a key is. A field that is 0 leaves it to the file to say. */
+typedef struct isokex_key_info {
+  int32_t suite;
+  int32_t role; /* This is the role of the key's owner. */
+  int32_t half;
+  uint32_t flags; /* Loading sets this to ISOKEX_KEY_IS_SEALED or to 0. */
+} isokex_key_info;
+
+/* Reads a key in any form that the command reads, into the response's
+ * private_key or public_key, and fills in `info`. For a file of bare bytes,
+ * `info` must give the suite, any role, and for X25519 the half. Any other file
+ * must agree with it. Returns response->code. */
+int32_t isokex_load_key(const char* path, isokex_key_info* info,
+                        isokex_response* response);
+
+/* Checks a key, for which `info` says what it would for a bare file, and writes
+ * it to a new file. `format` takes the values of the command's --format, and
+ * null means "pem". `failure` may be null. Returns its code. */
+int32_t isokex_save_key(const char* path, const isokex_key_info* info,
+                        const uint8_t* key, size_t size, const char* format,
+                        isokex_response* failure);
 
 typedef struct isokex_key_sizes {
   int32_t role;
@@ -138,28 +175,28 @@ typedef struct isokex_key_sizes {
 } isokex_key_sizes;
 
 typedef struct isokex_suite_info {
-  const char* name; /* Such as "X_WING". */
+  const char* name; /* An example is "X_WING". */
   const char* security_note;
   int32_t suite;
   int32_t kind;
   int32_t security;
-  uint32_t operations; /* Has the bit 1 << operation for each of its own. */
+  uint32_t operations; /* Each of its operations sets 1 << operation. */
   uint32_t shared_secret_bytes;
   uint32_t ciphertext_bytes;
-  uint32_t key_sizes_count; /* 2 for a suite with roles, and otherwise 1. */
+  uint32_t key_sizes_count; /* This is 2 with roles, and otherwise 1. */
   isokex_key_sizes key_sizes[2];
 } isokex_suite_info;
 
-/* The suites, from index 0 until the result is null. */
+/* Returns the suites, from index 0 until the result is null. */
 const isokex_suite_info* isokex_suite_at(size_t index);
 
-/* The number of "x-wing" or "X_WING", or 0 if the name is unknown. */
+/* Returns the number of "x-wing" or "X_WING", or 0 if the name is unknown. */
 int32_t isokex_find_suite(const char* name);
 
-/* Such as "WRONG_LENGTH". */
+/* Returns a name such as "WRONG_LENGTH". */
 const char* isokex_reason_name(int32_t reason);
 
-/* Of the release, such as "0.2.0". */
+/* Returns the release's version, such as "0.2.0". */
 const char* isokex_version(void);
 
 #ifdef __cplusplus

@@ -1,12 +1,24 @@
 #include "library/c/own_stack.h"
 
 #include <sys/mman.h>
-#include <ucontext.h>
 
 #include <new>
+#include <utility>
 
 #include "core/base/bytes.h"
 #include "core/suite.h"
+
+// These two are null unless the program runs under AddressSanitizer.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void** saved,
+                                                  const void* bottom,
+                                                  size_t size);
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* saved,
+                                                   const void** old_bottom,
+                                                   size_t* old_size);
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace isokex {
 namespace {
@@ -15,23 +27,17 @@ namespace {
 constexpr size_t kStackBytes = 2 * kEngineStackBytes;
 constexpr size_t kGuardBytes = size_t{64} << 10;
 
-struct StackCall {
-  absl::FunctionRef<void()> work;
-  bool finished = false;
-};
-
 // makecontext passes nothing but ints.
-thread_local StackCall* starting = nullptr;
+thread_local OwnStack* starting = nullptr;
 
-void Enter() {
-  StackCall& call = *starting;
-  // An exception could not leave this stack.
-  try {
-    call.work();
-    call.finished = true;
-  } catch (const std::bad_alloc&) {
-    WipeStack(kEngineStackBytes);
-  }
+void BeforeSwitch(void** saved, const void* stack, size_t size) {
+  if (__sanitizer_start_switch_fiber != nullptr)
+    __sanitizer_start_switch_fiber(saved, stack, size);
+}
+
+void AfterSwitch(void* saved, const void** old_stack, size_t* old_size) {
+  if (__sanitizer_finish_switch_fiber != nullptr)
+    __sanitizer_finish_switch_fiber(saved, old_stack, old_size);
 }
 
 }  // namespace
@@ -45,17 +51,46 @@ OwnStack::OwnStack()
 
 OwnStack::~OwnStack() { munmap(memory_, kStackBytes); }
 
-bool OwnStack::Run(absl::FunctionRef<void()> work) {
-  StackCall call = {work};
-  ucontext_t caller, own;
-  getcontext(&own);
-  own.uc_stack = {.ss_sp = memory_, .ss_flags = 0, .ss_size = kStackBytes};
-  own.uc_link = &caller;
-  makecontext(&own, Enter, 0);
-  starting = &call;
-  swapcontext(&caller, &own);
-  starting = nullptr;
-  return call.finished;
+OwnStack::State OwnStack::Start(std::function<void()> work) {
+  work_ = std::move(work);
+  getcontext(&own_);
+  own_.uc_stack = {.ss_sp = memory_, .ss_flags = 0, .ss_size = kStackBytes};
+  own_.uc_link = &caller_;
+  makecontext(&own_, Enter, 0);
+  starting = this;
+  return Resume();
+}
+
+OwnStack::State OwnStack::Resume() {
+  void* saved = nullptr;
+  BeforeSwitch(&saved, memory_, kStackBytes);
+  swapcontext(&caller_, &own_);
+  AfterSwitch(saved, nullptr, nullptr);
+  // A suspension has left the work's registers there, which may hold secrets.
+  if (state_ != State::kSuspended) Wipe(&own_, sizeof(own_));
+  return state_;
+}
+
+void OwnStack::Suspend() {
+  state_ = State::kSuspended;
+  void* saved = nullptr;
+  BeforeSwitch(&saved, caller_stack_, caller_stack_bytes_);
+  swapcontext(&own_, &caller_);
+  AfterSwitch(saved, &caller_stack_, &caller_stack_bytes_);
+}
+
+void OwnStack::Enter() {
+  OwnStack& stack = *std::exchange(starting, nullptr);
+  AfterSwitch(nullptr, &stack.caller_stack_, &stack.caller_stack_bytes_);
+  // An exception could not leave this stack.
+  try {
+    stack.work_();
+    stack.state_ = State::kFinished;
+  } catch (const std::bad_alloc&) {
+    WipeStack(kEngineStackBytes);
+    stack.state_ = State::kOutOfMemory;
+  }
+  BeforeSwitch(nullptr, stack.caller_stack_, stack.caller_stack_bytes_);
 }
 
 }  // namespace isokex

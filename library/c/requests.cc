@@ -7,8 +7,6 @@
 namespace isokex {
 namespace {
 
-constexpr uint32_t kKnownFlags = (2 * ISOKEX_HKDF_SHA512) - 1;
-
 ByteView View(const isokex_bytes& bytes) { return {bytes.data, bytes.size}; }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/version.h"
 #include "core/suite.h"
 #include "library/c/isokex.h"
+#include "library/c/library_call.h"
 
 namespace isokex {
 namespace {
@@ -16,7 +17,7 @@ const char* Terminated(std::string_view literal) {
   return literal.data();  // NOLINT(bugprone-suspicious-stringview-data-usage)
 }
 
-isokex_suite_info Describe(const SuiteInfo& suite) {
+isokex_suite_info DescribeInC(const SuiteInfo& suite) {
   isokex_suite_info info = {
       .name = Terminated(suite.name),
       .security_note = Terminated(suite.security_note),
@@ -42,10 +43,11 @@ isokex_suite_info Describe(const SuiteInfo& suite) {
 }  // namespace isokex
 
 const isokex_suite_info* isokex_suite_at(size_t index) {
+  const isokex::ForkBarrier barrier;
   static const auto* const suites = [] {
     auto* const all = new std::vector<isokex_suite_info>;
     for (const isokex::SuiteInfo& suite : isokex::AllSuites())
-      all->push_back(isokex::Describe(suite));
+      all->push_back(isokex::DescribeInC(suite));
     return all;
   }();
   return index < suites->size() ? &(*suites)[index] : nullptr;
@@ -53,6 +55,7 @@ const isokex_suite_info* isokex_suite_at(size_t index) {
 
 int32_t isokex_find_suite(const char* name) {
   if (name == nullptr) return 0;
+  const isokex::ForkBarrier barrier;
   return static_cast<int32_t>(
       isokex::ParseSuite(name).value_or(isokex::Suite::kUnspecified));
 }

@@ -1,0 +1,172 @@
+// The C interface's engine, which hands requests to the Pipeline.
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status_macros.h"
+#include "base/errors.h"
+#include "core/suite.h"
+#include "keys/keyring_file.h"
+#include "library/c/isokex.h"
+#include "library/c/library_call.h"
+#include "library/c/own_stack.h"
+#include "library/c/requests.h"
+#include "operations/pipeline.h"
+
+namespace isokex {
+namespace {
+
+// So many requests are in the core at once, which bounds its memory.
+constexpr size_t kRequestsAtOnce = 1024;
+// A caller's signal handler, or a fork, waits for about this long.
+constexpr std::chrono::milliseconds kSlice(20);
+
+}  // namespace
+}  // namespace isokex
+
+// This is the memory in which one batch is computed. The engine reuses it.
+struct isokex_job final : isokex::Pacer {
+  absl::Status Pause() override {
+    if (!cancelled && std::chrono::steady_clock::now() > end_of_slice)
+      stack.Suspend();
+    return cancelled ? absl::CancelledError("the batch was cancelled")
+                     : absl::OkStatus();
+  }
+
+  isokex::OwnStack stack;
+  std::optional<isokex::Executor> executor;
+  std::chrono::steady_clock::time_point end_of_slice;
+  bool cancelled = false;
+};
+
+struct isokex_engine {
+  absl::Status Start(const isokex_options& options) {
+    if (options.backend != nullptr) {
+      ABSL_ASSIGN_OR_RETURN(engine_options.backend,
+                            isokex::ParseBackend(options.backend));
+    }
+    if (options.keyring != nullptr) {
+      const auto keyrings = isokex::OpenKeyring(options.keyring);
+      ABSL_RETURN_IF_ERROR(isokex::About("keyring", keyrings.status()));
+      pipeline.UseKeyrings(*keyrings);
+    }
+    if (options.caller != nullptr)
+      caller = isokex::Caller::WithKeyring(options.caller);
+    return isokex::Executor::Create(engine_options).status();
+  }
+
+  void Answer(isokex_job& job, std::span<const isokex_request> requests,
+              isokex_response* out) const {
+    // Start has shown that the CPU has the back end.
+    if (!job.executor) job.executor = *isokex::Executor::Create(engine_options);
+    while (!requests.empty()) {
+      const size_t count = std::min(requests.size(), isokex::kRequestsAtOnce);
+      std::vector<isokex::OperationRequest> sound;
+      std::vector<isokex_response*> places;
+      for (const isokex_request& given : requests.first(count)) {
+        if (const auto request = isokex::ReadCRequest(given); request.ok()) {
+          sound.push_back(*request);
+          places.push_back(out++);
+        } else {
+          isokex::Publish({.status = request.status()}, *out++);
+        }
+      }
+      requests = requests.subspan(count);
+      auto place = places.begin();
+      for (isokex::PreparedOperation& finished :
+           pipeline.Run(*job.executor, sound, caller, &job)) {
+        isokex::Publish(std::move(finished.response), **place++);
+      }
+    }
+  }
+
+  std::unique_ptr<isokex_job> TakeJob() {
+    const std::scoped_lock lock(mutex);
+    if (idle_jobs.empty()) return std::make_unique<isokex_job>();
+    std::unique_ptr<isokex_job> job = std::move(idle_jobs.back());
+    idle_jobs.pop_back();
+    return job;
+  }
+
+  void GiveBack(std::unique_ptr<isokex_job> job) {
+    const std::scoped_lock lock(mutex);
+    idle_jobs.push_back(std::move(job));
+  }
+
+  isokex::EngineOptions engine_options;
+  isokex::Pipeline pipeline;
+  isokex::Caller caller;
+  std::mutex mutex;
+  std::vector<std::unique_ptr<isokex_job>> idle_jobs;  // The mutex guards them.
+};
+
+isokex_engine* isokex_open(const isokex_options* options,
+                           isokex_response* failure) {
+  std::unique_ptr<isokex_engine> engine;
+  const int32_t code = isokex::RunOnNewStack(
+      [&]() -> isokex::Response {
+        engine = std::make_unique<isokex_engine>();
+        return {.status = engine->Start(options != nullptr ? *options
+                                                           : isokex_options{})};
+      },
+      failure);
+  return code == 0 ? engine.release() : nullptr;
+}
+
+void isokex_close(isokex_engine* engine) { delete engine; }
+
+int32_t isokex_run_slice(isokex_engine* engine, const isokex_request* requests,
+                         isokex_response* responses, size_t count,
+                         isokex_job** job) try {
+  using enum isokex::OwnStack::State;
+  const isokex::ForkBarrier barrier;
+  std::unique_ptr<isokex_job> running(std::exchange(*job, nullptr));
+  const bool is_new = running == nullptr;
+  if (is_new) {
+    // This stays the answer of those that are never reached.
+    std::fill_n(responses, count, isokex::kOutOfMemory);
+    running = engine->TakeJob();
+  }
+  running->end_of_slice = std::chrono::steady_clock::now() + isokex::kSlice;
+  const auto answer = [=, &own = *running] {
+    engine->Answer(own, {requests, count}, responses);
+  };
+  const auto state =
+      is_new ? running->stack.Start(answer) : running->stack.Resume();
+  if (state == kSuspended) *job = running.release();
+  if (state == kFinished) engine->GiveBack(std::move(running));
+  return *job != nullptr;
+} catch (const std::bad_alloc&) {
+  return 0;
+}
+
+void isokex_cancel(isokex_job** job) {
+  const std::unique_ptr<isokex_job> running(std::exchange(*job, nullptr));
+  if (running == nullptr) return;
+  const isokex::ForkBarrier barrier;
+  running->cancelled = true;
+  running->stack.Resume();
+}
+
+size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests,
+                        isokex_response* responses, size_t count) {
+  isokex_job* job = nullptr;
+  while (isokex_run_slice(engine, requests, responses, count, &job) != 0) {
+  }
+  return std::count_if(
+      responses, responses + count,
+      [](const isokex_response& each) { return each.code != 0; });
+}
+
+int32_t isokex_run(isokex_engine* engine, const isokex_request* request,
+                   isokex_response* response) {
+  isokex_run_batch(engine, request, response, 1);
+  return response->code;
+}
