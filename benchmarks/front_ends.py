@@ -17,7 +17,10 @@ from pathlib import Path
 from typing import Any
 
 import isokex
-from isokex import _native as native
+from isokex._generated import abi
+from isokex._local import c_request
+from isokex._native import library
+from isokex._operation import as_operation, request_of
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -41,13 +44,14 @@ class Decapsulation:
 
     def seconds_in_the_core(self, count: int) -> float:
         """One call of the C library, with nothing of Python's for each request."""
-        request = self.client._prepare(isokex.Decapsulate(**self.fields))
-        requests = (native.Request * count)(*[request] * count)
-        responses = (native.Response * count)()
-        run = native.library.isokex_run_batch
-        seconds = seconds_of(lambda: run(self.client._engine, requests, responses, count))
+        operation = as_operation({"decapsulate": self.fields})
+        request = c_request(operation, request_of(operation))
+        requests = (abi.isokex_request * count)(*[request] * count)
+        responses = (abi.isokex_response * count)()
+        run = library().isokex_run_batch
+        seconds = seconds_of(lambda: run(self.client._transport, requests, responses, count))
         for response in responses:
-            native.library.isokex_free_response(response)
+            library().isokex_free_response(response)
         return seconds
 
 

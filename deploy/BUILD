@@ -10,7 +10,6 @@ PROGRAMS = [
 LIBRARY = [
     "//library/c:isokex.h",
     "//library/c:libisokex.so.1",
-    "//proto:descriptors",
     "//proto:isokex/v1/key_exchange.proto",
 ]
 

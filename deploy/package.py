@@ -26,6 +26,8 @@ Cflags: -I${{prefix}}/include
 Libs: -L${{prefix}}/lib -Wl,-rpath,${{prefix}}/lib -lisokex
 """
 LICENCE_FOLDER = "share/isokex/licences"
+# A manylinux tag promises a C++ runtime too. For GLIBCXX_3.4.N, this gives the first 2.M that does.
+GLIBC_BESIDE_RUNTIME = {29: 34, 30: 35, 31: 39, 32: 39, 33: 39}
 
 
 def environment(name: str) -> Path:
@@ -108,6 +110,8 @@ def stage_everything(root: Path) -> None:
     for name, text in (texts | manuals.pages(root / "bin", version_of(root))).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
+    # age finds its plugin by this name, under which the command speaks age's protocol.
+    (root / "bin/age-plugin-isokex").symlink_to("isokex")
 
 
 def stage_for_python(root: Path) -> None:
@@ -115,7 +119,18 @@ def stage_for_python(root: Path) -> None:
     stage_library(
         root / C_LIBRARY.name, root, root / "licences", left_out=("libstdc++", "libgcc_s")
     )
-    shutil.copyfile("proto/contract.binpb", root / "contract.binpb")
+    (root / "PLATFORM").write_text(platform_tag(root.glob("*.so*")))
+
+
+def platform_tag(libraries: Iterable[Path]) -> str:
+    """Names the oldest manylinux whose C and C++ libraries have every symbol that these need."""
+    readelf = environment("libraries") / "bin/llvm-readelf"
+    needs = subprocess.check_output([readelf, "--version-info", *libraries], text=True)
+    glibc = max(map(int, re.findall(r"GLIBC_2\.(\d+)", needs)))
+    runtime = max(map(int, re.findall(r"GLIBCXX_3\.4\.(\d+)", needs)))
+    if runtime not in GLIBC_BESIDE_RUNTIME:
+        sys.exit(f"GLIBCXX_3.4.{runtime} needs a row in GLIBC_BESIDE_RUNTIME")
+    return f"manylinux_2_{max(glibc, GLIBC_BESIDE_RUNTIME[runtime])}_x86_64"
 
 
 def version_of(root: Path) -> str:

@@ -3,47 +3,55 @@
 Usage: exchange.py TARGET [CA_FILE [CERT_FILE KEY_FILE]]
 """
 
-import json
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import grpc
 from isokex.v1 import key_exchange_pb2 as api
 from isokex.v1.key_exchange_pb2_grpc import KeyExchangeServiceStub
 
-# The server keeps no state, so every call is safe to retry, on any replica.
-SERVICE_CONFIG = {
-    "loadBalancingConfig": [{"round_robin": {}}],
-    "retryThrottling": {"maxTokens": 100, "tokenRatio": 0.5},
-    "methodConfig": [
-        {
-            "name": [{"service": "isokex.v1.KeyExchangeService"}],
-            "retryPolicy": {
-                "maxAttempts": 4,
-                "initialBackoff": "0.05s",
-                "maxBackoff": "1s",
-                "backoffMultiplier": 2,
-                "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"],
-            },
-        }
-    ],
-}
-# gRPC retries only a call that fits here, and a Batch may have 4 MiB.
-RETRY_BUFFER_BYTES = 5 << 20
+OPTIONS = [
+    ("grpc.lb_policy_name", "round_robin"),
+    # After a long outage, gRPC would otherwise wait for two minutes before it tried again.
+    ("grpc.max_reconnect_backoff_ms", 2000),
+]
 DEADLINE_SECONDS = 5
 
 
+class Retries(grpc.UnaryUnaryClientInterceptor):  # type: ignore[misc]
+    """The server keeps no state, so every call is safe to retry, on any replica.
+
+    gRPC's own retry policy gives up after five attempts. This goes on until the deadline.
+    """
+
+    def intercept_unary_unary(
+        self, attempt: Callable[..., grpc.Call], details: grpc.ClientCallDetails, request: object
+    ) -> grpc.Call:
+        deadline = time.monotonic() + details.timeout
+        while True:
+            call = attempt(details._replace(timeout=deadline - time.monotonic()), request)
+            if call.code() not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.RESOURCE_EXHAUSTED):
+                return call
+            # An overloaded server says how long to stay away.
+            trailers = dict(call.trailing_metadata() or ())
+            pause = int(trailers.get("grpc-retry-pushback-ms", 200)) / 1000
+            # An attempt with no time left would hide this failure behind DEADLINE_EXCEEDED.
+            if time.monotonic() + pause + 0.1 >= deadline:
+                return call
+            time.sleep(pause)
+
+
 def connect(target: str, *tls_files: str) -> grpc.Channel:
-    options = [
-        ("grpc.service_config", json.dumps(SERVICE_CONFIG)),
-        ("grpc.per_rpc_retry_buffer_size", RETRY_BUFFER_BYTES),
-    ]
-    if not tls_files:
-        return grpc.insecure_channel(target, options)
-    authority, *identity = (Path(name).read_bytes() for name in tls_files)
-    # It takes the key before the certificate.
-    credentials = grpc.ssl_channel_credentials(authority, *reversed(identity))
-    return grpc.secure_channel(target, credentials, options)
+    if tls_files:
+        authority, *identity = (Path(name).read_bytes() for name in tls_files)
+        # It takes the key before the certificate.
+        credentials = grpc.ssl_channel_credentials(authority, *reversed(identity))
+        channel = grpc.secure_channel(target, credentials, OPTIONS)
+    else:
+        channel = grpc.insecure_channel(target, OPTIONS)
+    return grpc.intercept_channel(channel, Retries())
 
 
 def generate(service: KeyExchangeServiceStub, suite: int) -> api.GenerateKeyPairResponse:

@@ -1,26 +1,64 @@
-"""Has Bazel build what the wheel holds besides Python. pyproject.toml names this file."""
+"""Chooses the files of the wheel and of the source distribution. pyproject.toml names this hook."""
 
+import platform
+import runpy
 import subprocess
+import sys
+import sysconfig
 import tempfile
+from pathlib import Path
 from typing import Any
 
+from google.protobuf import descriptor_pb2, json_format
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+ROOT = Path(__file__).resolve().parents[2]
+PACKAGE = ROOT / "library/python/isokex"
 
-class NativeFiles(BuildHookInterface):  # type: ignore[misc]
+
+def tracked_files() -> list[str]:
+    if not (ROOT / ".git").exists():
+        sys.exit("the source distribution holds the files that git tracks, so it needs a checkout")
+    names = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, encoding="utf-8")
+    return [name for name in names.split("\0") if (ROOT / name).is_file()]
+
+
+def generate(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, "contract.binpb")
+        protoc = [sys.executable, "-m", "grpc_tools.protoc", "-Iproto", "--include_source_info"]
+        words = [f"--descriptor_set_out={output}", "isokex/v1/key_exchange.proto"]
+        subprocess.run([*protoc, *words], cwd=ROOT, check=True)
+        descriptors = descriptor_pb2.FileDescriptorSet.FromString(output.read_bytes())
+    write = runpy.run_path(str(PACKAGE.parent / "write_bindings.py"))["write"]
+    write(json_format.MessageToDict(descriptors), ROOT / "library/c/isokex.h", folder)
+
+
+def build_native(folder: Path) -> str:
+    """Returns the platform tag that the library needs."""
+    # pip may build in a clone that it then deletes, so a server that this starts soon ends.
+    bazel = ["./bazelw", "--max_idle_secs=5", "run", "//deploy:native", "--", str(folder)]
+    subprocess.run(bazel, cwd=ROOT, check=True)
+    return (folder / "PLATFORM").read_text()
+
+
+class Files(BuildHookInterface):  # type: ignore[misc]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        self.folder = tempfile.TemporaryDirectory()
-        # pip may build in a clone that it then deletes, so no Bazel server may stay behind.
-        try:
-            self.bazel("run", "//deploy:native", "--", self.folder.name)
-        finally:
-            self.bazel("shutdown")
-        build_data["force_include"][self.folder.name] = "isokex/native"
-        build_data["pure_python"] = False
-        build_data["tag"] = "py3-none-linux_x86_64"
+        self.scratch = tempfile.TemporaryDirectory()
+        included = build_data["force_include"]
+        if self.target_name == "sdist":
+            included.update({str(ROOT / name): name for name in tracked_files()})
+            return
+        if version == "editable":
+            sys.exit("much of the package is generated, so install it without --editable")
+        for source in [*PACKAGE.glob("*.py"), PACKAGE / "py.typed"]:
+            included[str(source)] = f"isokex/{source.name}"
+        included[self.scratch.name] = "isokex"
+        generate(Path(self.scratch.name, "_generated"))
+        # On any other platform the package is pure Python, and has only connect().
+        if sysconfig.get_platform() == "linux-x86_64" and platform.libc_ver()[0] == "glibc":
+            build_data["pure_python"] = False
+            build_data["tag"] = f"py3-none-{build_native(Path(self.scratch.name, 'native'))}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
-        self.folder.cleanup()
-
-    def bazel(self, *words: str) -> None:
-        subprocess.run(["./bazelw", *words], cwd=self.root, check=True)
+        self.scratch.cleanup()

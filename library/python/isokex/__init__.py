@@ -5,73 +5,17 @@ SIDH and SIKE are broken. Use the suite "x-wing" to protect anything.
 
 import pkgutil
 
-from ._client import Client
-from ._local import local
-from ._operations import (
-    AcceptExchange,
-    CompressPublicKey,
-    ComputeSharedSecret,
-    Decapsulate,
-    DecompressPublicKey,
-    Decrypt,
-    DerivePublicKey,
-    Encapsulate,
-    Encrypt,
-    GenerateKeyPair,
-    KeyDerivation,
-    Operation,
-    SealPrivateKey,
-    ValidatePublicKey,
-)
-from ._remote import connect
-from ._results import (
-    Acceptance,
-    Ciphertext,
-    Encapsulation,
-    IsokexError,
-    KeyPair,
-    KeySizes,
-    Plaintext,
-    PrivateKey,
-    PublicKey,
-    SealedKey,
-    SharedSecret,
-    SuiteInfo,
-    Verdict,
-)
+# This brings Client, and a class for each operation and each result of the contract.
+from ._generated.api import *  # noqa: F403
+from ._key_files import load_key as load_key
+from ._key_files import save_key as save_key
+from ._local import local as local
+from ._operation import Operation as Operation
+from ._remote import connect as connect
+from ._values import IsokexError as IsokexError
+from ._values import Key as Key
+from ._values import KeyDerivation as KeyDerivation
+from ._values import SealedKey as SealedKey
 
 # Code that protoc generates from the contract is isokex.v1, and must stay importable beside us.
-__path__ = pkgutil.extend_path(__path__, __name__)
-
-__all__ = [
-    "AcceptExchange",
-    "Acceptance",
-    "Ciphertext",
-    "Client",
-    "CompressPublicKey",
-    "ComputeSharedSecret",
-    "Decapsulate",
-    "DecompressPublicKey",
-    "Decrypt",
-    "DerivePublicKey",
-    "Encapsulate",
-    "Encapsulation",
-    "Encrypt",
-    "GenerateKeyPair",
-    "IsokexError",
-    "KeyDerivation",
-    "KeyPair",
-    "KeySizes",
-    "Operation",
-    "Plaintext",
-    "PrivateKey",
-    "PublicKey",
-    "SealPrivateKey",
-    "SealedKey",
-    "SharedSecret",
-    "SuiteInfo",
-    "ValidatePublicKey",
-    "Verdict",
-    "connect",
-    "local",
-]
+__path__ = pkgutil.extend_path(__path__, __name__)  # noqa: F405

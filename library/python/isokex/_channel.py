@@ -1,33 +1,25 @@
-"""A gRPC channel to isokex servers: its TLS, its retries and its balancing."""
+"""A gRPC channel to isokex servers: its TLS and its balancing."""
 
 import ipaddress
-import json
 import os
 import ssl
 from pathlib import Path
 
 import grpc
 
-SERVICE = "isokex.v1.KeyExchangeService"
-MESSAGE_BYTES = 4 << 20
 FilePath = str | os.PathLike[str]
 
-# The server keeps no state, so every call is safe to retry, on any replica.
-SERVICE_CONFIG = {
-    "loadBalancingConfig": [{"round_robin": {}}],
-    "retryThrottling": {"maxTokens": 100, "tokenRatio": 0.5},
-    "methodConfig": [
-        {
-            "name": [{"service": SERVICE}],
-            "retryPolicy": {
-                "maxAttempts": 5,
-                "initialBackoff": "0.1s",
-                "maxBackoff": "2s",
-                "backoffMultiplier": 2,
-                "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"],
-            },
-        }
-    ],
+_OPTIONS = {
+    "grpc.lb_policy_name": "round_robin",
+    # _connection.py retries, and a second set of retries would multiply its attempts.
+    "grpc.enable_retries": 0,
+    # gRPC would wait for up to two minutes before it tried a lost replica again.
+    "grpc.max_reconnect_backoff_ms": 2000,
+    # This is the time for one attempt to connect. The kernel resends a lost SYN after 1, 3 and
+    # 7 seconds, and then ever more slowly.
+    "grpc.min_reconnect_backoff_ms": 7500,
+    # A new channel must not inherit the waits of the one that it replaces.
+    "grpc.use_local_subchannel_pool": 1,
 }
 
 
@@ -73,12 +65,7 @@ def tls_credentials(
 def open_channel(
     address: str, credentials: grpc.ChannelCredentials | None, server_name: str | None
 ) -> grpc.Channel:
-    options = [
-        ("grpc.service_config", json.dumps(SERVICE_CONFIG)),
-        # gRPC retries only a call that fits here with its headers.
-        ("grpc.per_rpc_retry_buffer_size", MESSAGE_BYTES + (64 << 10)),
-        ("grpc.max_receive_message_length", 2 * MESSAGE_BYTES),
-    ]
+    options = list(_OPTIONS.items())
     if is_on_this_machine(address):
         options.append(("grpc.enable_http_proxy", 0))
     if server_name is not None:

@@ -1,76 +1,71 @@
-"""The methods that local() and connect() have in common."""
-
-from __future__ import annotations
+"""What a client does besides its methods for single operations, which are generated."""
 
 import abc
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
-from . import _operations as operations
-from ._operations import Operation, Result, as_operation
-from ._results import IsokexError, SuiteInfo
+from ._operation import AnyOperation, Operation, Result, as_operation, request_of
+from ._values import IsokexError
 
-Fields = ParamSpec("Fields")
-SomeClient = TypeVar("SomeClient", bound="Client")
-AnyOperation = Operation[Any] | Mapping[str, Mapping[str, Any]]
+SomeClient = TypeVar("SomeClient", bound="BaseClient")
+# This is an operation with what request_of has made of it.
+Request = tuple[Operation[Any], dict[str, Any]]
 
-# The most that a server takes in one Batch.
+# A server takes no more than this in one Batch.
 BATCH_OPERATIONS = 1024
 
 
-def _method(
-    kind: Callable[Fields, Operation[Result]],
-) -> Callable[Concatenate[Client, Fields], Result]:
-    def method(self: Client, /, *args: Fields.args, **kwargs: Fields.kwargs) -> Result:
-        return self.run(kind(*args, **kwargs))
-
-    method.__doc__ = kind.__doc__
-    return method
-
-
-class Client(abc.ABC):
-    """Threads may share one. A failure raises IsokexError."""
-
-    generate_key_pair = _method(operations.GenerateKeyPair)
-    derive_public_key = _method(operations.DerivePublicKey)
-    compute_shared_secret = _method(operations.ComputeSharedSecret)
-    accept_exchange = _method(operations.AcceptExchange)
-    validate_public_key = _method(operations.ValidatePublicKey)
-    compress_public_key = _method(operations.CompressPublicKey)
-    decompress_public_key = _method(operations.DecompressPublicKey)
-    encapsulate = _method(operations.Encapsulate)
-    decapsulate = _method(operations.Decapsulate)
-    seal_private_key = _method(operations.SealPrivateKey)
-    encrypt = _method(operations.Encrypt)
-    decrypt = _method(operations.Decrypt)
+class Transport(abc.ABC):
+    """This answers requests, in process or on a server. A refusal is returned, and not raised."""
 
     @abc.abstractmethod
-    def list_suites(self) -> list[SuiteInfo]: ...
+    def list_suites(self) -> list[Any]: ...
 
     @abc.abstractmethod
-    def run(self, operation: Operation[Result]) -> Result: ...
+    def answer(self, operation: Operation[Any], fields: dict[str, Any]) -> Any: ...
 
-    def batch(self, operations: Iterable[AnyOperation]) -> list[Any]:
-        """The result of each operation, in order. One that failed gives its IsokexError."""
-        return list(self.stream(operations))
-
-    def stream(self, operations: Iterable[AnyOperation]) -> Iterator[Any]:
-        """As batch, in constant memory."""
-        rest = map(as_operation, operations)
-        while part := list(itertools.islice(rest, BATCH_OPERATIONS)):
-            prepared = [self._try_to_prepare(operation) for operation in part]
-            sound = [
-                pair
-                for pair in zip(part, prepared, strict=True)
-                if not isinstance(pair[1], IsokexError)
-            ]
-            answers = self._answer(sound)
-            for request in prepared:
-                yield request if isinstance(request, IsokexError) else next(answers)
+    @abc.abstractmethod
+    def answer_all(self, requests: Sequence[Request]) -> Iterator[Any]: ...
 
     @abc.abstractmethod
     def close(self) -> None: ...
+
+
+class BaseClient:
+    """Threads may share a client. A failure raises IsokexError."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport: Transport | None = transport
+
+    def run(self, operation: Operation[Result]) -> Result:
+        """Returns the result of one operation."""
+        operation = as_operation(operation)
+        result: Result = self._open().answer(operation, request_of(operation))
+        if operation.id is not None:
+            object.__setattr__(result, "id", operation.id)
+        if isinstance(result, IsokexError):
+            raise result
+        return result
+
+    def batch(self, operations: Iterable[AnyOperation]) -> list[Any]:
+        """Returns each operation's result, in order. One that failed gives a false IsokexError."""
+        return list(self.stream(operations))
+
+    def stream(self, operations: Iterable[AnyOperation]) -> Iterator[Any]:
+        """Yields what batch would return, in constant memory."""
+        taken: Iterator[Operation[Any]] = map(as_operation, operations)
+        if isinstance(operations, list | tuple):
+            # Their buffers are handed over now, and may change before the first result is wanted.
+            taken = iter(list(taken))
+        parts = iter(lambda: list(itertools.islice(taken, BATCH_OPERATIONS)), [])
+        return (result for part in parts for result in self._answer(part))
+
+    def close(self) -> None:
+        """Releases the connection or the engine. The client cannot be used afterwards."""
+        transport, self._transport = self._transport, None
+        if transport is not None:
+            transport.close()
 
     def __enter__(self: SomeClient) -> SomeClient:
         return self
@@ -78,16 +73,22 @@ class Client(abc.ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @abc.abstractmethod
-    def _prepare(self, operation: Operation[Any]) -> Any:
-        """The request in the form that _answer takes."""
+    def _open(self) -> Transport:
+        transport = self._transport
+        if transport is None:
+            raise ValueError("the client is closed")
+        return transport
 
-    @abc.abstractmethod
-    def _answer(self, requests: Sequence[tuple[Operation[Any], Any]]) -> Iterator[Any]:
-        """A result or an IsokexError for each."""
-
-    def _try_to_prepare(self, operation: Operation[Any]) -> Any:
-        try:
-            return self._prepare(operation)
-        except IsokexError as error:
-            return error
+    def _answer(self, operations: list[Operation[Any]]) -> Iterator[Any]:
+        sound, refused = [], {}
+        for index, operation in enumerate(operations):
+            try:
+                sound.append((operation, request_of(operation)))
+            except IsokexError as error:
+                refused[index] = error.with_traceback(None)
+        answers = self._open().answer_all(sound)
+        for index, operation in enumerate(operations):
+            result = refused[index] if index in refused else next(answers)
+            if operation.id is not None:
+                object.__setattr__(result, "id", operation.id)
+            yield result

@@ -1,4 +1,4 @@
-"""The Client that computes in this process, through libisokex."""
+"""local(), whose client computes in this process through libisokex."""
 
 import ctypes
 import dataclasses
@@ -6,24 +6,21 @@ import functools
 import itertools
 import os
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
-from . import _native as native
-from ._client import Client
-from ._native import FLAGS, library
-from ._operations import (
-    ENUMS,
-    OPERATIONS,
-    Operation,
-    Result,
-    checked_bytes,
-    checked_count,
-    enum_number,
-)
-from ._results import CODE_NAMES, IsokexError, KeySizes, SealedKey, SuiteInfo, Verdict
+from ._client import Request, Transport
+from ._generated import abi, api
+from ._generated.tables import ENUMS
+from ._names import name_of
+from ._native import c_string, error_of, library
+from ._operation import OPERATIONS, Operation
+from ._values import KeyDerivation, SealedKey
 
-# The reasons that mean an invalid key, up to this number.
-LAST_KEY_FAULT = 9
+_FLAGS = {name.lower(): bit for name, bit in abi.CONSTANTS.items()}
+# The default KDF has no flag.
+_KDF_FLAGS = {number: abi.CONSTANTS.get(name, 0) for name, number in ENUMS["kdf"].items()}
+# The contract numbers the faults of a key before those of a request.
+_KEY_FAULTS = range(1, ENUMS["reason"]["BAD_FIELD"])
 
 
 def local(
@@ -31,155 +28,137 @@ def local(
     keyring: str | os.PathLike[str] | None = None,
     caller: str | None = None,
     backend: str | None = None,
-) -> Client:
-    """Computes on the calling thread, without holding the GIL.
+) -> api.Client:
+    """Returns a client that computes on the calling thread, without holding the GIL.
 
     With a `keyring` file it seals and opens private keys, which are bound to `caller`.
     """
-    paths = (None if value is None else os.fsencode(value) for value in (backend, keyring, caller))
-    failure = native.Response()
+    given = {"keyring": keyring, "caller": caller, "backend": backend}
+    options = abi.isokex_options(
+        **{
+            name: c_string(name, os.fsencode(value))
+            for name, value in given.items()
+            if value is not None
+        }
+    )
+    native, failure = library(), abi.isokex_response()
     try:
-        engine = library.isokex_open(native.Options(*paths), failure)
+        engine = native.isokex_open(options, failure)
         if not engine:
-            raise _error_of(failure)
-        return _LocalClient(_Engine(engine))
+            raise error_of(failure)
+        return api.Client(_Engine(engine))
     finally:
-        library.isokex_free_response(failure)
+        native.isokex_free_response(failure)
 
 
-@functools.lru_cache(maxsize=256)
-def suite_number(name: str) -> int:
-    number: int = library.isokex_find_suite(name.replace("\0", "?").encode(errors="replace"))
-    if not number:
-        raise IsokexError("BAD_FIELD", "suite names no suite; list_suites() gives them")
-    return number
-
-
-def _error_of(response: native.Response) -> IsokexError:
-    code = CODE_NAMES[response.code]
-    reason = library.isokex_reason_name(response.reason).decode() if response.reason else code
-    return IsokexError(reason, response.message.decode(errors="replace"), code)
-
-
-@functools.cache
-def _fields_of(name: str) -> list[tuple[str, str]]:
-    return [
-        (each.name, f"{each.name}_size")
-        for each in dataclasses.fields(OPERATIONS[name].result)
-        if each.type is bytes
-    ]
-
-
-def _take_result(operation: Operation[Any], response: native.Response) -> Any:
-    """Frees the response. A failure is returned, not raised."""
-    try:
-        if response.code:
-            error = _error_of(response)
-            if operation.result is Verdict and 0 < response.reason <= LAST_KEY_FAULT:
-                return Verdict(valid=False, reason=error.reason, detail=error.message)
-            return error
-        values = [
-            ctypes.string_at(getattr(response, name), getattr(response, size))
-            for name, size in _fields_of(operation.name)
-        ]
-        if operation.name == "seal_private_key" or getattr(operation, "seal", False):
-            values[0] = SealedKey(values[0])
-        return operation.result(*values)
-    finally:
-        library.isokex_free_response(response)
-
-
-class _Engine:
-    """Closed when the last call that uses it has let go of it."""
-
+class _Engine(Transport):
     def __init__(self, address: int) -> None:
         self._as_parameter_ = ctypes.c_void_p(address)
-        self._close = library.isokex_close
-
-    def __del__(self) -> None:
-        self._close(self)
-
-
-class _LocalClient(Client):
-    def __init__(self, engine: _Engine) -> None:
-        self._engine: _Engine | None = engine
+        self._native = library()
 
     def close(self) -> None:
-        self._engine = None
+        """Another thread may still compute, so the engine is closed by its last reference."""
 
-    def list_suites(self) -> list[SuiteInfo]:
-        found = itertools.takewhile(bool, map(library.isokex_suite_at, itertools.count()))
+    def __del__(self) -> None:
+        self._native.isokex_close(self)
+
+    def list_suites(self) -> list[Any]:
+        found = itertools.takewhile(bool, map(self._native.isokex_suite_at, itertools.count()))
         return [_describe(pointer.contents) for pointer in found]
 
-    def run(self, operation: Operation[Result]) -> Result:
-        response = native.Response()
-        library.isokex_run(self._open_engine(), self._prepare(operation), response)
-        result = _take_result(operation, response)
-        if isinstance(result, IsokexError):
-            raise result
-        return cast("Result", result)
+    def answer(self, operation: Operation[Any], fields: dict[str, Any]) -> Any:
+        response = abi.isokex_response()
+        try:
+            self._run(c_request(operation, fields), response, 1)
+            return _result_of(operation, response)
+        finally:
+            self._native.isokex_free_response(response)
 
-    def _open_engine(self) -> _Engine:
-        engine = self._engine
-        if engine is None:
-            raise ValueError("the client is closed")
-        return engine
-
-    def _prepare(self, operation: Operation[Any]) -> native.Request:
-        request = native.Request(operation.number)
-        for name, value in vars(operation).items():
-            if name == "suite":
-                request.suite = suite_number(value)
-            elif name in ENUMS:
-                if value is not None:
-                    setattr(request, name, enum_number(name, value))
-            elif name in FLAGS:
-                if value:
-                    request.flags |= FLAGS[name]
-                if value and name == "derive":
-                    request.derive_length = checked_count("derive.length", value.length)
-                    _set_bytes(request, "derive_salt", value.salt)
-                    _set_bytes(request, "derive_info", value.info)
-            elif name == "ttl_seconds":
-                request.ttl_seconds = checked_count(name, value)
-            else:
-                _set_bytes(request, name.removeprefix("peer_"), value)
-                if name == "private_key" and isinstance(value, SealedKey):
-                    request.flags |= FLAGS["key_is_sealed"]
-        return request
-
-    def _answer(self, requests: Sequence[tuple[Operation[Any], Any]]) -> Iterator[Any]:
+    def answer_all(self, requests: Sequence[Request]) -> Iterator[Any]:
         count = len(requests)
-        array = (native.Request * count)(*(request for _, request in requests))
-        responses = (native.Response * count)()
-        library.isokex_run_batch(self._open_engine(), array, responses, count)
-        # All at once, so that each is freed even if the caller stops early.
-        return iter(
-            [_take_result(operation, responses[i]) for i, (operation, _) in enumerate(requests)]
-        )
+        array = (abi.isokex_request * count)(*itertools.starmap(c_request, requests))
+        responses = (abi.isokex_response * count)()
+        try:
+            self._run(array, responses, count)
+            return iter([_result_of(each[0], responses[i]) for i, each in enumerate(requests)])
+        finally:
+            for response in responses:
+                self._native.isokex_free_response(response)
+
+    def _run(self, requests: Any, responses: Any, count: int) -> None:
+        job = ctypes.c_void_p()
+        try:
+            # Python runs its signal handlers between the slices, so Ctrl-C is prompt.
+            while self._native.isokex_run_slice(self, requests, responses, count, job):
+                pass
+        finally:
+            if job:
+                self._native.isokex_cancel(job)
 
 
-def _set_bytes(request: native.Request, name: str, value: object) -> None:
-    content = checked_bytes(name, value)
+def c_request(operation: Operation[Any], fields: dict[str, Any]) -> abi.isokex_request:
+    request, flags = abi.isokex_request(operation.number), 0
+    for name, value in fields.items():
+        if isinstance(value, bytes):
+            _set_bytes(request, name.removeprefix("peer_"), value)
+            if name == "private_key" and isinstance(value, SealedKey):
+                flags |= _FLAGS["key_is_sealed"]
+        elif isinstance(value, bool):
+            flags |= _FLAGS[name] * value
+        elif isinstance(value, KeyDerivation):
+            flags |= _FLAGS["derive"]
+            request.derive_length = value.length
+            _set_bytes(request, "derive_salt", value.salt)
+            _set_bytes(request, "derive_info", value.info)
+        elif name == "kdf":
+            flags |= _KDF_FLAGS[value]
+        else:
+            setattr(request, name, value)
+    request.flags = flags
+    return request
+
+
+def _set_bytes(request: abi.isokex_request, name: str, content: bytes) -> None:
     setattr(request, name, content)
     setattr(request, f"{name}_size", len(content))
 
 
-def _describe(info: native.SuiteInfo) -> SuiteInfo:
-    roles = (None, *ENUMS["role"])
-    return SuiteInfo(
-        suite=info.name.decode(),
-        kind=native.KINDS[info.kind - 1],
-        security=native.SECURITIES[info.security - 1],
+@functools.cache
+def _byte_strings_of(operation: str) -> list[tuple[str, str]]:
+    fields = dataclasses.fields(OPERATIONS[operation].result)
+    return [(each.name, f"{each.name}_size") for each in fields if each.type is bytes]
+
+
+def _result_of(operation: Operation[Any], response: abi.isokex_response) -> Any:
+    is_verdict = operation.result is api.Verdict
+    if response.code:
+        error = error_of(response)
+        if is_verdict and response.reason in _KEY_FAULTS:
+            return api.Verdict(False, error.reason, error.message, b"")
+        return error
+    values: dict[str, Any] = {
+        name: ctypes.string_at(getattr(response, name), getattr(response, size))
+        for name, size in _byte_strings_of(operation.name)
+    }
+    # An operation that returns a private key, and has no option `seal`, always seals it.
+    if "private_key" in values and getattr(operation, "seal", True):
+        values["private_key"] = SealedKey(values["private_key"])
+    return api.Verdict(True, "", "", **values) if is_verdict else operation.result(**values)
+
+
+def _describe(info: abi.isokex_suite_info) -> Any:
+    def convert(kind: type[Any], struct: Any, **others: object) -> Any:
+        names = (each.name for each in dataclasses.fields(kind) if each.name not in others)
+        values = {name: getattr(struct, name) for name in names}
+        enums = {name: name_of(name, values[name]) for name in values.keys() & ENUMS}
+        return kind(**values | enums | others)
+
+    sizes = info.key_sizes[: info.key_sizes_count]
+    offered = (kind for kind in OPERATIONS.values() if info.operations >> kind.number & 1)
+    return convert(
+        api.SuiteInfo,
+        info,
+        key_sizes=tuple(convert(api.KeySizes, each) for each in sizes),
         security_note=info.security_note.decode(),
-        key_sizes=tuple(
-            KeySizes(roles[role], *sizes) for role, *sizes in info.key_sizes[: info.key_sizes_count]
-        ),
-        shared_secret_bytes=info.shared_secret_bytes,
-        ciphertext_bytes=info.ciphertext_bytes,
-        operations=tuple(
-            sorted(
-                kind.__name__ for kind in OPERATIONS.values() if info.operations >> kind.number & 1
-            )
-        ),
+        operations=tuple(kind.__name__ for kind in sorted(offered, key=lambda kind: kind.number)),
     )

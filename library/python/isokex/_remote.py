@@ -1,8 +1,10 @@
 """connect(), which loads gRPC only when it is called."""
 
+import math
 import os
 
-from ._client import Client
+from ._checks import flag
+from ._generated import api
 
 
 def connect(
@@ -15,22 +17,26 @@ def connect(
     tls_server_name: str | None = None,
     allow_plaintext: bool = False,
     timeout: float = 30,
-) -> Client:
-    """Calls the servers at "HOST:PORT", "ipv4:A:PORT,B:PORT" or "unix:PATH" in turn.
+) -> api.Client:
+    """Returns a client for the servers at "HOST:PORT", "ipv4:A:PORT,B:PORT" or "unix:PATH".
 
     Any of the tls arguments turns TLS on. Without it, only this machine is called unless
-    `allow_plaintext` is set. `timeout` is each call's deadline in seconds, with its retries.
+    `allow_plaintext` is set. A call is retried for `timeout` seconds.
     """
-    from . import _channel, _grpc_client
+    from . import _channel, _connection, _grpc_transport
 
+    if not 0 < timeout < math.inf:
+        raise ValueError("timeout must be a positive number of seconds")
     credentials = None
-    if tls or tls_ca or tls_cert or tls_key or tls_server_name:
+    settings = (tls_ca, tls_cert, tls_key, tls_server_name)
+    if flag("tls", tls) or any(each is not None for each in settings):
         credentials = _channel.tls_credentials(tls_ca, tls_cert, tls_key)
-    elif not allow_plaintext and not _channel.is_on_this_machine(address):
+    elif not flag("allow_plaintext", allow_plaintext) and not _channel.is_on_this_machine(address):
         raise ValueError(
             "keys would cross the network unprotected;"
             " give tls=True or tls_ca, or else allow_plaintext=True"
         )
-    return _grpc_client.GrpcClient(
-        _channel.open_channel(address, credentials, tls_server_name), timeout
+    connection = _connection.Connection(
+        lambda: _channel.open_channel(address, credentials, tls_server_name), timeout
     )
+    return api.Client(_grpc_transport.GrpcTransport(connection))
