@@ -1,6 +1,6 @@
 # The tests that need more than Bazel's sandbox. `./bazelw test //...` leaves them out.
 
-# Each with its tags, and with the Debian packages that it installs.
+# Each test has its tags, and the Debian packages that it installs.
 SHIPPING = {
     "deploy/chart_test": (
         ["kubernetes"],
@@ -10,29 +10,9 @@ SHIPPING = {
         [],
         ["prometheus"],
     ),
-    "deploy/package_test": (
-        ["container"],
-        [
-            "buildah",
-            "libssl-dev",
-            "pkgconf",
-            "podman",
-            "runc",
-        ],
-    ),
     "examples/examples_test": (
         [],
         ["jq"],
-    ),
-    "examples/manuals_test": (
-        [
-            "container",
-            "k6",
-        ],
-        [
-            "buildah",
-            "prometheus",
-        ],
     ),
     "interop/highctidh_test": (
         [],
@@ -41,10 +21,6 @@ SHIPPING = {
     "interop/retries_test": (
         [],
         [],
-    ),
-    "library/python_test": (
-        [],
-        ["python3-venv"],
     ),
     "loadtest/capacity_test": (
         [],
@@ -58,9 +34,31 @@ SHIPPING = {
         ["k6"],
         ["prometheus"],
     ),
+    "newcomer_test": (
+        [
+            "container",
+            "k6",
+        ],
+        [
+            "buildah",
+            "libssl-dev",
+            "pkgconf",
+            "podman",
+            "prometheus",
+            "python3-venv",
+            "runc",
+        ],
+    ),
 }
 
-# What tells installers where their caches and registries are.
+# These run in one process as newcomer_test, so that they share a clone and its packages.
+IN_ONE_CLONE = [
+    "tests/deploy/package_test.py",
+    "tests/examples/manuals_test.py",
+    "tests/library/python_test.py",
+]
+
+# These tell installers where their caches and registries are.
 INHERITED = [
     "CURL_CA_BUNDLE",
     "GOFLAGS",
@@ -90,7 +88,7 @@ INHERITED = [
         name = name,
         timeout = "eternal",
         srcs = ["shipping.sh"],
-        args = ["tests/%s.py" % name] + debian,
+        args = (IN_ONE_CLONE if name == "newcomer_test" else ["tests/%s.py" % name]) + ["--"] + debian,
         data = [
             "//cli:isokex",
             "//examples/cpp:exchange",

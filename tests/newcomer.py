@@ -1,12 +1,13 @@
 """What a new user has: the manuals, and a clone of the last commit."""
 
-import contextlib
+import atexit
+import functools
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from loadtest.programs import ROOT, pinned
@@ -50,13 +51,31 @@ def run_script(script: str, folder: Path, **variables: str) -> str:
     )
 
 
-@contextlib.contextmanager
-def fresh_clone() -> Iterator[Path]:
-    """Afterwards it is gone, and so is all that Bazel built in it."""
-    with tempfile.TemporaryDirectory() as folder:
-        clone = Path(folder, "isokex")
-        subprocess.run(["git", "clone", "--quiet", ROOT.as_uri(), clone], check=True)
-        try:
-            yield clone
-        finally:
-            run_script("./bazelw clean --expunge", clone)
+@functools.cache
+def home() -> Path:
+    """Returns the new user's home. It lies in the cache, so that WITHOUT_BUILD hides it."""
+    folder = tempfile.mkdtemp(prefix="newcomer-", dir=CACHE)
+    atexit.register(shutil.rmtree, folder)
+    return Path(folder)
+
+
+@functools.cache
+def clone() -> Path:
+    """Returns the one clone that the tests of a process share, and with it one Bazel server."""
+    folder = home() / "isokex"
+    subprocess.run(["git", "clone", "--quiet", ROOT.as_uri(), folder], check=True)
+    atexit.register(run_script, "./bazelw clean --expunge", folder)
+    return folder
+
+
+_packed: set[str] = set()
+
+
+def run_at_home(script: str) -> str:
+    """Runs a manual's block in the clone, but skips what an earlier block has already packed."""
+    pinned("packaging", "patchelf")  # Installers' settings are in the real home.
+    lines = [line.partition(" #")[0].strip() for line in script.splitlines()]
+    new = [line for line in lines if line not in _packed]
+    printed = run_script("\n".join(new), clone(), HOME=str(home()))
+    _packed.update(line for line in new if line.startswith("./bazelw run //deploy:"))
+    return printed

@@ -1,4 +1,4 @@
-"""Builds the installed tree, the tarball and the image in a clone, deletes it, and runs each."""
+"""Builds the installed tree, the tarball and the image in a clone, hides it, and runs each."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from loadtest.processes import Process, Server
 from loadtest.programs import ISOKEX, ISOKEXD, ROOT, installed, pinned
-from tests.newcomer import CACHE, WITHOUT_BUILD, blocks, fresh_clone, run_script
+from tests.newcomer import CACHE, WITHOUT_BUILD, blocks, clone, home, run_at_home
 
 OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json"
 PLANT = 'mount --bind "$0" "$1"; exec "${@:2}"'
@@ -25,11 +25,10 @@ class Packages(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory())).resolve()
         install, image, *_ = blocks("docs/deployment.md")
-        pinned("packaging", "patchelf")  # Installers' settings are in the real home.
-        with fresh_clone() as clone:
-            run_script(install + image.splitlines()[0], clone, HOME=str(cls.folder))
-            for name in ["isokex.tar.gz", "isokex-image.tar"]:
-                shutil.move(clone / name, cls.folder)
+        run_at_home(install + image.splitlines()[0])
+        shutil.copytree(home() / ".local", cls.folder / ".local", symlinks=True)
+        for name in ["isokex.tar.gz", "isokex-image.tar"]:
+            shutil.copy(clone() / name, cls.folder)
 
     def check_stands_alone(self, prefix: Path) -> None:
         moved = prefix.rename(f"{prefix} moved")
@@ -38,6 +37,12 @@ class Packages(unittest.TestCase):
             demo = [moved / "bin/isokex", "demo", "--server", Server(process).address]
             self.assertIn(b"secrets_agree: true", subprocess.check_output([*WITHOUT_BUILD, *demo]))
 
+        versions = [
+            subprocess.check_output([*WITHOUT_BUILD, moved / "bin" / name, "--version"])
+            for name in ["isokex", "age-plugin-isokex"]
+        ]
+        self.assertRegex(versions[0], rb"^isokex \d")
+        self.assertEqual(versions[1], versions[0])
         self.check_the_library(moved.rename(prefix.with_name(f"{prefix.name}-again")))
 
     def check_the_library(self, prefix: Path) -> None:

@@ -1,0 +1,36 @@
+cc_test(
+    name = "c_test",
+    srcs = ["c_test.cc"],
+    deps = [
+        "//library/c:api",
+        "//tests/service/support:scratch_folder",
+        "@env//:gtest_main",
+    ],
+)
+
+cc_binary(
+    name = "print_costs",
+    testonly = True,
+    srcs = ["print_costs.cc"],
+    deps = ["//operations"],
+)
+
+# connect() needs gRPC from PyPI, so python_test.py tests it, among //tests:shipping.
+sh_test(
+    name = "local_test",
+    srcs = ["@env//:bin/python3"],
+    args = [
+        "-B",
+        "-m",
+        "tests.library.local_test",
+    ],
+    data = [
+        "client_checks.py",
+        "local_test.py",
+        ":print_costs",
+        "//cli:isokex",
+        "//docs:python.md",
+        "//library/python:package",
+    ],
+    env = {"PYTHONPATH": "library/python"},
+)
