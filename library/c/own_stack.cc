@@ -79,7 +79,8 @@ void OwnStack::Suspend() {
   AfterSwitch(saved, &caller_stack_, &caller_stack_bytes_);
 }
 
-void OwnStack::Enter() {
+// It outlives the sanitizer's record of this stack, which its last line ends.
+[[gnu::no_sanitize_address]] void OwnStack::Enter() {
   OwnStack& stack = *std::exchange(starting, nullptr);
   AfterSwitch(nullptr, &stack.caller_stack_, &stack.caller_stack_bytes_);
   // An exception could not leave this stack.

@@ -40,7 +40,8 @@ class BaseClient:
 
     def run(self, operation: Operation[Result]) -> Result:
         """Returns the result of one operation."""
-        operation = as_operation(operation)
+        if not isinstance(operation, Operation):
+            operation = as_operation(operation)
         result: Result = self._open().answer(operation, request_of(operation))
         if operation.id is not None:
             object.__setattr__(result, "id", operation.id)

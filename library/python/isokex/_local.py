@@ -19,6 +19,9 @@ from ._values import KeyDerivation, SealedKey
 _FLAGS = {name.lower(): bit for name, bit in abi.CONSTANTS.items()}
 # The default KDF has no flag.
 _KDF_FLAGS = {number: abi.CONSTANTS.get(name, 0) for name, number in ENUMS["kdf"].items()}
+# Each byte string has two members in a request.
+_BYTE_STRINGS = {name: (name, f"{name}_size") for name, *_ in abi.isokex_request._fields_}
+_BYTE_STRINGS["peer_public_key"] = _BYTE_STRINGS["public_key"]
 # The contract numbers the faults of a key before those of a request.
 _KEY_FAULTS = range(1, ENUMS["reason"]["BAD_FIELD"])
 
@@ -100,27 +103,26 @@ def c_request(operation: Operation[Any], fields: dict[str, Any]) -> abi.isokex_r
     request, flags = abi.isokex_request(operation.number), 0
     for name, value in fields.items():
         if isinstance(value, bytes):
-            _set_bytes(request, name.removeprefix("peer_"), value)
-            if name == "private_key" and isinstance(value, SealedKey):
+            data, size = _BYTE_STRINGS[name]
+            setattr(request, data, value)
+            setattr(request, size, len(value))
+            if isinstance(value, SealedKey) and name == "private_key":
                 flags |= _FLAGS["key_is_sealed"]
+        elif name == "suite":
+            request.suite = value
         elif isinstance(value, bool):
             flags |= _FLAGS[name] * value
         elif isinstance(value, KeyDerivation):
             flags |= _FLAGS["derive"]
             request.derive_length = value.length
-            _set_bytes(request, "derive_salt", value.salt)
-            _set_bytes(request, "derive_info", value.info)
+            request.derive_salt, request.derive_salt_size = value.salt, len(value.salt)
+            request.derive_info, request.derive_info_size = value.info, len(value.info)
         elif name == "kdf":
             flags |= _KDF_FLAGS[value]
         else:
             setattr(request, name, value)
     request.flags = flags
     return request
-
-
-def _set_bytes(request: abi.isokex_request, name: str, content: bytes) -> None:
-    setattr(request, name, content)
-    setattr(request, f"{name}_size", len(content))
 
 
 @functools.cache
@@ -136,14 +138,13 @@ def _result_of(operation: Operation[Any], response: abi.isokex_response) -> Any:
         if is_verdict and response.reason in _KEY_FAULTS:
             return api.Verdict(False, error.reason, error.message, b"")
         return error
-    values: dict[str, Any] = {
-        name: ctypes.string_at(getattr(response, name), getattr(response, size))
-        for name, size in _byte_strings_of(operation.name)
-    }
-    # An operation that returns a private key, and has no option `seal`, always seals it.
-    if "private_key" in values and getattr(operation, "seal", True):
-        values["private_key"] = SealedKey(values["private_key"])
-    return api.Verdict(True, "", "", **values) if is_verdict else operation.result(**values)
+    values: list[Any] = []
+    for data, size in _byte_strings_of(operation.name):
+        value = ctypes.string_at(getattr(response, data), getattr(response, size))
+        # An operation that returns a private key, and has no option `seal`, always seals it.
+        is_sealed = data == "private_key" and getattr(operation, "seal", True)
+        values.append(SealedKey(value) if is_sealed else value)
+    return api.Verdict(True, "", "", *values) if is_verdict else operation.result(*values)
 
 
 def _describe(info: abi.isokex_suite_info) -> Any:

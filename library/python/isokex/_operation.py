@@ -32,7 +32,7 @@ class Operation(Generic[Result]):
         OPERATIONS.setdefault(cls.name, cls)
 
     def _take(self, args: tuple[object, ...], named: dict[str, object]) -> None:
-        fields, rpc = vars(self), type(self).__name__
+        fields, checks, rpc = self.__dict__, self.field_checks, self.__class__.__name__
         if args:
             names = self.positional
             if not isinstance(args[0], str) and any(isinstance(each, Key) for each in args):
@@ -44,9 +44,9 @@ class Operation(Generic[Result]):
                     raise TypeError(f"{rpc} got {name} twice")
                 named[name] = value
         for name, value in named.items():
-            if name not in self.field_checks:
-                raise TypeError(f"{rpc} has no {name!r}; it has {', '.join(self.field_checks)}")
-            fields[name] = self.field_checks[name](name, value)
+            if name not in checks:
+                raise TypeError(f"{rpc} has no {name!r}; it has {', '.join(checks)}")
+            fields[name] = checks[name](name, value)
         for name in self.positional:
             if fields.get(name) is None and not (name == "suite" and _loaded_keys(fields)):
                 raise TypeError(f"{rpc} needs {name}")
@@ -81,21 +81,20 @@ def as_operation(given: AnyOperation) -> Operation[Any]:
 
 def request_of(operation: Operation[Any]) -> dict[str, Any]:
     """Returns the fields that are set, with numbers for names, and bytes for loaded keys."""
-    request, has_key = {}, False
-    for name, value in vars(operation).items():
-        if value is None or name == "id":
+    request, has_key = operation.__dict__.copy(), False
+    for name, value in operation.__dict__.items():
+        if type(value) is bytes:
             continue
-        if name in ENUMS:
-            value = number_of(name, value)
-        elif isinstance(value, bytes):
-            pass
+        if name in ENUMS and value is not None:
+            request[name] = number_of(name, value)
+        elif value is None or name == "id":
+            del request[name]
         elif isinstance(value, Key):
-            value, has_key = value.key, True
+            request[name], has_key = value.key, True
         elif isinstance(value, KeyDerivation):
             _check_range(f"{name}.length", value.length)
-        else:
+        elif isinstance(value, int):
             _check_range(name, value)
-        request[name] = value
     if has_key:
         for name, key in _loaded_keys(vars(operation)).items():
             _take_party(name, key, request, has_role="role" in operation.field_checks)
