@@ -11,6 +11,7 @@
 #include "benchmarks/ratios.h"
 #include "benchmarks/timings.h"
 #include "benchmarks/workload.h"
+#include "core/engine/catalog.h"
 #include "core/suite.h"
 
 namespace isokex {
@@ -38,7 +39,7 @@ void AddAllTimings() {
     for (const Backend backend : AvailableBackends()) {
       AddEngineTiming(workload, BackendName(backend),
                       {backend, DlogMethod::kTables},
-                      backend > Backend::kAdx ? kMaxLanes : 1);
+                      FindScheme(Suite::kSidhP434)->PlanLanes(backend).lanes);
       if (backend == Backend::kAvx512Ifma)
         AddEngineTiming(workload, "single", {backend}, 1);
       if (backend == Backend::kAdx &&

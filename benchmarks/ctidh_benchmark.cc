@@ -17,6 +17,7 @@
 #include "benchmarks/peers.h"
 #include "benchmarks/timings.h"
 #include "benchmarks/workload.h"
+#include "core/engine/catalog.h"
 #include "core/suite.h"
 
 namespace isokex {
@@ -82,7 +83,7 @@ void Compare(const SuiteInfo& suite, Operation operation,
       paths.push_back({name, 1, [engine, &requests](size_t key) {
                          MustRun(*engine, requests[key]);
                        }});
-    if (engine->Lanes(requests[0]) > 1)
+    if (FindScheme(suite.suite)->PlanLanes(backend).lanes > 1)
       paths.push_back(
           {name + " lanes", requests.size(),
            [engine, &requests](size_t) { MustRun(*engine, requests); }});

@@ -12,6 +12,7 @@ layers(
         "primitives",
         "asm",
         "field",
+        "backends",
         "curve",
         "scheme",
         [
@@ -41,7 +42,10 @@ cc_library(
     name = "suite_header",
     hdrs = ["suite.h"],
     visibility = [":above_curve"],
-    deps = ["//core/base"],
+    deps = [
+        "//core/backends:names",
+        "//core/base",
+    ],
 )
 
 cc_library(

@@ -1,5 +1,5 @@
-// The whole public face of the core: suites, requests, reasons, and the Engine
-// that runs requests.
+// This file is the public face of the core: suites, requests, reasons, and the
+// Engine that runs requests.
 //
 // SIDH and SIKE are broken (Castryck and Decru, 2022). See docs/security.md.
 
@@ -15,9 +15,10 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "core/base/bytes.h"   // IWYU pragma: export
-#include "core/base/random.h"  // IWYU pragma: export
-#include "core/base/reason.h"  // IWYU pragma: export
+#include "core/backends/names.h"  // IWYU pragma: export
+#include "core/base/bytes.h"      // IWYU pragma: export
+#include "core/base/random.h"     // IWYU pragma: export
+#include "core/base/reason.h"     // IWYU pragma: export
 
 namespace isokex {
 
@@ -91,34 +92,34 @@ enum class Operation : int {
   kDecrypt = 12,
 };
 
-// The name of the RPC, such as "GenerateKeyPair".
+// Returns the name of the RPC, such as "GenerateKeyPair".
 std::string_view OperationName(Operation operation);
 
 struct KeySizes {
   Role role;
   size_t private_key;
-  size_t public_key;  // In the suite's own encoding.
-  // Both 0 for a suite without roles.
+  size_t public_key;  // This is for the suite's own encoding.
+  // Both of these are 0 for a suite without roles.
   size_t plain_public_key;
   size_t compressed_public_key;
 };
 
 struct SuiteInfo {
   Suite suite;
-  std::string_view name;  // Such as "SIDH_P434".
+  std::string_view name;  // An example is "SIDH_P434".
   Kind kind;
   Security security;
-  // Alice's and Bob's, or a single one without a role.
+  // It has Alice's and Bob's, or a single entry without a role.
   std::vector<KeySizes> key_sizes;
   size_t shared_secret_bytes;
-  size_t ciphertext_bytes;  // 0 for a key exchange.
-  // One sentence for people: what is known of its strength.
+  size_t ciphertext_bytes;  // This is 0 for a key exchange.
+  // This sentence tells people what is known of the suite's strength.
   std::string_view security_note;
-  std::vector<Operation> operations;  // Those that it has.
+  std::vector<Operation> operations;  // The suite offers these.
 };
 
 std::span<const SuiteInfo> AllSuites();
-// Null for a number that names no suite.
+// Returns null for a number that names no suite.
 const SuiteInfo* FindSuite(Suite suite);
 
 // Fields mean what they do in the RPC of the same name. An operation ignores
@@ -130,7 +131,7 @@ struct Request {
   Encoding encoding = Encoding::kUnspecified;
   bool skip_validation = false;
   ByteView private_key;
-  ByteView public_key;  // Also the RPCs' peer_public_key.
+  ByteView public_key;  // This is also the RPCs' peer_public_key.
   ByteView ciphertext;
   ByteView plaintext;
   ByteView info;
@@ -152,36 +153,23 @@ struct Response {
   SecretBytes plaintext;
 };
 
-// The checks that take no time, in the order in which faults are reported.
-// Engine::Run makes all three itself; a server makes them before it queues.
-//
-// The suite, its Kind, the role and the encoding.
+// These two checks take no time, and Engine::Run makes both itself. The first
+// looks at the suite, the operation and the other fields that are not keys.
 absl::Status CheckFields(const Request& request);
-// The length and range of a private key.
+// Checks the length and range of a private key.
 absl::Status CheckPrivateKey(Suite suite, Role role, ByteView private_key);
-// Both of the above, then the length of the public key or ciphertext.
-absl::Status CheckRequest(const Request& request);
 
-// Requests that pass CheckRequest can share lanes exactly when this is equal.
-uint32_t LaneGroup(const Request& request);
-
-// Roughly the microseconds that a request which passes CheckRequest takes by
-// itself on the adx back end at 3 GHz. For weighing requests against each
-// other.
-uint32_t EstimatedMicros(const Request& request);
-
-enum class Backend : int { kAuto, kPortable, kAdx, kAvx512F, kAvx512Ifma };
-
-// "auto", "portable", "adx", "avx512f" or "avx512ifma".
+// Returns a name such as "auto" or "adx". core/backends/table.bzl lists them.
 std::string_view BackendName(Backend backend);
 absl::StatusOr<Backend> ParseBackend(std::string_view name);
-// What this CPU can run, slowest first.
+// Returns the back ends that this CPU can run, slowest first.
 std::vector<Backend> AvailableBackends();
 
-// How compression takes discrete logarithms. Both give the same bytes.
+// This says how compression takes discrete logarithms. Both give the same
+// bytes.
 enum class DlogMethod : int { kTables, kOnTheFly };
 
-// "tables" or "on_the_fly".
+// Returns "tables" or "on_the_fly".
 std::string_view DlogMethodName(DlogMethod method);
 absl::StatusOr<DlogMethod> ParseDlogMethod(std::string_view name);
 
@@ -190,30 +178,32 @@ struct EngineOptions {
   DlogMethod dlog = DlogMethod::kTables;
 };
 
-// The most requests that any back end computes at once.
+// No back end computes more requests at once than this. Each of them takes one
+// lane of the CPU's vector registers.
 inline constexpr size_t kMaxLanes = 8;
 
 // A thread that calls an Engine needs this much free stack.
 inline constexpr size_t kEngineStackBytes = size_t{1} << 20;
 
-// How one call to Engine::Run was computed.
+// This says how one call to Engine::Run was computed.
 struct RunStats {
-  size_t lane_passes = 0;  // Passes through a back end of several lanes.
-  size_t lanes_used = 0;   // Requests in those passes.
-  size_t singles = 0;      // Requests computed one at a time.
+  size_t lane_passes = 0;  // This many passes used several lanes.
+  size_t lanes_used = 0;   // They held this many requests.
+  size_t singles = 0;      // This many were computed one at a time.
 };
 
-// One curve of a private key's walk. Both are field elements, written as in
-// keys.
+// This is one curve of a private key's walk. Its A and j are field elements,
+// written as in keys.
 struct WalkStep {
-  int degree;  // Of the isogeny that arrived here; 1 for the starting curve.
+  // An isogeny of this degree arrived here. It is 1 for the starting curve.
+  int degree;
   SecretBytes a;
   SecretBytes j_invariant;
-  // For CTIDH: the kernel lay on the twist, as for a negative exponent.
+  // CTIDH sets this if the kernel lay on the twist, as for a negative exponent.
   bool on_twist = false;
 };
 
-// The curve that an isogeny public key lies on, valid or not.
+// This is the curve that an isogeny public key lies on, valid or not.
 struct CurveInfo {
   Bytes a;
   Bytes j_invariant;
@@ -230,22 +220,15 @@ class Engine {
   Engine& operator=(Engine&&) noexcept;
   ~Engine();
 
-  // Never kAuto.
-  Backend backend() const;
-  // How many requests like this one it can compute at once.
-  size_t Lanes(const Request& request) const;
-
-  // Checks every family of schemes against a known answer, on each back end in
-  // use.
-  absl::Status SelfTest();
-
   // Answers any mix of requests, each by itself, into as many responses. Those
-  // of one LaneGroup share lanes where that is faster for their count.
+  // of one suite, operation and role share lanes where that is faster for their
+  // count.
   RunStats Run(std::span<const Request> requests, std::span<Response> responses,
                RandomSource& random = SystemRandom());
   Response Run(const Request& request, RandomSource& random = SystemRandom());
 
-  // For study: every curve from the starting one to the public key's.
+  // Returns every curve of a key's walk, for study, from the starting one to
+  // the public key's.
   absl::StatusOr<std::vector<WalkStep>> Trace(Suite suite, Role role,
                                               ByteView private_key);
   // Fails if the bytes name no curve.

@@ -1,4 +1,4 @@
-// Byte strings, and memory that is wiped when it is released.
+// This file defines byte strings, and memory that is wiped when it is released.
 
 #ifndef ISOKEX_CORE_BASE_BYTES_H_
 #define ISOKEX_CORE_BASE_BYTES_H_

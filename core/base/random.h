@@ -1,4 +1,4 @@
-// Where keys and messages get their randomness.
+// This file defines where keys and messages get their randomness.
 
 #ifndef ISOKEX_CORE_BASE_RANDOM_H_
 #define ISOKEX_CORE_BASE_RANDOM_H_
@@ -17,7 +17,7 @@ class RandomSource {
   virtual absl::Status Fill(MutableByteView out) = 0;
 };
 
-// OpenSSL's private generator. Thread-safe.
+// Returns OpenSSL's private generator, which is thread-safe.
 RandomSource& SystemRandom();
 
 }  // namespace isokex

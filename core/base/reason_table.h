@@ -1,4 +1,4 @@
-// The table of reasons: each one's name, and the status code that the contract
+// This table gives each reason its name, and the status code that the contract
 // gives it.
 
 #ifndef ISOKEX_CORE_BASE_REASON_TABLE_H_

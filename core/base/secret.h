@@ -1,5 +1,6 @@
-// Tools for computing on secrets without a branch or an address that depends on
-// them, and the marks by which the constant-time tests follow secrets.
+// This file has tools for computing on secrets without a branch or an address
+// that depends on them, and the marks by which the constant-time tests follow
+// secrets.
 
 #ifndef ISOKEX_CORE_BASE_SECRET_H_
 #define ISOKEX_CORE_BASE_SECRET_H_
@@ -16,16 +17,16 @@ namespace isokex {
 void MarkSecret(ByteView bytes);
 void MarkPublic(ByteView bytes);
 
-// For a value computed from a secret that is safe to reveal. Each call says
-// why.
+// Marks a value that was computed from a secret as safe to reveal. Each call
+// says why.
 template <class T>
 T Declassify(T value) {
   MarkPublic({reinterpret_cast<const uint8_t*>(&value), sizeof value});
   return value;
 }
 
-// All ones for a bit of 1, and zero for 0. The compiler is not told that there
-// are only two results, or it might branch.
+// Returns all ones for a bit of 1, and zero for 0. The compiler is not told
+// that there are only two results, or it might branch.
 inline uint64_t WordMask(uint64_t bit) {
   uint64_t mask = 0 - bit;
 #if !__has_feature(memory_sanitizer)  // MSan stops at any assembly.
@@ -34,12 +35,12 @@ inline uint64_t WordMask(uint64_t bit) {
   return mask;
 }
 
-// 1 if the word is zero, and 0 if not.
+// Returns 1 if the word is zero, and 0 if not.
 constexpr uint64_t IsZeroBit(uint64_t word) {
   return (~word & (word - 1)) >> 63;
 }
 
-// As IsZeroBit, for whether two strings of one length are equal.
+// Returns 1 if two strings of one length are equal, and 0 if not.
 uint64_t EqualBit(ByteView a, ByteView b);
 
 // Copies `source` over `target` if the bit is 1.

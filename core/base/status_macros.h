@@ -1,6 +1,6 @@
-// As ABSL_RETURN_IF_ERROR and ABSL_ASSIGN_OR_RETURN, which Abseil lacked before
-// May 2026. With these the core also builds where only an older one is
-// packaged, as on aarch64.
+// These macros work as ABSL_RETURN_IF_ERROR and ABSL_ASSIGN_OR_RETURN, which
+// Abseil lacked before May 2026. With these the core also builds where only an
+// older one is packaged, as on aarch64.
 
 #ifndef ISOKEX_CORE_BASE_STATUS_MACROS_H_
 #define ISOKEX_CORE_BASE_STATUS_MACROS_H_
@@ -18,7 +18,7 @@
 
 #define ISOKEX_ASSIGN(declaration, expression) \
   ISOKEX_ASSIGN_AT(__LINE__, declaration, expression)
-// Two levels, so that __LINE__ becomes a number before it is pasted.
+// It takes two levels, so that __LINE__ becomes a number before it is pasted.
 #define ISOKEX_ASSIGN_AT(line, declaration, expression) \
   ISOKEX_ASSIGN_VIA(line, declaration, expression)
 #define ISOKEX_ASSIGN_VIA(line, declaration, expression)  \

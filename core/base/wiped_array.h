@@ -1,4 +1,5 @@
-// An array of plain values on the heap, which is wiped when it is released.
+// WipedArray is an array of plain values on the heap, which is wiped when it is
+// released.
 //
 // Unlike WipedVector<T>, it shares one container among all element types. The
 // templates that are compiled for every prime and back end use a dozen types,

@@ -1,5 +1,6 @@
-// Unsigned integers of a fixed number of 64-bit words, lowest first. All of it
-// is constant-time in the values, unless its name says otherwise.
+// This file computes with unsigned integers of a fixed number of 64-bit words,
+// lowest first. All of it is constant-time in the values, unless its name says
+// otherwise.
 
 #ifndef ISOKEX_CORE_BASE_WORDS_H_
 #define ISOKEX_CORE_BASE_WORDS_H_
@@ -71,7 +72,7 @@ constexpr Words<N> SelectWords(uint64_t bit, const Words<N>& if_one,
   return out;
 }
 
-// a mod m, for a below 2m.
+// Returns a mod m, for a below 2m.
 template <size_t N>
 constexpr Words<N> ReduceOnce(const Words<N>& a, const Words<N>& m) {
   Words<N> difference{};
@@ -79,7 +80,7 @@ constexpr Words<N> ReduceOnce(const Words<N>& a, const Words<N>& m) {
   return SelectWords(borrow, a, difference);
 }
 
-// a * b mod 2^(64 N).
+// Returns a * b mod 2^(64 N).
 template <size_t N, size_t M>
 constexpr Words<N> MulWords(const Words<N>& a, const Words<M>& b) {
   Words<N> out{};
@@ -101,7 +102,7 @@ constexpr Words<N> MulWords(const Words<N>& a, uint64_t b) {
 template <size_t N>
 constexpr Words<N> PowerOf(uint64_t base, int exponent) {
   Words<N> power{1};
-  // As many factors at once as fit a word, which shortens the build.
+  // Taking as many factors at once as fit a word shortens the build.
   while (exponent > 0) {
     uint64_t factors = 1;
     for (; exponent > 0 && factors <= ~uint64_t{0} / base; --exponent)
@@ -111,7 +112,8 @@ constexpr Words<N> PowerOf(uint64_t base, int exponent) {
   return power;
 }
 
-// The `count` (1 to 64) bits from a public position. Beyond the top are zeros.
+// Returns `count` bits, from 1 to 64, at a public position. Bits beyond the top
+// are zero.
 template <size_t N>
 constexpr uint64_t BitsAt(const Words<N>& a, size_t position, size_t count) {
   const size_t word = position / 64;
@@ -128,7 +130,7 @@ constexpr Words<N> ShiftRight(const Words<N>& a, size_t bits) {
   return out;
 }
 
-// a mod 2^bits.
+// Returns a mod 2^bits.
 template <size_t N>
 constexpr Words<N> LowBits(Words<N> a, size_t bits) {
   for (size_t i = bits / 64; i < N; ++i) {
@@ -153,7 +155,7 @@ constexpr int BitLengthVartime(const Words<N>& a) {
   return 0;
 }
 
-// 1 if ell, which is 2 or 3, divides a.
+// Returns 1 if ell, which is 2 or 3, divides a.
 template <size_t N>
 constexpr uint64_t DividesBit(int ell, const Words<N>& a) {
   if (ell == 2) return ~a[0] & 1;
@@ -172,7 +174,7 @@ constexpr uint64_t DivideByThree(Words<N>& a) {
   for (size_t i = N; i-- > 0;) {
     const auto third =
         static_cast<uint64_t>(DoubleWord{a[i]} * (2 * kThirdOfWord + 1) >> 65);
-    const uint64_t left = remainder + a[i] - 3 * third;  // At most 4.
+    const uint64_t left = remainder + a[i] - 3 * third;  // It is below 5.
     const uint64_t carry = (left + 1) >> 2;
     a[i] = remainder * kThirdOfWord + third + carry;
     remainder = left - 3 * carry;
@@ -180,7 +182,7 @@ constexpr uint64_t DivideByThree(Words<N>& a) {
   return remainder;
 }
 
-// How many of the lowest bits are ones.
+// Returns how many of the lowest bits are ones.
 template <size_t N>
 constexpr int TrailingOnesVartime(const Words<N>& a) {
   int count = 0;
@@ -188,7 +190,7 @@ constexpr int TrailingOnesVartime(const Words<N>& a) {
   return count;
 }
 
-// From lower-case hexadecimal digits.
+// Reads lower-case hexadecimal digits.
 template <size_t N>
 consteval Words<N> WordsFromHex(std::string_view digits) {
   Words<N> value{};
@@ -201,7 +203,7 @@ consteval Words<N> WordsFromHex(std::string_view digits) {
   return value;
 }
 
-// Little-endian, of at most 8 N bytes.
+// Reads a little-endian integer of at most 8 N bytes.
 template <size_t N>
 Words<N> WordsFromBytes(ByteView bytes) {
   Words<N> out{};

@@ -1,5 +1,5 @@
-// Scratch memory for arrays that are too large for the stack. It may hold
-// secrets, so it is wiped after every pass.
+// A Workspace is scratch memory for arrays that are too large for the stack. It
+// may hold secrets, so it is wiped after every pass.
 
 #ifndef ISOKEX_CORE_BASE_WORKSPACE_H_
 #define ISOKEX_CORE_BASE_WORKSPACE_H_
@@ -22,7 +22,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace() { Release(); }
 
-  // Valid until Release.
+  // Returns an array that is valid until Release.
   template <class T>
   std::span<T> Take(size_t count) {
     static_assert(std::is_trivially_destructible_v<T> &&

@@ -1,3 +1,5 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
 package(default_visibility = ["//core:above_ctidh"])
 
 # What the templates of lanes/ share with the code that calls them.
@@ -17,16 +19,23 @@ cc_library(
     ],
     hdrs = [name + ".h" for name in BORDER],
     deps = [
-        "//core/field/adx",
-        "//core/field/packed",
-        "//core/field/portable",
-        "//core/field/tiled",
+        "//core/backends:names",
+        "//core/backends:selection",
+        "//core/field",
+    ],
+)
+
+cc_library(
+    name = "context",
+    hdrs = ["context.h"],
+    deps = [
+        ":border",
         "//core/scheme",
     ],
 )
 
 # The scheme, which deals in bytes and is compiled once.
-cc_library(
+cc_unit(
     name = "ctidh",
     srcs = glob(
         ["*.cc"],
@@ -34,10 +43,11 @@ cc_library(
     ),
     hdrs = glob(
         ["*.h"],
-        exclude = [name + ".h" for name in BORDER],
+        exclude = [name + ".h" for name in BORDER] + ["context.h"],
     ),
     deps = [
-        ":border",
+        ":context",
+        "//core/backends:fields",
         "//core/ctidh/primes",
         "//core/primitives",
     ],

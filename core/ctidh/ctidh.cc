@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/secret.h"
 #include "core/base/status_macros.h"
+#include "core/ctidh/context.h"
 #include "core/ctidh/private_key.h"
 
 namespace isokex::ctidh {
@@ -70,8 +71,8 @@ class CtidhSteps {
         curves);
     pass_.ForEach(
         [&](const PassCall&, std::optional<Reason> fault) {
-          return fault && context_.status.ok() ? RefuseCurve(field, *fault)
-                                               : context_.status;
+          return fault && context_.status().ok() ? RefuseCurve(field, *fault)
+                                               : context_.status();
         },
         faults);
     return curves;
@@ -118,7 +119,7 @@ class CtidhSteps {
     return pass_.Map<Number>(
         [&](const PassCall&,
             const std::optional<Number>& curve) -> absl::StatusOr<Number> {
-          if (!context_.status.ok()) return context_.status;
+          if (!context_.status().ok()) return context_.status();
           if (!curve)
             return RefuseCurve("peer_public_key", Reason::kNotSupersingular);
           return *curve;
@@ -134,28 +135,8 @@ class CtidhSteps {
 
 }  // namespace
 
-// The break-even counts are from //benchmarks:ctidh_benchmark.
-Selection SelectArithmetic(Backend backend, const ParameterSet& set) {
-  const Instances& instances = set.instances;
-  switch (backend) {
-    case Backend::kAvx512Ifma:
-      return {&instances.packed(), &instances.avx512ifma(),
-              set.ifma_break_even};
-    case Backend::kAvx512F:
-      if (instances.avx512f != nullptr)
-        return {&instances.adx(), &instances.avx512f(), 5};
-      [[fallthrough]];
-    case Backend::kAdx:
-      return {&instances.adx()};
-    case Backend::kAuto:
-    case Backend::kPortable:
-      break;
-  }
-  return {&instances.portable()};
-}
-
 const Arithmetic& Ctidh::ArithmeticFor(const Resources& resources) const {
-  const Selection selection = select_(resources.backend, set_);
+  const Selection selection = set_.select(resources.backend);
   return resources.in_lanes ? *selection.wide : *selection.single;
 }
 
@@ -196,7 +177,7 @@ absl::Status Ctidh::CheckPrivateKey(const SuiteInfo& suite, Role role,
 }
 
 LanePlan Ctidh::PlanLanes(Backend backend) const {
-  const Selection selection = select_(backend, set_);
+  const Selection selection = set_.select(backend);
   if (selection.wide == nullptr) return {};
   return {selection.wide->lanes(), selection.break_even};
 }
@@ -259,7 +240,7 @@ std::vector<WalkStep> Ctidh::Trace(const Resources& resources, Role /*role*/,
       const auto reached =
           arithmetic.Act(context, only_this_degree, one_step, curve)[0];
       resources.workspace.Release();
-      if (!reached || !context.status.ok()) return {};
+      if (!reached || !context.status().ok()) return {};
       curve[0] = *reached;
       record(set_.degrees[i], exponent < 0);
     }

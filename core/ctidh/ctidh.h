@@ -1,36 +1,22 @@
-// CTIDH: a key exchange without roles, whose static keys are safe to reuse once
-// validated. Its bytes are those of highctidh.
+// CTIDH is a key exchange without roles, whose static keys are safe to reuse
+// once validated. Its bytes are those of highctidh.
 
 #ifndef ISOKEX_CORE_CTIDH_CTIDH_H_
 #define ISOKEX_CORE_CTIDH_CTIDH_H_
 
 #include <cstddef>
-#include <functional>
 #include <vector>
 
 #include "core/ctidh/arithmetic.h"
 #include "core/ctidh/parameter_set.h"
+#include "core/ctidh/selection.h"  // IWYU pragma: keep
 #include "core/scheme/scheme.h"
 
 namespace isokex::ctidh {
 
-// Which instances of Arithmetic a back end uses.
-struct Selection {
-  const Arithmetic* single = nullptr;
-  // Null if the back end has one lane.
-  const Arithmetic* wide = nullptr;
-  // The fewest requests that `wide` finishes sooner.
-  size_t break_even = 0;
-};
-
-Selection SelectArithmetic(Backend backend, const ParameterSet& set);
-
 class Ctidh final : public Scheme, public KeyAgreement, public IsogenyStudy {
  public:
-  // A test may bring back ends of its own.
-  using Selector = std::function<Selection(Backend, const ParameterSet&)>;
-  explicit Ctidh(const ParameterSet& set, Selector select = SelectArithmetic)
-      : set_(set), select_(std::move(select)) {}
+  explicit Ctidh(const ParameterSet& set) : set_(set) {}
 
   const ParameterSet& set() const { return set_; }
 
@@ -39,6 +25,7 @@ class Ctidh final : public Scheme, public KeyAgreement, public IsogenyStudy {
   KnownAnswer known_answer() const override;
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
+  bool DerivingChecksKey() const override { return false; }
   bool IsPaced() const override { return true; }
   LanePlan PlanLanes(Backend backend) const override;
   size_t StackBytes(const Resources& resources) const override;
@@ -50,7 +37,7 @@ class Ctidh final : public Scheme, public KeyAgreement, public IsogenyStudy {
   void AcceptExchange(const Pass& pass) const override;
 
   Bytes Prime() const override;
-  // By rising degree. Its time depends on the key.
+  // Lists the steps by rising degree. Its time depends on the key.
   std::vector<WalkStep> Trace(const Resources& resources, Role role,
                               ByteView private_key) const override;
   absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
@@ -60,7 +47,6 @@ class Ctidh final : public Scheme, public KeyAgreement, public IsogenyStudy {
   const Arithmetic& ArithmeticFor(const Resources& resources) const;
 
   const ParameterSet& set_;
-  Selector select_;
 };
 
 }  // namespace isokex::ctidh

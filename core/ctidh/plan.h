@@ -1,5 +1,5 @@
-// The public choices that make an action fast: the shape of each batch's
-// isogeny, and the order in which a round reaches its kernels.
+// This file has the public choices that make an action fast: the shape of each
+// batch's isogeny, and the order in which a round reaches its kernels.
 
 #ifndef ISOKEX_CORE_CTIDH_PLAN_H_
 #define ISOKEX_CORE_CTIDH_PLAN_H_
@@ -16,26 +16,27 @@ namespace isokex::ctidh {
 
 inline constexpr int kMaxBabySteps = 11;
 
-// How velu.h covers half of a kernel, alike for every degree of a batch. Each
-// giant step covers twice `babies` points, and the rest are taken singly.
+// This says how velu.h covers half of a kernel, alike for every degree of a
+// batch. Each giant step covers twice `babies` points, and the rest are taken
+// singly.
 struct IsogenyShape {
   int babies = 0;
-  // The most that a degree of the batch needs, and the fewest.
+  // These are the most that a degree of the batch needs, and the fewest.
   int giants = 0, sure_giants = 0;
   int singles = 0, sure_singles = 0;
-  // In products, with a term of a sum as half of one.
+  // This counts products, with a term of a sum as half of one.
   int point_cost = 0;
 };
 
 struct BatchPlan {
-  // Where its degrees begin among all, and those degrees.
+  // The batch's degrees begin at this place among all of the prime's.
   size_t first;
   std::span<const uint16_t> degrees;
   int bound;
   IsogenyShape shape;
 };
 
-// The batches that have any steps to take.
+// Returns the batches that have any steps to take.
 std::vector<BatchPlan> PlanBatches(std::span<const uint16_t> degrees,
                                    std::span<const Batch> batches);
 

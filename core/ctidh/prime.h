@@ -1,5 +1,5 @@
-// CSIDH's primes p = 4 ell_1 ... ell_n - 1, where the ell are small odd primes:
-// the degrees of the isogenies that a private key walks.
+// CSIDH's primes have the form p = 4 ell_1 ... ell_n - 1, where the ell are
+// small odd primes: the degrees of the isogenies that a private key walks.
 
 #ifndef ISOKEX_CORE_CTIDH_PRIME_H_
 #define ISOKEX_CORE_CTIDH_PRIME_H_
@@ -14,11 +14,11 @@
 
 namespace isokex::ctidh {
 
-// For code that is compiled once for all primes.
+// Code that is compiled once for all primes uses these sizes.
 inline constexpr size_t kMaxDegrees = 231;
 using Number = Words<32>;
 
-// The first odd primes but `left_out`, and then `last`.
+// Returns the first odd primes but `left_out`, and then `last`.
 template <size_t kCount>
 consteval std::array<uint16_t, kCount> FirstDegrees(uint16_t last,
                                                     uint16_t left_out = 0) {

@@ -1,4 +1,4 @@
-// CTIDH's private keys: a signed byte for each degree, in rising order.
+// A private key of CTIDH has a signed byte for each degree, in rising order.
 
 #ifndef ISOKEX_CORE_CTIDH_PRIVATE_KEY_H_
 #define ISOKEX_CORE_CTIDH_PRIVATE_KEY_H_
@@ -12,14 +12,15 @@
 
 namespace isokex::ctidh {
 
-// BAD_PRIVATE_KEY for a key, of the right length, that is all zero or exceeds
-// a batch's bound.
+// Fails with BAD_PRIVATE_KEY if a key of the right length is all zero or
+// exceeds a batch's bound.
 absl::Status CheckExponents(const ParameterSet& set, ByteView key);
 
 Exponents ReadExponents(ByteView key);
 
-// Uniformly among those within the bounds. It reads the same bytes as highctidh
-// and makes the same key of them, since Sphinx derives keys from a stream.
+// Draws a key uniformly among those within the bounds. It reads the same bytes
+// as highctidh and makes the same key of them, since Sphinx derives keys from a
+// stream.
 absl::StatusOr<SecretBytes> DrawPrivateKey(const ParameterSet& set,
                                            RandomSource& random);
 

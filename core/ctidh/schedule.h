@@ -1,6 +1,6 @@
-// Which steps one action has still to take. The degree, the side and whether a
-// step is a dummy are secret. Whether a step failed is public, and so is the
-// number of steps that each batch has left.
+// A Schedule knows which steps one action has still to take. The degree, the
+// side and whether a step is a dummy are secret. Whether a step failed is
+// public, and so is the number of steps that each batch has left.
 
 #ifndef ISOKEX_CORE_CTIDH_SCHEDULE_H_
 #define ISOKEX_CORE_CTIDH_SCHEDULE_H_
@@ -23,7 +23,7 @@ struct Step {
   uint64_t is_dummy;
 };
 
-// 1 if a is below b. Both are below 2^63.
+// Returns 1 if a is below b. Both are below 2^63.
 constexpr uint64_t IsBelowBit(uint64_t a, uint64_t b) { return (a - b) >> 63; }
 
 class Schedule {
@@ -31,21 +31,23 @@ class Schedule {
   Schedule() = default;
   Schedule(std::span<const BatchPlan> batches, const Exponents& key);
 
-  // False once the action is given up.
+  // Returns whether the batch has steps left. None has, once the action is
+  // given up.
   bool Needs(const BatchPlan& batch) const;
-  // For a batch that is finished too, as a dummy.
+  // Returns the batch's next step, which is a dummy if the batch is finished.
   Step Next(const BatchPlan& batch) const;
 
   // Records an attempt at the batch's next step, and returns whether it
   // succeeded. `has_kernel` is a secret bit, and `coin` a secret random word.
   bool Attempt(const BatchPlan& batch, uint64_t has_kernel, uint64_t coin);
 
-  // After a run of failures that no supersingular curve would give.
+  // An action is given up after a run of failures that no supersingular curve
+  // would give.
   bool gave_up() const { return bits_of_bad_luck_ >= 128; }
 
  private:
   Exponents left_{};
-  // Indexed by the place of a batch's first degree.
+  // This is indexed by the place of a batch's first degree.
   std::array<uint8_t, kMaxDegrees> steps_left_{};
   int bits_of_bad_luck_ = 0;
 };

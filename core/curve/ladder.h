@@ -1,4 +1,5 @@
-// Constant-time scalar multiplication on x-coordinates.
+// This file multiplies points by scalars in constant time, on x-coordinates
+// alone.
 
 #ifndef ISOKEX_CORE_CURVE_LADDER_H_
 #define ISOKEX_CORE_CURVE_LADDER_H_
@@ -24,16 +25,16 @@ LaneMask<kLanes> BitOf(const std::array<Words<N>, kLanes>& scalars,
       [&](int lane) { return BitsAt(scalars[lane], position, 1); });
 }
 
-// The right-to-left ladder of Faz-Hernandez, Lopez, Ochoa-Jimenez and
-// Rodriguez-Henriquez (2018), after the lowest i bits of k.
+// This is the state of the right-to-left ladder of Faz-Hernandez, Lopez,
+// Ochoa-Jimenez and Rodriguez-Henriquez (2018), after the lowest i bits of k.
 template <class F>
 struct Ladder {
-  XPoint<F> power;       // [2^i]Q
-  XPoint<F> sum;         // P + [k mod 2^i]Q
-  XPoint<F> difference;  // Of those two.
+  XPoint<F> power;       // This is [2^i]Q.
+  XPoint<F> sum;         // This is P + [k mod 2^i]Q.
+  XPoint<F> difference;  // This is the sum minus the power.
 };
 
-// Their Algorithm 2, over bits `from` up to `to`. 7M + 4S a bit.
+// Runs their Algorithm 2 over bits `from` up to `to`. It costs 7M + 4S a bit.
 template <class F, size_t kLanes, size_t N>
 XPoint<F> FinishLadder(const AffineCurve<F>& curve, Ladder<F> ladder,
                        const std::array<Words<N>, kLanes>& k, int from,
@@ -58,7 +59,7 @@ XPoint<F> FinishLadder(const AffineCurve<F>& curve, Ladder<F> ladder,
   return sum;
 }
 
-// P + [k]Q, from P, Q and P - Q.
+// Returns P + [k]Q, from P, Q and P - Q.
 template <class F, size_t kLanes, size_t N>
 XPoint<F> ThreePointLadder(const AffineCurve<F>& curve,
                            const std::array<XPoint<F>, 3>& basis,
@@ -67,9 +68,10 @@ XPoint<F> ThreePointLadder(const AffineCurve<F>& curve,
   return FinishLadder(curve, Ladder<F>{q, p, difference}, k, 0, bits);
 }
 
-// P + [k]Q, from P, P - Q and the powers [kEll^i]Q, which must reach the order
-// of Q. 4M + 2S a bit for 2. For 3 it takes twice that a digit, which is still
-// less than the doublings that ThreePointLadder would need.
+// Returns P + [k]Q, from P, P - Q and the powers [kEll^i]Q, which must reach
+// the order of Q. It costs 4M + 2S a bit for 2. For 3 it takes twice that a
+// digit, which is still less than the doublings that ThreePointLadder would
+// need.
 template <int kEll, class F, size_t kLanes, size_t N>
 XPoint<F> LadderOverPowers(std::span<const XPoint<F>> powers, XPoint<F> sum,
                            XPoint<F> difference,
@@ -105,10 +107,10 @@ XPoint<F> LadderOverPowers(std::span<const XPoint<F>> powers, XPoint<F> sum,
   return sum;
 }
 
-// [k]P by Montgomery's ladder, for a P other than (0, 0) that is given as a
-// point or as its affine x. 6M + 4S a bit, and 1M more for each of the curve
-// and the point that is projective. The result is unfinished if go_on(bit)
-// fails.
+// Returns [k]P by Montgomery's ladder, for a P other than (0, 0) that is given
+// as a point or as its affine x. It costs 6M + 4S a bit, and 1M more for each
+// of the curve and the point that is projective. The result is unfinished if
+// go_on(bit) fails.
 template <template <class> class AnyCurve, class F, class Base, size_t kLanes,
           size_t N, class GoOn = decltype([](int /*bit*/) { return true; })>
 XPoint<F> MontgomeryLadder(const AnyCurve<F>& curve, const Base& p,

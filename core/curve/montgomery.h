@@ -1,5 +1,5 @@
-// x-only arithmetic on Montgomery curves y^2 = x^3 + A x^2 + x. The field F is
-// Fp<B> or Fp2<B>, for any prime and back end.
+// This file has x-only arithmetic on Montgomery curves y^2 = x^3 + A x^2 + x.
+// The field F is Fp<B> or Fp2<B>, for any prime and back end.
 
 #ifndef ISOKEX_CORE_CURVE_MONTGOMERY_H_
 #define ISOKEX_CORE_CURVE_MONTGOMERY_H_
@@ -16,7 +16,7 @@
 
 namespace isokex {
 
-// x = X / Z. The identity has Z = 0.
+// A point has x = X / Z. The identity has Z = 0.
 template <class F>
 struct XPoint {
   static XPoint FromAffine(const F& x) { return {x, F::One()}; }
@@ -35,14 +35,16 @@ void SwapIf(LaneMask<kLanes> mask, XPoint<F>& p, XPoint<F>& q) {
   SwapIf(mask, p.z, q.z);
 }
 
-// The affine x(P), x(Q) and x(P - Q), which fix P and Q up to a common sign.
+// These are the affine x(P), x(Q) and x(P - Q), which fix P and Q up to a
+// common sign.
 template <class F>
 using AffineTriple = std::array<F, 3>;
 
-// A curve as (A - 2) / 4 = a24 / c24, so that isogenies need no inversion.
+// A curve is held as (A - 2) / 4 = a24 / c24, so that isogenies need no
+// inversion.
 template <class F>
 struct ProjectiveCurve {
-  // {c24 a, a24 b}.
+  // Returns {c24 a, a24 b}.
   template <class Other>
   std::array<F, 2> Scale(const F& a, const Other& b) const {
     return TwoProducts(c24, a, a24, b);
@@ -53,14 +55,14 @@ struct ProjectiveCurve {
   F c24;
 };
 
-// A curve with c24 = 1, which saves 1M in each doubling and tripling.
+// This curve has c24 = 1, which saves 1M in each doubling and tripling.
 template <class F>
 struct AffineCurve {
   explicit AffineCurve(const F& coefficient)
       : a(coefficient),
         a24(Square(OneHalf<typename F::Backend>()) * (a - Twice(F::One()))) {}
 
-  // As above. It saves a copy of the first.
+  // Scales as ProjectiveCurve does, without copying the first value.
   template <class Other>
   auto Scale(const F& first, const Other& second) const {
     struct Scaled {
@@ -74,7 +76,8 @@ struct AffineCurve {
   F a24;
 };
 
-// [2]P from (X + Z)^2 and (X - Z)^2. Montgomery (1987). 4M, or 3M if affine.
+// Returns [2]P from (X + Z)^2 and (X - Z)^2. See Montgomery (1987). It costs
+// 4M, or 3M if affine.
 template <class AnyCurve, class F>
 XPoint<F> DoubleFromSquares(const AnyCurve& curve, const F& plus,
                             const F& minus) {
@@ -89,9 +92,9 @@ XPoint<F> Double(const AnyCurve& curve, const XPoint<F>& p) {
   return DoubleFromSquares(curve, plus, minus);
 }
 
-// [3]P. Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez (2018),
-// equation 13, with the factor 4 of gamma moved into the squares. 7M + 5S, or
-// 6M + 5S if affine.
+// Returns [3]P. See Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez
+// (2018), equation 13, with the factor 4 of gamma moved into the squares. It
+// costs 7M + 5S, or 6M + 5S if affine.
 template <class AnyCurve, class F>
 XPoint<F> Triple(const AnyCurve& curve, const XPoint<F>& p) {
   const auto [plus, minus] = TwoSquares(p.x + p.z, p.x - p.z);
@@ -105,7 +108,8 @@ XPoint<F> Triple(const AnyCurve& curve, const XPoint<F>& p) {
   return TwoProducts<XPoint>(p.x, top, p.z, bottom);
 }
 
-// [kEll]P, for kEll of 2 or 3. It holds for every point, the identity too.
+// Returns [kEll]P, for kEll of 2 or 3. It holds for every point, the identity
+// too.
 template <int kEll, class AnyCurve, class F>
 XPoint<F> TimesEll(const AnyCurve& curve, const XPoint<F>& p) {
   if constexpr (kEll == 2) {
@@ -115,7 +119,7 @@ XPoint<F> TimesEll(const AnyCurve& curve, const XPoint<F>& p) {
   }
 }
 
-// [kEll^count]P.
+// Returns [kEll^count]P.
 template <int kEll, class AnyCurve, class F>
 XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
   const auto once = [&](const XPoint<F>& q) {
@@ -130,9 +134,9 @@ XPoint<F> TimesPower(const AnyCurve& curve, XPoint<F> p, int count) {
   return count == 1 ? once(p) : p;
 }
 
-// P + Q, or P - Q, from the other one and the cross products (Xp + Zp)(Xq - Zq)
-// and (Xp - Zp)(Xq + Zq). The known one is neither the identity nor (0, 0).
-// Montgomery (1987). 2M + 2S.
+// Returns P + Q, or P - Q, from the other one and the cross products (Xp +
+// Zp)(Xq - Zq) and (Xp - Zp)(Xq + Zq). The known one is neither the identity
+// nor (0, 0). See Montgomery (1987). It costs 2M + 2S.
 template <class F, class First, class Second>
 XPoint<F> AddFromCrossProducts(const First& first, const Second& second,
                                const XPoint<F>& known) {
@@ -140,26 +144,26 @@ XPoint<F> AddFromCrossProducts(const First& first, const Second& second,
   return TwoProducts<XPoint>(known.z, top, known.x, bottom);
 }
 
-// The same from an affine x. 1M + 2S.
+// Does the same from an affine x. It costs 1M + 2S.
 template <class F>
 XPoint<F> AddFromCrossProducts(const F& first, const F& second,
                                const F& known) {
   return {Square(first + second), known * Square(first - second)};
 }
 
-// Whether P = Q or P = -Q.
+// Returns whether P = Q or P = -Q.
 template <class F>
 MaskOf<F> SameX(const XPoint<F>& p, const XPoint<F>& q) {
   return Equal(p.x * q.z, q.x * p.z);
 }
 
-// x^3 + A x^2 + x.
+// Returns x^3 + A x^2 + x.
 template <class F>
 F CurveEquation(const F& a, const F& x) {
   return x * (x * (x + a) + F::One());
 }
 
-// Whether the point lies on the curve rather than on its twist.
+// Returns whether the point lies on the curve rather than on its twist.
 template <class F>
 MaskOf<F> IsOnCurveVartime(const F& a, const XPoint<F>& p,
                            MaskOf<F> wanted = MaskOf<F>::Full()) {
@@ -167,8 +171,8 @@ MaskOf<F> IsOnCurveVartime(const F& a, const XPoint<F>& p,
                          wanted);
 }
 
-// The A of the curve through x(P), x(Q) and x(P - Q). Costello, Longa and
-// Naehrig (2016), section 6.
+// Returns the A of the curve through x(P), x(Q) and x(P - Q). See Costello,
+// Longa and Naehrig (2016), section 6.
 template <class F>
 F CurveThrough(const AffineTriple<F>& x) {
   const auto& [p, q, r] = x;
@@ -177,8 +181,8 @@ F CurveThrough(const AffineTriple<F>& x) {
   return Reduce(Square(root) * Invert(Twice(Twice(pq * r))) - (p + q + r));
 }
 
-// j = 256 (A^2 - 3)^3 / (A^2 - 4), as a fraction. Its denominator is zero
-// exactly for singular curves.
+// Returns j = 256 (A^2 - 3)^3 / (A^2 - 4), as a fraction. Its denominator is
+// zero exactly for singular curves.
 template <class F>
 XPoint<F> JFraction(const ProjectiveCurve<F>& curve) {
   // (A^2 - 4) / 16 = t / c24^2.
@@ -194,7 +198,7 @@ ProjectiveCurve<F> Projective(const AffineCurve<F>& curve) {
   return {curve.a24, F::One()};
 }
 
-// With one inversion.
+// Makes three points affine with one inversion.
 template <class F>
 AffineTriple<F> Normalize(const std::array<XPoint<F>, 3>& points) {
   AffineTriple<F> inverse = {points[0].z, points[1].z, points[2].z};

@@ -1,3 +1,5 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
 package(default_visibility = [
     "//core:above_engine",
     "//core:consumers",
@@ -15,9 +17,8 @@ cc_library(
 )
 
 # Everything that suite.h declares, and the inner interfaces that the service uses instead of Engine.
-cc_library(
+cc_unit(
     name = "engine",
-    srcs = glob(["*.cc"]),
     hdrs = glob(
         ["*.h"],
         exclude = ["suites.h"],

@@ -8,7 +8,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/suite.h"
@@ -16,8 +15,6 @@
 namespace isokex {
 namespace {
 
-constexpr std::array<std::string_view, 5> kBackends = {
-    "auto", "portable", "adx", "avx512f", "avx512ifma"};
 constexpr std::array<std::string_view, 2> kDlogMethods = {"tables",
                                                           "on_the_fly"};
 
@@ -34,33 +31,26 @@ absl::StatusOr<Enum> Parse(std::string_view name,
   for (size_t i = 0; i < N; ++i) {
     if (names[i] == name) return static_cast<Enum>(i);
   }
-  return absl::InvalidArgumentError(absl::StrCat("\"", absl::CHexEscape(name),
-                                                 "\" is not one of ",
-                                                 absl::StrJoin(names, ", ")));
+  // The name is not quoted, since a misplaced flag value could be a key.
+  return absl::InvalidArgumentError(
+      absl::StrCat("must be one of ", absl::StrJoin(names, ", ")));
 }
 
 }  // namespace
 
 std::string_view BackendName(Backend backend) {
-  return NameOf(backend, kBackends);
+  return NameOf(backend, kBackendNames);
 }
 absl::StatusOr<Backend> ParseBackend(std::string_view name) {
-  return Parse<Backend>(name, kBackends);
+  return Parse<Backend>(name, kBackendNames);
 }
 
 std::vector<Backend> AvailableBackends() {
-  std::vector<Backend> backends = {Backend::kPortable};
-#ifdef __x86_64__
-  // These read CPUID, and for AVX-512 ask XGETBV whether the system saves it.
-  __builtin_cpu_init();
-  if (!__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("adx"))
-    return backends;
-  backends.push_back(Backend::kAdx);
-  if (!__builtin_cpu_supports("avx512f")) return backends;
-  backends.push_back(Backend::kAvx512F);
-  if (__builtin_cpu_supports("avx512ifma"))
-    backends.push_back(Backend::kAvx512Ifma);
-#endif
+  std::vector<Backend> backends;
+  for (size_t i = 0; i < kBackendNames.size(); ++i) {
+    const auto backend = static_cast<Backend>(i);
+    if (CpuCanRun(backend)) backends.push_back(backend);
+  }
   return backends;
 }
 

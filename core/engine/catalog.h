@@ -1,4 +1,5 @@
-// The schemes that the table of suites names, made once on first use.
+// The catalog holds the schemes that the table of suites names. They are made
+// once, on first use.
 
 #ifndef ISOKEX_CORE_ENGINE_CATALOG_H_
 #define ISOKEX_CORE_ENGINE_CATALOG_H_
@@ -8,7 +9,7 @@
 
 namespace isokex {
 
-// Null for a number that names no suite.
+// Returns null for a number that names no suite.
 const Scheme* FindScheme(Suite suite);
 
 }  // namespace isokex

@@ -101,18 +101,22 @@ absl::Status CheckKeyAndWipe(const SuiteInfo& suite, const Scheme& scheme,
   return status;
 }
 
-// Engine::Run takes the groups in the order of this number, and so draws from a
-// seeded source in that order.
 uint32_t LaneGroupOf(const CheckedFields& fields) {
   const Request& request = fields.request();
-  return static_cast<uint32_t>(request.suite) << 19 |
-         static_cast<uint32_t>(request.operation) << 11 |
-         static_cast<uint32_t>(request.role) << 9 |
-         fields.scheme().Variant(request) << 1 |
+  return static_cast<uint32_t>(request.suite) << 24 |
+         static_cast<uint32_t>(request.operation) << 16 |
+         fields.scheme().Variant(request) << 8 |
+         static_cast<uint32_t>(request.role) << 1 |
          static_cast<uint32_t>(request.skip_validation);
 }
 
+bool Computes(const CheckedFields& fields) {
+  return fields.operation().implementation.computes(fields.scheme());
+}
+
 uint32_t MicrosOf(const CheckedFields& fields) {
+  constexpr uint32_t kMicrosOfAnyCall = 10;
+  if (!Computes(fields)) return kMicrosOfAnyCall;
   const Steps& count = fields.operation().steps;
   const Steps micros = fields.scheme().MicrosOfSteps(fields.request());
   const bool validates = !fields.request().skip_validation;
@@ -190,14 +194,19 @@ absl::StatusOr<CheckedRequest> CheckedRequest::Of(const Request& request) {
   return Of(fields);
 }
 
-bool CheckedRequest::is_paced() const { return fields_.scheme().IsPaced(); }
+bool CheckedRequest::is_paced() const { return fields_.scheme().IsPaced() && Computes(fields_); }
 
 CheckedRequest::CheckedRequest(const CheckedFields& fields)
     : fields_(fields),
       lane_group_(LaneGroupOf(fields)),
       estimated_micros_(MicrosOf(fields)) {}
 
-// The same checks, as suite.h offers them.
+uint32_t EstimatedMicros(const Request& request) {
+  const absl::StatusOr<CheckedFields> fields = CheckedFields::Of(request);
+  return fields.ok() ? MicrosOf(*fields) : 0;
+}
+
+// suite.h offers two of the checks by themselves.
 
 absl::Status CheckFields(const Request& request) {
   return CheckedFields::Of(request).status();
@@ -208,20 +217,6 @@ absl::Status CheckPrivateKey(Suite suite, Role role, ByteView private_key) {
   ISOKEX_TRY(CheckRole(*FindSuite(suite), role));
   return CheckKeyAndWipe(*FindSuite(suite), *FindScheme(suite), role,
                          private_key);
-}
-
-absl::Status CheckRequest(const Request& request) {
-  return CheckedRequest::Of(request).status();
-}
-
-uint32_t LaneGroup(const Request& request) {
-  const absl::StatusOr<CheckedFields> fields = CheckedFields::Of(request);
-  return fields.ok() ? LaneGroupOf(*fields) : 0;
-}
-
-uint32_t EstimatedMicros(const Request& request) {
-  const absl::StatusOr<CheckedFields> fields = CheckedFields::Of(request);
-  return fields.ok() ? MicrosOf(*fields) : 0;
 }
 
 }  // namespace isokex

@@ -11,7 +11,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
-#include "core/engine/catalog.h"
 #include "core/engine/checked_request.h"
 #include "core/engine/executor.h"
 #include "core/engine/passes.h"
@@ -55,15 +54,6 @@ Engine::Engine(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
-
-Backend Engine::backend() const { return state_->executor.backend(); }
-
-size_t Engine::Lanes(const Request& request) const {
-  const Scheme* scheme = FindScheme(request.suite);
-  return scheme == nullptr ? 1 : scheme->PlanLanes(backend()).lanes;
-}
-
-absl::Status Engine::SelfTest() { return state_->executor.SelfTest(); }
 
 RunStats Engine::Run(std::span<const Request> requests,
                      std::span<Response> responses, RandomSource& random) {

@@ -45,11 +45,15 @@ absl::Status Executor::SelfTest() {
     const KnownAnswer answer = scheme.known_answer();
     if (!tested.insert(answer.subject).second) continue;
     Resources in_use = resources();
-    bool right = answer.holds(in_use);
+    absl::StatusOr<bool> right = answer.holds(in_use);
     in_use.in_lanes = scheme.PlanLanes(backend()).lanes > 1;
-    if (in_use.in_lanes) right = right && answer.holds(in_use);
+    if (in_use.in_lanes && right.value_or(false)) right = answer.holds(in_use);
     workspace_->Release();
-    if (!right) {
+    if (!right.ok()) {
+      return absl::InternalError(absl::StrCat(
+          answer.subject, " cannot run: ", right.status().message()));
+    }
+    if (!*right) {
       return absl::InternalError(
           absl::StrCat("the ", BackendName(backend()),
                        " back end gives a wrong answer for ", answer.subject));

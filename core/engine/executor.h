@@ -1,5 +1,6 @@
-// Computes requests that are already checked and grouped. The public Engine
-// checks and groups for its callers; a server's workers use this directly.
+// An Executor computes requests that are already checked and grouped. The
+// public Engine checks and groups for its callers; a server's workers use this
+// directly.
 
 #ifndef ISOKEX_CORE_ENGINE_EXECUTOR_H_
 #define ISOKEX_CORE_ENGINE_EXECUTOR_H_
@@ -21,7 +22,7 @@ namespace isokex {
 // memory are wiped before each method returns.
 class Executor {
  public:
-  // A request, and the place for its answer.
+  // This pairs a request with the place for its answer.
   struct Item {
     const CheckedRequest* request;
     Response* response;
@@ -30,9 +31,9 @@ class Executor {
   // Fails if this CPU lacks the back end.
   static absl::StatusOr<Executor> Create(EngineOptions options = {});
 
-  // Never kAuto.
+  // This is never kAuto.
   Backend backend() const { return options_.backend; }
-  // How many requests like this one it can compute at once.
+  // Returns how many requests like this one it can compute at once.
   size_t Lanes(const CheckedRequest& request) const;
 
   // Checks every family of schemes against a known answer, on each back end in
@@ -51,7 +52,8 @@ class Executor {
   RunStats RunAll(std::span<Item> items, RandomSource& random = SystemRandom(),
                   Pacer* pacer = nullptr);
 
-  // For calling a scheme directly, after which the caller must WipeAfter it.
+  // Returns what is needed to call a scheme directly, after which the caller
+  // must WipeAfter it.
   Resources resources(RandomSource& random = SystemRandom());
 
  private:

@@ -1,5 +1,6 @@
-// Checks the lengths of public keys and ciphertexts. A refusal says what the
-// bytes would fit instead, since the usual cause is a wrong suite or role.
+// This file checks the lengths of public keys and ciphertexts. A refusal says
+// what the bytes would fit instead, since the usual cause is a wrong suite or
+// role.
 
 #ifndef ISOKEX_CORE_ENGINE_LENGTH_CHECKS_H_
 #define ISOKEX_CORE_ENGINE_LENGTH_CHECKS_H_
@@ -18,15 +19,17 @@ absl::Status CheckPublicKeyLength(const SuiteInfo& suite, Role owner,
 
 absl::Status CheckCiphertextLength(const SuiteInfo& suite, size_t size);
 
-// The limits of Encrypt and Decrypt.
+// These are the limits of Encrypt and Decrypt.
 inline constexpr size_t kMaxPlaintextBytes = 65536;
-inline constexpr size_t kMaxMessageContextBytes = 1024;  // Of info, and of aad.
+// Each of info and aad may be this long.
+inline constexpr size_t kMaxMessageContextBytes = 1024;
 
-// BAD_FIELD if the request's plaintext, info or aad is over its limit.
+// Fails with BAD_FIELD if the request's plaintext, info or aad is over its
+// limit.
 absl::Status CheckMessageLengths(const Request& request);
-// How much longer than its plaintext a message of this suite is.
+// Returns how much longer than its plaintext a message of this suite is.
 size_t EncryptionOverhead(const SuiteInfo& suite);
-// DECRYPTION_FAILED for a length that Encrypt never yields.
+// Fails with DECRYPTION_FAILED for a length that Encrypt never yields.
 absl::Status CheckEncryptedLength(const SuiteInfo& suite, size_t size);
 
 }  // namespace isokex

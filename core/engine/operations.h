@@ -1,5 +1,5 @@
-// The table of operations. A row says which fields an operation reads and
-// returns, what it costs and what computes it. The checks, the scheduler's
+// This is the table of operations. A row says which fields an operation reads
+// and returns, what it costs and what computes it. The checks, the scheduler's
 // estimates, the server, the command and the libraries all follow from it.
 
 #ifndef ISOKEX_CORE_ENGINE_OPERATIONS_H_
@@ -17,11 +17,11 @@
 
 namespace isokex {
 
-// Whose public key an operation reads. A peer has the other role, and its key
-// is the RPC's peer_public_key.
+// This says whose public key an operation reads. A peer has the other role, and
+// its key is the RPC's peer_public_key.
 enum class PublicKeyInput : uint8_t { kNone, kOwn, kPeers };
 
-// The fields of Request that an operation reads, besides the suite.
+// These are the fields of Request that an operation reads, besides the suite.
 struct OperationInputs {
   bool role = false;
   bool encoding = false;
@@ -34,8 +34,8 @@ struct OperationInputs {
   bool implicit_rejection = false;
 };
 
-// The fields of Response that an operation fills. A private key can be sealed
-// on its way out, and a shared secret can be derived from.
+// These are the fields of Response that an operation fills. A private key can
+// be sealed on its way out, and a shared secret can be derived from.
 struct OperationOutputs {
   bool private_key = false;
   bool public_key = false;
@@ -48,14 +48,14 @@ struct OperationOutputs {
 
 struct OperationSpec {
   Operation operation;
-  std::string_view name;  // Of its RPC.
+  std::string_view name;  // This is the RPC's name.
   OperationInputs inputs;
   OperationOutputs outputs;
-  Steps steps;  // How often it takes each.
+  Steps steps;  // These say how often it takes each step.
   const Implementation& implementation;
 };
 
-// In the order of the enum.
+// The rows are in the order of the enum.
 inline constexpr OperationSpec kOperations[] = {
     {Operation::kGenerateKeyPair,
      "GenerateKeyPair",
@@ -139,7 +139,7 @@ inline constexpr OperationSpec kOperations[] = {
      kByMethod<MessageEncryption, &MessageEncryption::Decrypt>},
 };
 
-// Null for a number that names no operation.
+// Returns null for a number that names no operation.
 constexpr const OperationSpec* FindOperation(Operation operation) {
   const auto index = static_cast<size_t>(operation) - 1;
   return index < std::size(kOperations) ? &kOperations[index] : nullptr;

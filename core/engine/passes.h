@@ -1,5 +1,5 @@
-// Cuts calls that can share lanes into passes, runs those, and cleans up after
-// each.
+// This file cuts calls that can share lanes into passes, runs those, and cleans
+// up after each.
 
 #ifndef ISOKEX_CORE_ENGINE_PASSES_H_
 #define ISOKEX_CORE_ENGINE_PASSES_H_

@@ -1,4 +1,4 @@
-// The table of suites: the scheme behind each, and its parameters.
+// This table gives the scheme behind each suite, and its parameters.
 
 #ifndef ISOKEX_CORE_ENGINE_SUITES_H_
 #define ISOKEX_CORE_ENGINE_SUITES_H_
@@ -39,7 +39,7 @@ std::unique_ptr<Scheme> Join() {
 
 struct SuiteSpec {
   Suite suite;
-  std::string_view name;  // As in the contract, without "SUITE_".
+  std::string_view name;  // It is the contract's, without "SUITE_".
   std::unique_ptr<Scheme> (&make)();
 };
 

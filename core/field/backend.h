@@ -1,5 +1,6 @@
-// What a back end of the field arithmetic must supply. Everything above it is
-// written once, as templates over a back end that is always called B.
+// This file says what a back end of the field arithmetic must supply.
+// Everything above it is written once, as templates over a back end that is
+// always called B.
 
 #ifndef ISOKEX_CORE_FIELD_BACKEND_H_
 #define ISOKEX_CORE_FIELD_BACKEND_H_
@@ -25,9 +26,9 @@ namespace isokex {
 // same CPU.
 template <class B>
 concept FieldBackend = requires(
-    // An element in every lane.
+    // Limbs holds an element in every lane.
     typename B::Limbs& out, const typename B::Limbs& in,
-    // An element of one lane, as tables hold it.
+    // Stored is an element of one lane, as tables hold it.
     const typename B::Stored& stored, const typename B::Prime::Integer& integer,
     int lane, uint64_t lane_bits) {
   requires B::kLanes >= 1 && B::kLanes < 64;
@@ -53,8 +54,8 @@ concept FieldBackend = requires(
 
   B::Mul(out, in, in);
   B::Square(out, in);
-  // With i^2 = -1. Each real part comes before its imaginary part, in the
-  // arguments and in memory.
+  // These compute in Fp2, with i^2 = -1. Each real part comes before its
+  // imaginary part, in the arguments and in memory.
   B::Mul2(out, out, in, in, in, in);
   B::Square2(out, out, in, in);
 };
@@ -62,14 +63,14 @@ concept FieldBackend = requires(
 template <class B>
 concept HasSpareLanes = requires { typename B::Wide; };
 
-// The limbs of an element of Fp2.
+// These are the limbs of an element of Fp2.
 template <class Limbs>
 struct PartsOf {
   Limbs& re;
   Limbs& im;
 };
 
-// An integer modulo B's prime, outside Montgomery form.
+// This is an integer modulo B's prime, outside Montgomery form.
 template <class B>
 using IntegerOf = typename B::Prime::Integer;
 

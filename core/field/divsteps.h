@@ -1,5 +1,6 @@
-// Constant-time inversion of an integer modulo p, by the division steps of
-// Bernstein and Yang (2019), 62 at a time. Several times faster than a power.
+// This file inverts an integer modulo p in constant time, by the division steps
+// of Bernstein and Yang (2019), 62 at a time. That is several times faster than
+// a power.
 
 #ifndef ISOKEX_CORE_FIELD_DIVSTEPS_H_
 #define ISOKEX_CORE_FIELD_DIVSTEPS_H_
@@ -19,7 +20,7 @@ class Divsteps {
  public:
   using Integer = typename P::Integer;
 
-  // For a below p. Zero gives zero.
+  // The integer must be below p. Zero gives zero.
   static Integer Invert(const Integer& a) {
     // Throughout, f = d a and g = e a mod p.
     // In the end g is 0, and f is 1 or -1.
@@ -34,7 +35,7 @@ class Divsteps {
       e = CombineModP(m.q, d, m.r, e);
       d = next_d;
     }
-    // From (-2p, p) into [0, p), with the sign of f.
+    // This moves d from (-2p, p) into [0, p), with the sign of f.
     d = Scale(d, 1, IsNegative(d));
     d = Scale(d, 1 - 2 * IsNegative(f), 0);
     return Join(Scale(d, 1, IsNegative(d)));
@@ -43,12 +44,12 @@ class Divsteps {
  private:
   static constexpr int kStep = 62;
   static constexpr int64_t kMask = (int64_t{1} << kStep) - 1;
-  // Wuille's bound on the number of steps, when delta starts at 1/2.
+  // This is Wuille's bound on the number of steps, when delta starts at 1/2.
   static constexpr int kBatches =
       (45907 * P::kBits + 26313) / 19929 / kStep + 1;
   static constexpr size_t kLimbs = (P::kBits + 2) / kStep + 1;
 
-  // Limbs of kStep bits, of which the top one has the sign.
+  // These are limbs of kStep bits, of which the top one has the sign.
   using Signed = std::array<int64_t, kLimbs>;
 
   // 2^kStep (f, g) becomes (u f + v g, q f + r g).
@@ -83,7 +84,7 @@ class Divsteps {
     return -MaskOf(static_cast<uint64_t>(a.back()) >> 63);
   }
 
-  // Needs only the low bits of f and g.
+  // It needs only the low bits of f and g.
   static Matrix Steps(int64_t& twice_delta, uint64_t f, uint64_t g) {
     Matrix m;
     for (int i = 0; i < kStep; ++i) {
@@ -104,7 +105,7 @@ class Divsteps {
     return m;
   }
 
-  // (x a + y b + z p) / 2^kStep, which the caller makes exact.
+  // Returns (x a + y b + z p) / 2^kStep, which the caller makes exact.
   static Signed Combine(int64_t x, const Signed& a, int64_t y, const Signed& b,
                         int64_t z) {
     Signed out;
@@ -119,7 +120,7 @@ class Divsteps {
     return out;
   }
 
-  // (x a + y b) / 2^kStep mod p. All three lie in (-2p, p).
+  // Returns (x a + y b) / 2^kStep mod p. All three lie in (-2p, p).
   static Signed CombineModP(int64_t x, const Signed& a, int64_t y,
                             const Signed& b) {
     constexpr uint64_t kInverse = InverseModWord(kModulus[0]);
@@ -130,7 +131,7 @@ class Divsteps {
     return Combine(x, a, y, b, raise - excess);
   }
 
-  // x a + z p, for x and z of -1, 0 or 1.
+  // Returns x a + z p, for x and z of -1, 0 or 1.
   static Signed Scale(const Signed& a, int64_t x, int64_t z) {
     Signed out;
     int64_t sum = 0;

@@ -1,4 +1,4 @@
-// The field Fp, in every lane of a back end B.
+// This file computes in the field Fp, in every lane of a back end B.
 
 #ifndef ISOKEX_CORE_FIELD_FP_H_
 #define ISOKEX_CORE_FIELD_FP_H_
@@ -14,10 +14,12 @@
 
 namespace isokex {
 
-// Elements in Montgomery form, each below kBound * p. Sums are not reduced:
-// their bounds add up, and a product compiles only if its factors fit.
-template <FieldBackend B, int kBound = kReduced>
+// Holds elements in Montgomery form, each below kBound * p. Sums are not
+// reduced: their bounds add up, and a product compiles only if its factors fit.
+template <class B, int kBound = kReduced>
 struct Fp {
+  // As a constraint, this would be checked wherever the type is named.
+  static_assert(FieldBackend<B>);
   static_assert(kBound <= B::Prime::kHeadroom);
 
   using Backend = B;
@@ -39,7 +41,7 @@ struct Fp {
   static Fp Zero() { return Broadcast(Stored{}); }
   static Fp One() {
     static constexpr Stored kOne =
-        B::FromInteger(PowerOfTwoMod<B::Prime::kValue>(B::kRadixBits));
+        B::FromInteger(kPowerOfTwoMod<B::Prime::kValue, B::kRadixBits>);
     return Broadcast(kOne);
   }
 
@@ -89,7 +91,8 @@ Fp<B> Square(const Fp<B, kA>& a) {
   return square;
 }
 
-// The same element with the bound of a product. It costs one.
+// Returns the same element with the bound of a product, at the cost of one
+// product.
 template <class B, int kA>
 Fp<B> Reduce(const Fp<B, kA>& a) {
   return a * Fp<B, 1>::One();
@@ -123,7 +126,7 @@ T Gather(std::span<const typename T::Stored> table,
   return out;
 }
 
-// The same for secret indices.
+// Does what Gather does, for secret indices.
 template <class B, size_t N>
 class SecretIndex {
  public:
@@ -141,11 +144,12 @@ class SecretIndex {
   std::array<uint64_t, N> lanes_;
 };
 
-// From integers below p.
+// Makes elements from integers below p. This and the next two conversions stay
+// out of line, which costs nothing beside their product and shortens the build.
 template <class B>
-Fp<B> FromWords(const PerLane<B, IntegerOf<B>>& words) {
+[[gnu::noinline]] Fp<B> FromWords(const PerLane<B, IntegerOf<B>>& words) {
   static constexpr typename B::Stored kRadixSquared =
-      B::FromInteger(PowerOfTwoMod<B::Prime::kValue>(2 * B::kRadixBits));
+      B::FromInteger(kPowerOfTwoMod<B::Prime::kValue, 2 * B::kRadixBits>);
   Fp<B> raw;
   for (int lane = 0; lane < B::kLanes; ++lane) {
     raw.Insert(lane, B::FromInteger(words[lane]));
@@ -153,17 +157,17 @@ Fp<B> FromWords(const PerLane<B, IntegerOf<B>>& words) {
   return raw * Fp<B>::Broadcast(kRadixSquared);
 }
 
-// The same integer below p in every lane.
+// Puts the same integer, which must be below p, in every lane.
 template <class B>
-Fp<B> Constant(const IntegerOf<B>& value) {
+[[gnu::noinline]] Fp<B> Constant(const IntegerOf<B>& value) {
   PerLane<B, IntegerOf<B>> words;
   words.fill(value);
   return FromWords<B>(words);
 }
 
-// To integers below p.
+// Turns elements into integers below p.
 template <class B, int kA>
-PerLane<B, IntegerOf<B>> ToWords(const Fp<B, kA>& a) {
+[[gnu::noinline]] PerLane<B, IntegerOf<B>> ToWords(const Fp<B, kA>& a) {
   const Fp<B> raw = a * Fp<B, 1>::Broadcast(B::FromInteger(IntegerOf<B>{1}));
   PerLane<B, IntegerOf<B>> words;
   for (int lane = 0; lane < B::kLanes; ++lane) {
@@ -192,7 +196,7 @@ Mask<B> IsOdd(const Fp<B, kA>& a) {
 template <class B>
 Fp<B, 1> OneHalf() {
   static constexpr typename B::Stored kHalf =
-      B::FromInteger(PowerOfTwoMod<B::Prime::kValue>(B::kRadixBits - 1));
+      B::FromInteger(kPowerOfTwoMod<B::Prime::kValue, B::kRadixBits - 1>);
   return Fp<B, 1>::Broadcast(kHalf);
 }
 

@@ -1,5 +1,6 @@
-// The field Fp2 = Fp(i), where i^2 is the prime's kNonResidue. That is -1 for
-// every prime of an isogeny scheme, and the back ends multiply for that case.
+// This file computes in the field Fp2 = Fp(i), where i^2 is the prime's
+// kNonResidue. That is -1 for every prime of an isogeny scheme, and the back
+// ends multiply for that case.
 //
 // Throughout the core, costs are written M and S for a product and a square in
 // a formula's field, and m and s for those of Fp beneath Fp2.
@@ -18,7 +19,7 @@
 
 namespace isokex {
 
-// An element as two integers of N words.
+// This is an element as two integers of N words.
 template <size_t N>
 struct IntegerPair {
   template <size_t M>
@@ -98,7 +99,7 @@ Fp2<B, kA + 1> operator-(const Fp2<B, kA>& a) {
 template <class B>
 concept AdjoinsRootOfMinusOne = B::Prime::kNonResidue == -1;
 
-// Whether B can multiply factors with these bounds.
+// Returns whether B can multiply factors with these bounds.
 template <class B>
 constexpr bool FitsProduct(int a, int b) {
   return a <= kMaxFactor && b <= kMaxFactor &&
@@ -118,7 +119,8 @@ Fp2<B> operator*(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
   return product;
 }
 
-// For any other i^2, by the schoolbook. No scheme needs this to be fast.
+// Multiplies by the schoolbook, for any other i^2. No scheme needs this to be
+// fast.
 template <class B, int kA, int kB>
 Fp2<B> operator*(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
   const Fp<B> i_squared = Constant<B>({B::Prime::kNonResidue});
@@ -126,12 +128,13 @@ Fp2<B> operator*(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
           Reduce(a.re * b.im + a.im * b.re)};
 }
 
-// Whether a back end takes two products in Fp sooner together than apart.
+// This says whether a back end takes two products in Fp sooner together than
+// apart.
 template <class B>
 concept MultipliesInPairs =
     requires(typename B::Limbs a) { B::MulBoth(a, a, a, a, a, a); };
 
-// a0 b0 + a1 b1 i.
+// Returns a0 b0 + a1 b1 i.
 template <class B, int kA0, int kA1, int kB0, int kB1>
 Fp2<B> MulBoth(const Fp<B, kA0>& a0, const Fp<B, kA1>& a1, const Fp<B, kB0>& b0,
                const Fp<B, kB1>& b1) {
@@ -147,7 +150,7 @@ Fp2<B> MulBoth(const Fp<B, kA0>& a0, const Fp<B, kA1>& a1, const Fp<B, kB0>& b0,
   }
 }
 
-// a0^2 + a1^2 i.
+// Returns a0^2 + a1^2 i.
 template <class B, int kA0, int kA1>
 Fp2<B> SquareBoth(const Fp<B, kA0>& a0, const Fp<B, kA1>& a1) {
   if constexpr (MultipliesInPairs<B>) {
@@ -180,7 +183,7 @@ Fp2<B> Reduce(const Fp2<B, kA>& a) {
   return Fp<B, 1>::One() * a;
 }
 
-// a^p.
+// Returns a^p.
 template <class B, int kA>
 Fp2<B, kA + 1> Conjugate(const Fp2<B, kA>& a) {
   return {a.re, -a.im};
@@ -191,7 +194,7 @@ Fp2<B, kA + 1> TimesI(const Fp2<B, kA>& a) {
   return {-a.im, a.re};
 }
 
-// a^(p + 1).
+// Returns a^(p + 1).
 template <class B, int kA>
 Fp<B, 2 * kReduced> Norm(const Fp2<B, kA>& a) {
   if constexpr (AdjoinsRootOfMinusOne<B>) {
@@ -217,7 +220,7 @@ Mask<B> Equal(const Fp2<B, kA>& a, const Fp2<B, kB>& b) {
   return IsZero(a - b);
 }
 
-// From a function of the lane that returns a PairOf<B>.
+// Makes elements from a function of the lane that returns a PairOf<B>.
 template <class B, class WordsOfLane>
 Fp2<B> Fp2From(WordsOfLane words) {
   PerLane<B, IntegerOf<B>> re, im;
@@ -229,7 +232,7 @@ Fp2<B> Fp2From(WordsOfLane words) {
   return {FromWords<B>(re), FromWords<B>(im)};
 }
 
-// The same value in every lane.
+// Puts the same value in every lane.
 template <class B>
 Fp2<B> Constant2(const PairOf<B>& value) {
   return {Constant<B>(value.re), Constant<B>(value.im)};

@@ -1,4 +1,5 @@
-// Inversion in Fp and Fp2. Zero gives zero, and never disturbs another lane.
+// This file inverts in Fp and Fp2. Zero gives zero, and never disturbs another
+// lane.
 
 #ifndef ISOKEX_CORE_FIELD_INVERSE_H_
 #define ISOKEX_CORE_FIELD_INVERSE_H_
@@ -16,7 +17,7 @@
 
 namespace isokex {
 
-// Montgomery's trick across the lanes, so that all share one inversion.
+// Uses Montgomery's trick across the lanes, so that all share one inversion.
 template <class P, size_t kCount>
 void InvertIntegers(std::array<typename P::Integer, kCount>& values) {
   using Integer = typename P::Integer;
@@ -48,8 +49,8 @@ Fp2<B> Invert(const Fp2<B, kA>& a) {
   return Invert(Norm(a)) * Conjugate(a);
 }
 
-// One inversion and 3M each. In a lane where any value is zero, all become
-// zero.
+// Inverts all values with one inversion, and 3M for each. In a lane where any
+// value is zero, all become zero.
 template <class F>
 void InvertAll(std::span<F> values, std::span<F> scratch) {
   scratch[0] = values[0];

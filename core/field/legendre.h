@@ -1,4 +1,5 @@
-// Whether an element of Fp or Fp2 is a square. Zero counts as one.
+// This file finds whether an element of Fp or Fp2 is a square. Zero counts as
+// one.
 
 #ifndef ISOKEX_CORE_FIELD_LEGENDRE_H_
 #define ISOKEX_CORE_FIELD_LEGENDRE_H_
@@ -17,7 +18,8 @@
 
 namespace isokex {
 
-// In constant time, by Euler's criterion: a^((p - 1) / 2) is -1 for the others.
+// Decides in constant time, by Euler's criterion: a^((p - 1) / 2) is -1 for the
+// others.
 template <class B, int kA>
 Mask<B> IsSquare(const Fp<B, kA>& a) {
   return ~IsZero(RaiseTo<ShiftRight(B::Prime::kValue, 1)>(Reduce(a)) +
@@ -30,8 +32,8 @@ Mask<B> IsSquare(const Fp2<B, kA>& a) {
   return IsSquare(Norm(a));
 }
 
-// For an integer below the prime p, by the binary algorithm for the Jacobi
-// symbol. Far faster than a power.
+// Decides for an integer below the prime p, by the binary algorithm for the
+// Jacobi symbol. That is far faster than a power.
 template <size_t N>
 bool IsSquareVartime(Words<N> a, Words<N> p) {
   uint64_t negated = 0;
@@ -45,7 +47,7 @@ bool IsSquareVartime(Words<N> a, Words<N> p) {
       if (a[0] % 2 == 0) continue;
     }
     if (LessBit(a, p)) {
-      negated ^= (a[0] & p[0]) >> 1;  // Reciprocity.
+      negated ^= (a[0] & p[0]) >> 1;  // This is quadratic reciprocity.
       std::swap(a, p);
     }
     SubWords(a, a, p);

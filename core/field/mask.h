@@ -1,4 +1,4 @@
-// One truth value for each lane.
+// A mask holds one truth value for each lane.
 
 #ifndef ISOKEX_CORE_FIELD_MASK_H_
 #define ISOKEX_CORE_FIELD_MASK_H_
@@ -16,7 +16,7 @@ class LaneMask {
   constexpr LaneMask() = default;
   static constexpr LaneMask Full() { return LaneMask(kAllBits); }
 
-  // From a function of the lane that returns 0 or 1.
+  // Makes a mask from a function of the lane that returns 0 or 1.
   template <class BitOfLane>
   static LaneMask From(BitOfLane bit) {
     uint64_t bits = 0;
@@ -26,19 +26,20 @@ class LaneMask {
     return LaneMask(bits);
   }
 
-  // The lanes whose number is `value`. All are below 64. MemorySanitizer
-  // follows a secret through a shift, but not through a comparison's borrow.
+  // Returns the lanes whose number is `value`. All numbers must be below 64.
+  // MemorySanitizer follows a secret through a shift, but not through a
+  // comparison's borrow.
   static LaneMask Where(const std::array<uint64_t, kLanes>& numbers,
                         uint64_t value) {
     return From(
         [&](int lane) { return uint64_t{1} << numbers[lane] >> value & 1; });
   }
 
-  // 0 or 1.
+  // Returns 0 or 1.
   uint64_t operator[](int lane) const { return bits_ >> lane & 1; }
   uint64_t bits() const { return bits_; }
 
-  // For branching, so only on public masks.
+  // These two are for branching, so the mask must be public.
   bool Any() const { return bits_ != 0; }
   bool All() const { return bits_ == kAllBits; }
 

@@ -1,4 +1,4 @@
-// Powers in Fp, to an exponent that is public.
+// This file raises elements of Fp to an exponent that is public.
 
 #ifndef ISOKEX_CORE_FIELD_POWER_H_
 #define ISOKEX_CORE_FIELD_POWER_H_
@@ -13,7 +13,7 @@
 
 namespace isokex {
 
-// By sliding windows. Constant-time in a. kExponent is a Words.
+// It uses sliding windows, and is constant-time in a. kExponent is a Words.
 template <auto kExponent, class B>
 Fp<B> RaiseTo(const Fp<B>& a) {
   constexpr int kWindow = 5;

@@ -1,4 +1,5 @@
-// The type that names a field's prime, with what follows from its value.
+// OddPrime is the type that names a field's prime, with what follows from its
+// value.
 
 #ifndef ISOKEX_CORE_FIELD_PRIME_H_
 #define ISOKEX_CORE_FIELD_PRIME_H_
@@ -13,13 +14,14 @@ namespace isokex {
 
 inline constexpr int kMaxPrimeBits = 2048;
 
-// The n of Fp2 = Fp(i) with i^2 = n: -1 where that is no square, which is for
-// p = 3 mod 4, and otherwise the least positive non-square.
+// Returns the n of Fp2 = Fp(i) with i^2 = n. That is -1 where that is no
+// square, which is for p = 3 mod 4, and otherwise the least positive
+// non-square.
 template <size_t N>
 consteval int NonResidueOf(const Words<N>& p) {
   if (p[0] % 4 == 3) return -1;
   if (p[0] % 8 == 5) return 2;
-  // By reciprocity, the first odd n modulo which p is no square.
+  // By reciprocity, it is the first odd n modulo which p is no square.
   for (uint64_t n = 3;; n += 2) {
     DoubleWord residue = 0;
     for (size_t i = N; i-- > 0;) residue = (residue << 64 | p[i]) % n;
@@ -37,7 +39,7 @@ struct OddPrime {
   static_assert(kPrime[0] % 2 == 1 && kBits > 1, "the prime must be odd");
   static_assert(kBits <= kMaxPrimeBits, "the prime is too long");
 
-  // An integer modulo p, with at least one bit to spare.
+  // An integer modulo p takes this many words, with at least one bit to spare.
   static constexpr size_t kWords = kBits / 64 + 1;
   using Integer = Words<kWords>;
   static constexpr Integer kValue = Resize<kWords>(kPrime);

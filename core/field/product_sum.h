@@ -1,5 +1,5 @@
-// Sums of products in Fp. Where the back end reduces such a sum only once, each
-// term after the first costs about half a product.
+// This file sums products in Fp. Where the back end reduces such a sum only
+// once, each term after the first costs about half a product.
 
 #ifndef ISOKEX_CORE_FIELD_PRODUCT_SUM_H_
 #define ISOKEX_CORE_FIELD_PRODUCT_SUM_H_
@@ -28,7 +28,7 @@ inline constexpr bool kReducesSumsOnce =
 template <class B>
 class ProductSum {
  public:
-  // At most kMaxProductTerms times.
+  // This may be called at most kMaxProductTerms times.
   template <int kA, int kB>
   ProductSum& Add(const Fp<B, kA>& a, const Fp<B, kB>& b) {
     static_assert(kMaxProductTerms * kA * kB <= B::Prime::kHeadroom);
@@ -36,7 +36,7 @@ class ProductSum {
     return *this;
   }
 
-  // Of at least one term.
+  // The sum must have at least one term.
   Fp<B> Total() const {
     Fp<B> total;
     if (count_ == 1) {

@@ -1,4 +1,5 @@
-// Square roots in Fp and Fp2, in constant time, for p = 3 mod 4.
+// This file takes square roots in Fp and Fp2, in constant time, for p = 3 mod
+// 4.
 
 #ifndef ISOKEX_CORE_FIELD_ROOTS_H_
 #define ISOKEX_CORE_FIELD_ROOTS_H_
@@ -11,21 +12,23 @@
 
 namespace isokex {
 
-// a^((p - 3) / 4): the inverse of a square root of a, or of -a.
+// Returns a^((p - 3) / 4), which is the inverse of a square root of a, or of
+// -a.
 template <class B>
 Fp<B> InverseRoot(const Fp<B>& a) {
   static_assert(B::Prime::kValue[0] % 4 == 3, "square roots need p = 3 mod 4");
   return RaiseTo<ShiftRight(B::Prime::kValue, 2)>(a);
 }
 
-// One of the roots of a, or of -a if a is no square.
+// Returns one of the roots of a, or of -a if a is no square.
 template <class B>
 Fp<B> SquareRoot(const Fp<B>& a) {
   return a * InverseRoot(a);
 }
 
-// One of the roots of a square, from two roots in Fp (Costello, Jao, Longa,
-// Naehrig, Renes and Urbanik, 2017, section 3.1). Anything for a non-square.
+// Returns one of the roots of a square, from two roots in Fp (Costello, Jao,
+// Longa, Naehrig, Renes and Urbanik, 2017, section 3.1). For a non-square the
+// result means nothing.
 template <class B>
 Fp2<B> SquareRoot(const Fp2<B>& a) {
   const Fp<B> modulus = SquareRoot(Reduce(Norm(a)));
@@ -38,7 +41,7 @@ Fp2<B> SquareRoot(const Fp2<B>& a) {
                 Fp2<B>{Reduce(-partner), root});
 }
 
-// Whether the first non-zero coordinate is odd. Of a and -a, one is.
+// Returns whether the first non-zero coordinate is odd. Of a and -a, one is.
 template <class B>
 Mask<B> IsNegative(const Fp2<B>& a) {
   return IsOdd(a.re) | (IsZero(a.re) & IsOdd(a.im));

@@ -1,5 +1,6 @@
-// Two products that do not depend on each other. A back end of one lane may
-// finish them sooner together, since neither then leaves its multiplier idle.
+// This file takes two products that do not depend on each other. A back end of
+// one lane may finish them sooner together, since neither then leaves its
+// multiplier idle.
 
 #ifndef ISOKEX_CORE_FIELD_TWO_PRODUCTS_H_
 #define ISOKEX_CORE_FIELD_TWO_PRODUCTS_H_
@@ -17,8 +18,8 @@ concept MultipliesFp2InPairs = AdjoinsRootOfMinusOne<B> && MultipliesInPairs<B>;
 template <class F>
 using TwoOf = std::array<F, 2>;
 
-// {a b, c d}, in Fp or Fp2. They are built in a Two, such as a point, since
-// moving them there later would copy them.
+// Returns {a b, c d}, in Fp or Fp2. They are built in a Two, such as a point,
+// since moving them there later would copy them.
 template <template <class> class Two = TwoOf, class A, class B, class C,
           class D>
 auto TwoProducts(const A& a, const B& b, const C& c, const D& d) {

@@ -1,5 +1,5 @@
-// What the back ends of one lane share: elements in 64-bit words. They differ
-// only in the Multiplier, which supplies Montgomery products.
+// The back ends of one lane all keep their elements in 64-bit words. They
+// differ only in the Multiplier, which supplies Montgomery products.
 
 #ifndef ISOKEX_CORE_FIELD_WORD_BACKEND_H_
 #define ISOKEX_CORE_FIELD_WORD_BACKEND_H_
@@ -14,9 +14,9 @@
 
 namespace isokex {
 
-// A FieldBackend. The Multiplier has FpMul and FpSquare, and may have Fp2Mul
-// and Fp2Square. Those two are given the real parts, which the imaginary parts
-// follow in memory. Results are below 2p.
+// This is a FieldBackend. The Multiplier has FpMul and FpSquare, and may have
+// Fp2Mul and Fp2Square. Those two are given the real parts, which the imaginary
+// parts follow in memory. Results are below 2p.
 template <class P, class Multiplier>
 struct WordBackend {
   using Prime = P;
@@ -112,7 +112,7 @@ struct WordBackend {
     ReduceIfRequired(out);
   }
 
-  // Three reduced products, in Gauss's arrangement.
+  // Takes three reduced products, in Gauss's arrangement.
   [[gnu::noinline]] static void Mul2FromFp(Limbs& re, Limbs& im,
                                            const Limbs& a0, const Limbs& a1,
                                            const Limbs& b0, const Limbs& b1) {

@@ -1,5 +1,6 @@
-// The generator behind NIST's known-answer files: AES-256 CTR_DRBG without a
-// derivation function (SP 800-90A). For reproducing them, never for keys.
+// This is the generator behind NIST's known-answer files: AES-256 CTR_DRBG
+// without a derivation function (SP 800-90A). It is for reproducing them, never
+// for keys.
 
 #ifndef ISOKEX_CORE_KAT_NIST_DRBG_H_
 #define ISOKEX_CORE_KAT_NIST_DRBG_H_
@@ -17,15 +18,15 @@ class NistDrbg final : public RandomSource {
  public:
   static constexpr size_t kSeedBytes = 48;
 
-  // Of kSeedBytes.
+  // The seed must have kSeedBytes bytes.
   explicit NistDrbg(ByteView seed);
 
   absl::Status Fill(MutableByteView out) override;
 
  private:
-  // The key, then the counter.
+  // This holds the key, and then the counter.
   std::array<uint8_t, kSeedBytes> state_{};
-  // Mixed in before the first draw.
+  // This is mixed in before the first draw.
   Bytes seed_;
 };
 

@@ -1,10 +1,18 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+# No other folder includes OpenSSL.
 cc_library(
+    name = "openssl",
+    hdrs = ["openssl.h"],
+)
+
+cc_unit(
     name = "primitives",
-    srcs = glob(["*.cc"]) + ["openssl.h"],
     hdrs = glob(
         ["*.h"],
         exclude = ["openssl.h"],
     ),
+    implementation_deps = [":openssl"],
     visibility = [
         "//core:above_primitives",
         "//core:consumers",

@@ -1,4 +1,4 @@
-// Authenticated encryption, from OpenSSL.
+// This file wraps OpenSSL's authenticated encryption.
 
 #ifndef ISOKEX_CORE_PRIMITIVES_AEAD_H_
 #define ISOKEX_CORE_PRIMITIVES_AEAD_H_
@@ -21,7 +21,8 @@ inline constexpr size_t kAeadTagBytes = 16;
 absl::StatusOr<Bytes> AeadSeal(Cipher cipher, ByteView key, ByteView nonce,
                                ByteView associated, ByteView plaintext);
 
-// None unless AeadSeal made `sealed` from the same key, nonce and data.
+// Returns nothing unless AeadSeal made `sealed` from the same key, nonce and
+// data.
 std::optional<SecretBytes> AeadOpen(Cipher cipher, ByteView key, ByteView nonce,
                                     ByteView associated, ByteView sealed);
 

@@ -1,4 +1,5 @@
-// SHA-3's hashes, from OpenSSL, over the concatenation of some strings.
+// This file wraps OpenSSL's SHA-3 hashes. Each takes the concatenation of some
+// strings.
 
 #ifndef ISOKEX_CORE_PRIMITIVES_HASH_H_
 #define ISOKEX_CORE_PRIMITIVES_HASH_H_
@@ -14,12 +15,12 @@ namespace isokex {
 absl::Status Shake256(std::initializer_list<ByteView> parts,
                       MutableByteView out);
 
-// cSHAKE256 (NIST SP 800-185) without a function name. Its customisation string
-// is `domain` and a zero byte.
+// Computes cSHAKE256 (NIST SP 800-185) without a function name. Its
+// customisation string is `domain` and a zero byte.
 absl::Status CShake256(uint8_t domain, std::initializer_list<ByteView> parts,
                        MutableByteView out);
 
-// `out` has 32 bytes.
+// Computes SHA3-256, so `out` must have 32 bytes.
 absl::Status Sha3(std::initializer_list<ByteView> parts, MutableByteView out);
 
 }  // namespace isokex

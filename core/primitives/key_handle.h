@@ -1,4 +1,5 @@
-// Owns one of OpenSSL's keys, for headers that must not include OpenSSL's.
+// A KeyHandle owns one of OpenSSL's keys, for headers that must not include
+// OpenSSL's.
 
 #ifndef ISOKEX_CORE_PRIMITIVES_KEY_HANDLE_H_
 #define ISOKEX_CORE_PRIMITIVES_KEY_HANDLE_H_

@@ -1,4 +1,4 @@
-// ML-KEM (FIPS 203), from OpenSSL.
+// This file wraps OpenSSL's ML-KEM (FIPS 203).
 
 #ifndef ISOKEX_CORE_PRIMITIVES_ML_KEM_H_
 #define ISOKEX_CORE_PRIMITIVES_ML_KEM_H_
@@ -18,27 +18,29 @@ struct MlKemParameters {
   const char* name;
   size_t public_key_bytes;
   size_t ciphertext_bytes;
-  // Of FIPS 203's decapsulation key: the secret vector, the public key, its
-  // hash, and the seed for rejections.
+  // This is the size of FIPS 203's decapsulation key, which holds the secret
+  // vector, the public key, its hash, and the seed for rejections.
   size_t expanded_key_bytes;
 };
 
 inline constexpr MlKemParameters kMlKem768 = {"ML-KEM-768", 1184, 1088, 2400};
 inline constexpr MlKemParameters kMlKem1024 = {"ML-KEM-1024", 1568, 1568, 3168};
 
-// A key pair, or a public key alone. Every view has its exact length.
+// Holds a key pair, or a public key alone. Every view must have its exact
+// length.
 class MlKemKey {
  public:
   static constexpr size_t kSeedBytes = 64;
-  // Of a shared secret, and of the randomness of one encapsulation.
+  // This is the size of a shared secret, and of the randomness of one
+  // encapsulation.
   static constexpr size_t kSecretBytes = 32;
 
   static absl::StatusOr<MlKemKey> FromSeed(const MlKemParameters& parameters,
                                            ByteView seed);
-  // None if a coefficient is not below the modulus, 3329.
+  // Returns nothing if a coefficient is not below the modulus, 3329.
   static absl::StatusOr<std::optional<MlKemKey>> FromPublicKey(
       const MlKemParameters& parameters, ByteView public_key);
-  // None if its parts do not belong together.
+  // Returns nothing if its parts do not belong together.
   static absl::StatusOr<std::optional<MlKemKey>> FromExpandedKey(
       const MlKemParameters& parameters, ByteView expanded_key);
 

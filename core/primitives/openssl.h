@@ -1,5 +1,5 @@
-// What the wrappers in this folder share. No other part of the core includes
-// OpenSSL.
+// This file has what the wrappers in this folder share. No other part of the
+// core includes OpenSSL.
 
 #ifndef ISOKEX_CORE_PRIMITIVES_OPENSSL_H_
 #define ISOKEX_CORE_PRIMITIVES_OPENSSL_H_
@@ -26,18 +26,18 @@ struct Free {
 template <class T>
 using Owned = std::unique_ptr<T, Free>;
 
-// INTERNAL, "OpenSSL failed to ...", unless `ok`.
+// Fails with INTERNAL, "OpenSSL failed to ...", unless `ok`.
 absl::Status Require(bool ok, std::string_view action);
 
 // Empties this thread's queue of errors, which gRPC's TLS reads too. Returns
 // the reason of the first, which tells a bad key from a fault of OpenSSL's own.
 int TakeErrorReason();
 
-// For a value that OpenSSL only reads.
+// Makes a parameter of a value that OpenSSL only reads.
 OSSL_PARAM Octets(const char* name, ByteView value);
 
 Owned<EVP_PKEY_CTX> ContextOf(const KeyHandle& key);
-// Null if OpenSSL refuses the bytes.
+// Returns null if OpenSSL refuses the bytes.
 KeyHandle ImportPublicKey(const char* algorithm, ByteView bytes);
 absl::Status ExportPublicKey(const KeyHandle& key, MutableByteView out);
 

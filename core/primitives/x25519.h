@@ -1,4 +1,4 @@
-// X25519 (RFC 7748), from OpenSSL.
+// This file wraps OpenSSL's X25519 (RFC 7748).
 
 #ifndef ISOKEX_CORE_PRIMITIVES_X25519_H_
 #define ISOKEX_CORE_PRIMITIVES_X25519_H_
@@ -15,7 +15,7 @@ namespace isokex {
 
 class X25519PrivateKey {
  public:
-  // Of private keys, public keys and secrets alike.
+  // Private keys, public keys and secrets all have this size.
   static constexpr size_t kBytes = 32;
 
   enum class Peer { kSound, kOfLowOrder };

@@ -1,7 +1,7 @@
-cc_library(
+load("//tools/bazel:unit.bzl", "cc_unit")
+
+cc_unit(
     name = "scheme",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
     visibility = ["//core:above_scheme"],
     deps = ["//core:suite_header"],
 )

@@ -82,6 +82,10 @@ absl::StatusOr<SecretBytes> JoinedExchange::CanonicalPrivateKey(
   return canonical;
 }
 
+bool JoinedExchange::DerivingChecksKey() const {
+  return halves_[0].scheme->DerivingChecksKey() || halves_[1].scheme->DerivingChecksKey();
+}
+
 bool JoinedExchange::IsPaced() const {
   return isogeny_half().scheme->IsPaced();
 }

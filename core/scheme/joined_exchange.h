@@ -1,6 +1,6 @@
-// Two key exchanges without roles as one. Each key and secret is the first's
-// bytes and then the second's, with nothing hashed or framed, as in Katzenpost.
-// A call fails whole if either half does.
+// This scheme joins two key exchanges without roles into one. Each key and
+// secret is the first's bytes and then the second's, with nothing hashed or
+// framed, as in Katzenpost. A call fails whole if either half does.
 
 #ifndef ISOKEX_CORE_SCHEME_JOINED_EXCHANGE_H_
 #define ISOKEX_CORE_SCHEME_JOINED_EXCHANGE_H_
@@ -28,6 +28,7 @@ class JoinedExchange final : public Scheme,
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
   absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const override;
+  bool DerivingChecksKey() const override;
   bool IsPaced() const override;
   LanePlan PlanLanes(Backend backend) const override;
   size_t StackBytes(const Resources& resources) const override;
@@ -51,7 +52,7 @@ class JoinedExchange final : public Scheme,
           info(scheme->Describe()),
           is_first(comes_first) {}
 
-    // Its part of a joined key, or nothing of an empty one.
+    // These return the half's part of a joined key, or nothing of an empty one.
     ByteView PrivatePart(ByteView key) const;
     ByteView PublicPart(ByteView key) const;
 

@@ -31,10 +31,10 @@ class Pacer {
   virtual absl::Status Pause() = 0;
 };
 
-// What a scheme computes with.
+// A scheme computes with these.
 struct Resources {
-  Backend backend;  // Never kAuto.
-  // Whether to use the lanes that Scheme::PlanLanes offered.
+  Backend backend;  // This is never kAuto.
+  // This says whether to use the lanes that Scheme::PlanLanes offered.
   bool in_lanes = false;
   DlogMethod dlog;
   Workspace& workspace;
@@ -42,14 +42,14 @@ struct Resources {
   Pacer* pacer = nullptr;
 };
 
-// A request, and the place for its answer. The fields that its operation lacks
-// are unset.
+// This pairs a request with the place for its answer. The fields that its
+// operation lacks are unset.
 struct PassCall {
   const Request& request;
   Response& response;
 };
 
-// A value for each call of a pass. A call may have none.
+// This holds a value for each call of a pass. A call may have none.
 template <class T>
 using PerCall = WipedVector<std::optional<T>>;
 
@@ -63,7 +63,8 @@ class Pass {
       : resources_(resources), calls_(calls) {}
 
   const Resources& resources() const { return resources_; }
-  // Stands for all, which agree in their operation and their Scheme::Variant.
+  // The first request stands for all, which agree in their operation and their
+  // Scheme::Variant.
   const Request& first_request() const { return calls_.front().request; }
 
   // Runs step(call, values...), which returns nothing, or the call's status.
@@ -115,13 +116,13 @@ class Pass {
     return outputs;
   }
 
-  // A field of each request.
+  // Returns a field of each request.
   PerCall<ByteView> Input(ByteView Request::* field) const {
     return Map<ByteView>(
         [field](const PassCall& call) { return call.request.*field; });
   }
 
-  // Views of byte strings, which must outlive them.
+  // Returns views of byte strings, which must outlive them.
   template <class T>
   PerCall<ByteView> ViewsOf(const PerCall<T>& strings) const {
     return Map<ByteView>([](const PassCall&, ByteView view) { return view; },
@@ -164,7 +165,7 @@ class Pass {
   std::span<const PassCall> calls_;
 };
 
-// Bob for Alice, and Alice for Bob. No role stays none.
+// Returns Bob for Alice, and Alice for Bob. No role stays none.
 constexpr Role OtherRole(Role role) {
   if (role == Role::kUnspecified) return role;
   return role == Role::kAlice ? Role::kBob : Role::kAlice;

@@ -1,6 +1,7 @@
-// What the engine asks of a cryptographic scheme. Every scheme implements
-// Scheme, and then one more interface for each further thing that it can do. A
-// suite has an operation exactly if its scheme has that operation's interface.
+// This file says what the engine asks of a cryptographic scheme. Every scheme
+// implements Scheme, and then one more interface for each further thing that it
+// can do. A suite has an operation exactly if its scheme has that operation's
+// interface.
 //
 // Each operation answers all the calls of a Pass. Their fields have been
 // checked, and so have the lengths of their keys and ciphertexts.
@@ -21,50 +22,61 @@
 
 namespace isokex {
 
-// The steps that operations are made of. A scheme gives the microseconds of
-// each, and an operation how often it takes each.
+// Operations are made of these steps. A scheme gives the microseconds of each,
+// and an operation how often it takes each.
 struct Steps {
-  uint32_t generate = 0;  // A public key or ciphertext, from a secret.
+  // This step makes a public key or ciphertext from a secret.
+  uint32_t generate = 0;
   uint32_t validate = 0;
-  uint32_t agree = 0;  // A shared secret, from a secret and the peer's part.
+  // This one makes a shared secret from a secret and the peer's part.
+  uint32_t agree = 0;
   uint32_t compress = 0;
   uint32_t decompress = 0;
 };
 
-// How a back end computes several calls at once.
+// This says how a back end computes several calls at once.
 struct LanePlan {
   size_t lanes = 1;
-  // The fewest calls that finish sooner together than one after another.
+  // From this many calls on, they finish sooner together than one after
+  // another.
   size_t break_even = 0;
 };
 
-// A computation whose result is known, which a server runs before it serves.
+// This is a computation whose result is known, which a server runs before it
+// serves.
 struct KnownAnswer {
-  // What it exercises. Of the suites with one subject, only the first is run.
+  // This names what it exercises. Of the suites with one subject, only the
+  // first is run.
   std::string_view subject;
-  std::function<bool(const Resources&)> holds;
+  // It fails if the computation cannot run, as when OpenSSL lacks an algorithm.
+  std::function<absl::StatusOr<bool>(const Resources&)> holds;
 };
 
-// Thread-safe.
+// A Scheme must be thread-safe.
 class Scheme {
  public:
   virtual ~Scheme() = default;
 
-  // All but the number, the name and the operations, which the tables supply.
+  // Returns all of a SuiteInfo but the number, the name and the operations,
+  // which the tables supply.
   virtual SuiteInfo Describe() const = 0;
-  // Roughly, for a request by itself on the adx back end at 3 GHz.
+  // Returns rough times for a request by itself on the adx back end at 3 GHz.
   virtual Steps MicrosOfSteps(const Request& request) const = 0;
   virtual KnownAnswer known_answer() const = 0;
 
-  // BAD_PRIVATE_KEY unless the key is usable. This must be quick. `suite` is
-  // the scheme's own description, for the message.
+  // Fails with BAD_PRIVATE_KEY unless the key is usable. This must be quick.
+  // `suite` is the scheme's own description, for the message.
   virtual absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                        ByteView key) const;
-  // One spelling for all the keys that act alike, of a key that is usable.
+  // Returns the one spelling of a usable key that all keys which act alike
+  // share.
   virtual absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const {
     return SecretBytes(key.begin(), key.end());
   }
-  // Whether its passes are long, and so call Resources::pacer.
+  // Returns whether DerivePublicKey can refuse a key that CheckPrivateKey
+  // accepts. If it cannot, SealPrivateKey need not run it.
+  virtual bool DerivingChecksKey() const { return true; }
+  // Returns whether its passes are long, and so call Resources::pacer.
   virtual bool IsPaced() const { return false; }
 
   virtual void GenerateKeyPair(const Pass& pass) const = 0;
@@ -76,7 +88,8 @@ class Scheme {
   // Requests of one operation share a pass only if they agree in this number,
   // which is below 256.
   virtual uint32_t Variant(const Request& /*request*/) const { return 0; }
-  // How much of the stack must be wiped afterwards. This suffices for OpenSSL.
+  // Returns how much of the stack must be wiped afterwards. The default
+  // suffices for OpenSSL.
   virtual size_t StackBytes(const Resources& /*resources*/) const {
     return size_t{64} * 1024;
   }
@@ -96,7 +109,7 @@ class KeyEncapsulation {
   virtual void Decapsulate(const Pass& pass) const = 0;
 };
 
-// For a KEM whose ciphertexts can show damage without the private key.
+// This is for a KEM whose ciphertexts can show damage without the private key.
 class CiphertextAudit {
  public:
   virtual ~CiphertextAudit() = default;
@@ -104,7 +117,7 @@ class CiphertextAudit {
   virtual void ValidateCiphertext(const Pass& pass) const = 0;
 };
 
-// HPKE. The length of a ciphertext has not been checked.
+// This is HPKE. The length of a ciphertext has not been checked.
 class MessageEncryption {
  public:
   virtual ~MessageEncryption() = default;
@@ -112,8 +125,8 @@ class MessageEncryption {
   virtual void Decrypt(const Pass& pass) const = 0;
 };
 
-// For a scheme whose public keys have two encodings. Only its requests may name
-// one.
+// This is for a scheme whose public keys have two encodings. Only its requests
+// may name one.
 class KeyCompression {
  public:
   virtual ~KeyCompression() = default;
@@ -121,7 +134,7 @@ class KeyCompression {
   virtual void DecompressPublicKey(const Pass& pass) const = 0;
 };
 
-// For a scheme whose keys name curves. The last two methods answer the
+// This is for a scheme whose keys name curves. The last two methods answer the
 // Engine's of the same names.
 class IsogenyStudy {
  public:
@@ -135,17 +148,17 @@ class IsogenyStudy {
                                             ByteView public_key) const = 0;
 };
 
-// Null if the scheme does not implement the interface.
+// Returns null if the scheme does not implement the interface.
 template <class Interface>
 const Interface* As(const Scheme& scheme) {
   return dynamic_cast<const Interface*>(&scheme);
 }
 
-// The sizes for a role, which is unspecified for a suite without roles.
+// Returns the sizes for a role, which is unspecified for a suite without roles.
 const KeySizes& SizesOf(const SuiteInfo& suite, Role role);
 
-// "private_key has 3 bytes; SIDH_P434 takes 27 for Alice". The words in `also`
-// follow the right length.
+// Returns a refusal such as "private_key has 3 bytes; SIDH_P434 takes 27 for
+// Alice". The words in `also` follow the right length.
 absl::Status WrongPrivateKeyLength(const SuiteInfo& suite, Role role,
                                    size_t size, std::string_view also = "");
 

@@ -1,3 +1,5 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
 package(default_visibility = ["//core:above_sidh"])
 
 # What the templates of lanes/ share with the code that calls them.
@@ -19,24 +21,22 @@ cc_library(
     hdrs = BORDER,
     deps = [
         ":prime",
-        "//core/field/adx",
-        "//core/field/avx512",
-        "//core/field/packed",
-        "//core/field/portable",
+        "//core/backends:names",
+        "//core/backends:selection",
         "//core/sidh/compression:hints",
     ],
 )
 
 # The schemes, which deal in bytes and are compiled once.
-cc_library(
+cc_unit(
     name = "sidh",
-    srcs = glob(["*.cc"]),
     hdrs = glob(
         ["*.h"],
         exclude = BORDER + ["prime.h"],
     ),
     deps = [
         ":border",
+        "//core/backends:fields",
         "//core/primitives",
         "//core/scheme",
         "//core/sidh/primes",

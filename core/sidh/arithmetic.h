@@ -1,6 +1,6 @@
-// The border between bytes and lanes. Above it, code is compiled once and deals
-// in integers; below it, in lanes/, templates are compiled for each prime and
-// back end.
+// This file is the border between bytes and lanes. Above it, code is compiled
+// once and deals in integers; below it, in lanes/, templates are compiled for
+// each prime and back end.
 
 #ifndef ISOKEX_CORE_SIDH_ARITHMETIC_H_
 #define ISOKEX_CORE_SIDH_ARITHMETIC_H_
@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/base/reason.h"
+#include "core/base/reason_enum.h"
 #include "core/base/wiped_array.h"
 #include "core/base/workspace.h"
 #include "core/sidh/compression/hints.h"
@@ -19,41 +19,44 @@
 
 namespace isokex::sidh {
 
-// A value for each lane in use: from one to Arithmetic::lanes() of them.
+// This holds a value for each lane in use, from one to Arithmetic::lanes() of
+// them.
 template <class T>
 using Lanes = WipedArray<T>;
 
-// The powers [ell^i]Q that one Check computed for all its keys together, and
-// left in the workspace. They save Agree much of its ladder, if it is given the
-// same keys. Only the back end knows their type.
+// These are the powers [ell^i]Q that one Check computed for all its keys
+// together, and left in the workspace. They save Agree much of its ladder, if
+// it is given the same keys. Only the back end knows their type.
 struct KeptPowers {
   const void* points = nullptr;
   size_t keys = 0;
 };
 
-// A plain public key, with the A of the curve that its points lie on.
+// This is a plain public key, with the A of the curve that its points lie on.
 struct PlainKey {
   Fp2Words a;
   TripleWords x;
   KeptPowers powers;
+  // If the key's fault is OTHER_SUITE, this names the edition that made it.
+  const KeyPairing* foreign_pairing = nullptr;
 };
 
 struct CompressedKey {
   Fp2Words a;
-  // a0, b0, a1 and b1, where P = a0 U + b0 V and Q = a1 U + b1 V over the basis
-  // that the hints name.
+  // These are a0, b0, a1 and b1, where P = a0 U + b0 V and Q = a1 U + b1 V over
+  // the basis that the hints name.
   std::array<ScalarWords, 4> scalars;
   Hints hints;
 };
 
-// A compressed key of Bob's, with the basis that its hints name.
+// This is a compressed key of Bob's, with the basis that its hints name.
 struct ClearedKey {
-  // U and U - V, without their cofactor, in the places of P and Q.
+  // This has U and U - V, without their cofactor, in the places of P and Q.
   PlainKey basis;
   std::array<ScalarWords, 4> scalars;
 };
 
-// A key, which is usable unless it has a fault.
+// The key is usable unless it has a fault.
 template <class Key>
 struct Judged {
   Key key;
@@ -62,11 +65,11 @@ struct Judged {
 
 struct OwnCompressedKey {
   Judged<CompressedKey> compressed;
-  // x(P + [k]Q) on the starting curve, which SIKE's private keys hold.
+  // This is x(P + [k]Q) on the starting curve, which SIKE's private keys hold.
   Fp2Words kernel_x;
 };
 
-// A random number, from which validation makes the point that it tries.
+// Validation makes the point that it tries from this random number.
 struct Challenge {
   Fp2Words number;
 };
@@ -78,24 +81,25 @@ struct TracedStep {
 
 struct Context {
   const ParameterSet& set;
-  // Of the party that owns the secret, or else the key.
+  // This belongs to the party that owns the secret, or else the key.
   int ell;
   Workspace& workspace;
   bool logs_on_the_fly = false;
 };
 
 enum class Checks : uint8_t {
-  // Only what is nearly free, and needs no challenge.
+  // This checks only what is nearly free, and needs no challenge.
   kCheap,
   kFull,
-  // Also, the hints must be the first that name a basis.
-  kFullWithFirstHints,
+  // A ciphertext's hints must also be the first that name a basis. Its edition
+  // is not examined, since decapsulation compares the whole key anyway.
+  kOfCiphertext,
 };
 
-// How scalars, which matter only up to a unit, are made unique.
+// This says how scalars, which matter only up to a unit, are made unique.
 enum class Scale : uint8_t {
-  kFirstUnitIsOne,  // Compressed keys.
-  kTrueUpToSign,    // SIKE's compressed ciphertexts.
+  kFirstUnitIsOne,  // Compressed keys use this.
+  kTrueUpToSign,    // SIKE's compressed ciphertexts use this.
 };
 
 // Each method runs one computation in all the lanes given. The keys that it
@@ -105,7 +109,7 @@ class Arithmetic {
   virtual ~Arithmetic() = default;
 
   virtual size_t lanes() const = 0;
-  // More than any method uses.
+  // Returns more bytes of stack than any method uses.
   virtual size_t stack_bytes() const = 0;
 
   // The result still counts as secret, as it is when SIKE encrypts again.
@@ -115,7 +119,8 @@ class Arithmetic {
       const Context& context, Scale scale,
       const Lanes<ScalarWords>& secrets) const = 0;
 
-  // The j-invariants that the secrets share with the other party's keys.
+  // Returns the j-invariants that the secrets share with the other party's
+  // keys.
   virtual Lanes<Fp2Words> Agree(const Context& context,
                                 const Lanes<ScalarWords>& secrets,
                                 const Lanes<PlainKey>& keys) const = 0;
@@ -133,7 +138,7 @@ class Arithmetic {
       const Lanes<Challenge>& challenges) const = 0;
 
   // These three open SIKE's compressed ciphertexts, and serve no other edition.
-  // The first checks as kFullWithFirstHints does. The last gives each key's
+  // The first checks as kOfCiphertext does. The last gives each key's
   // basis.x exactly if the key is, up to sign, what Bob's secret generates.
   virtual Lanes<Judged<ClearedKey>> CheckAndClear(
       const Context& context, const Lanes<CompressedKey>& keys,
@@ -145,21 +150,22 @@ class Arithmetic {
                                     const Lanes<ScalarWords>& secrets,
                                     const Lanes<ClearedKey>& keys) const = 0;
 
-  // For valid keys. A curve may have no basis to compress over.
+  // These two take valid keys. A curve may have no basis to compress over.
   virtual Lanes<Judged<CompressedKey>> Compress(
       const Context& context, const Lanes<PlainKey>& keys) const = 0;
   virtual Lanes<PlainKey> Decompress(
       const Context& context, const Lanes<CompressedKey>& keys) const = 0;
 
-  // Of the curves with these A.
+  // Returns the j-invariants of the curves with these A.
   virtual Lanes<Fp2Words> JInvariant(const Lanes<Fp2Words>& curves) const = 0;
 
-  // The curves that Generate passes through, from the starting one on.
+  // Returns the curves that Generate passes through, from the starting one on.
   virtual WipedArray<TracedStep> Trace(const Context& context,
                                        const ScalarWords& secret) const = 0;
 
-  // For BigMont, on the curve over Fp with this A. The first finds a fault in a
-  // point of order 4 or less. The second takes multipliers as long as p.
+  // These two serve BigMont, on the curve over Fp with this A. The first finds
+  // a fault in a point of order 4 or less. The second takes multipliers as long
+  // as p.
   virtual Lanes<Judged<FpWords>> CheckOverFp(
       uint64_t a, const Lanes<FpWords>& points) const = 0;
   virtual Lanes<FpWords> MultiplyOverFp(uint64_t a,

@@ -1,6 +1,6 @@
-// A hybrid of SIDH and Diffie-Hellman on the curve BigMont, over one prime.
-// Costello, Longa and Naehrig (2016), section 8. Only the second half still
-// protects anything, and only against classical computers.
+// This scheme is a hybrid of SIDH and Diffie-Hellman on the curve BigMont, over
+// one prime. See Costello, Longa and Naehrig (2016), section 8. Only the second
+// half still protects anything, and only against classical computers.
 //
 // Each key is its SIDH half, and then its BigMont half. The secret is a hash of
 // both halves' secrets.
@@ -31,6 +31,7 @@ class BigMont final : public IsogenyScheme,
   uint32_t Variant(const Request& request) const override;
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
+  bool DerivingChecksKey() const override { return false; }
 
   void GenerateKeyPair(const Pass& pass) const override;
   void DerivePublicKey(const Pass& pass) const override;

@@ -1,6 +1,6 @@
-// Diffie-Hellman on BigMont, an ordinary curve over the field of p751.
-// Costello, Longa and Naehrig (2016), section 8. Its keys and secrets are
-// little-endian integers.
+// This file has Diffie-Hellman on BigMont, an ordinary curve over the field of
+// p751. See Costello, Longa and Naehrig (2016), section 8. Its keys and secrets
+// are little-endian integers.
 
 #ifndef ISOKEX_CORE_SIDH_BIGMONT_CURVE_H_
 #define ISOKEX_CORE_SIDH_BIGMONT_CURVE_H_
@@ -14,10 +14,10 @@
 
 namespace isokex::sidh {
 
-// Its steps over a pass, as SidhSteps has them for SIDH.
+// Runs BigMont's steps over a pass, as SidhSteps does for SIDH.
 class BigMontCurve {
  public:
-  // Of a private key, a public key or a secret.
+  // A private key, a public key and a secret all have this size.
   static constexpr size_t kBytes = 94;
 
   static absl::Status CheckPrivateKey(ByteView key);
@@ -27,7 +27,7 @@ class BigMontCurve {
   BigMontCurve(const Pass& pass, const Arithmetic& arithmetic)
       : pass_(pass), arithmetic_(arithmetic) {}
 
-  // The x of each public key. `field` is the keys' name in the RPC.
+  // Returns the x of each public key. `field` is the keys' name in the RPC.
   PerCall<FpWords> AcceptKeys(std::string_view field,
                               const PerCall<ByteView>& keys) const;
   PerCall<Bytes> MakePublicKeys(const PerCall<ByteView>& private_keys) const;

@@ -1,5 +1,6 @@
-// What SIDH, SIKE and BigMont have in common as schemes: a parameter set, and
-// from it their lanes, their costs, their self-test and their view of a walk.
+// This file has what SIDH, SIKE and BigMont have in common as schemes: a
+// parameter set, and from it their lanes, their costs, their self-test and
+// their view of a walk.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_SCHEME_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_SCHEME_H_
@@ -36,7 +37,8 @@ class IsogenyScheme : public Scheme, public IsogenyStudy {
   size_t StackBytes(const Resources& resources) const final;
 
  protected:
-  // The encodings of the public keys or ciphertexts that a request involves.
+  // These are the encodings of the public keys or ciphertexts that a request
+  // involves.
   struct Encodings {
     uint32_t Number() const { return 2 * reads_compressed + writes_compressed; }
 
@@ -47,8 +49,8 @@ class IsogenyScheme : public Scheme, public IsogenyStudy {
   SidhSteps StepsOf(const Pass& pass) const;
   Steps MicrosFor(Encodings encodings) const;
 
-  // For IsogenyStudy, once a scheme has found the SIDH part of its key. `ell`
-  // is that of the key's owner.
+  // These two answer IsogenyStudy, once a scheme has found the SIDH part of its
+  // key. `ell` is that of the key's owner.
   std::vector<WalkStep> TraceScalar(const Resources& resources, int ell,
                                     ByteView scalar) const;
   absl::StatusOr<CurveInfo> CurveOfKey(const Resources& resources, int ell,

@@ -1,6 +1,7 @@
-// The bytes of public keys and ciphertexts, as docs/formats.md lays them out.
-// A reader takes a string that is long enough, and returns nothing if it is not
-// canonical. `owner` is the ell of a key's owner.
+// This file reads and writes the bytes of public keys and ciphertexts, as
+// docs/formats.md lays them out. A reader takes a string that is long enough,
+// and returns nothing if it is not canonical. `owner` is the ell of a key's
+// owner.
 
 #ifndef ISOKEX_CORE_SIDH_KEY_CODEC_H_
 #define ISOKEX_CORE_SIDH_KEY_CODEC_H_
@@ -24,15 +25,15 @@ size_t PlainKeyBytes(const ParameterSet& set);
 std::optional<TripleWords> ReadPlainKey(const ParameterSet& set,
                                         ByteView bytes);
 
-// In the format of the set's edition.
+// These use the format of the set's edition.
 size_t CompressedKeyBytes(const ParameterSet& set, int owner);
 std::optional<CompressedKey> ReadCompressedKey(const ParameterSet& set,
                                                int owner, ByteView bytes);
 Bytes WriteCompressedKey(const ParameterSet& set, int owner,
                          const CompressedKey& key);
 
-// The part of a compressed SIKE ciphertext before the masked message. Unlike a
-// public key, it holds all four scalars.
+// These handle the part of a compressed SIKE ciphertext before the masked
+// message. Unlike a public key, it holds all four scalars.
 size_t CiphertextKeyBytes(const ParameterSet& set);
 std::optional<CompressedKey> ReadCiphertextKey(const ParameterSet& set,
                                                ByteView bytes);

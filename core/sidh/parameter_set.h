@@ -1,4 +1,4 @@
-// A parameter set of SIDH: a prime, an edition and two bases, with the sizes
+// A parameter set of SIDH is a prime, an edition and two bases, with the sizes
 // that follow from them. The sets themselves are in primes/.
 
 #ifndef ISOKEX_CORE_SIDH_PARAMETER_SET_H_
@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/base/words.h"
@@ -15,6 +16,18 @@
 #include "core/sidh/prime.h"
 
 namespace isokex::sidh {
+
+// An isogeny raises a Weil pairing to its degree. So the two points of every
+// honest plain key of one edition and role have the same pairing, which tells
+// editions apart where nothing else in a key does.
+struct KeyPairing {
+  std::string_view edition_suffix;
+  // The key's points have order ell^e.
+  int ell;
+  // This is g^2 + g^-2, where g is the pairing of the edition's generators,
+  // raised to the other party's ell^e.
+  FpWords trace;
+};
 
 // Tables are kept under a set's address, so it must live for good.
 struct ParameterSet {
@@ -25,7 +38,7 @@ struct ParameterSet {
 
   size_t FpBytes() const { return (FpBits() + 7) / 8; }
   int FpBits() const { return BitLengthVartime(p); }
-  // Of a scalar below ell^e.
+  // These two give the size of a scalar below ell^e.
   int ScalarBits(int ell) const {
     return ell == 2 ? Exponent(2) : BitLengthVartime(Order(3));
   }
@@ -34,20 +47,22 @@ struct ParameterSet {
   std::string_view prime_name;
   Instances instances;
   Edition edition;
-  // For ell = 2, then 3.
+  // The first basis is for ell = 2, and the second for 3.
   std::array<TripleWords, 2> bases;
+  // These are the pairings of all the prime's editions, its own included.
+  std::span<const KeyPairing> key_pairings;
   // Elligator's non-square is this plus i.
   uint64_t elligator_u;
-  // For the self-test: the low words of both parts of the j-invariant of
+  // The self-test expects these low words in both parts of the j-invariant of
   // Alice's curve, where k = 2 * 3^100.
   std::array<uint64_t, 2> known_j;
 
-  // The rest is for SIKE's editions only. First, bases of the same starting
-  // curve that SubfieldMillerTable takes.
+  // The rest is for SIKE's editions only. These bases of the same starting
+  // curve have the form that SubfieldMillerTable takes.
   std::array<TripleWords, 2> subfield_bases;
-  // The size of SIKE's messages and secrets.
+  // SIKE's messages and secrets have this size.
   size_t message_bytes;
-  // The bits of a compressed encapsulation's ephemeral key, before it is
+  // A compressed encapsulation's ephemeral key has this many bits before it is
   // tripled.
   int ephemeral_bits;
 

@@ -1,4 +1,5 @@
-// SIDH's primes p = 2^e2 * 3^e3 - 1, and integers wide enough for all of them.
+// This file defines SIDH's primes p = 2^e2 * 3^e3 - 1, and integers wide enough
+// for all of them.
 //
 // Throughout this family, `ell` is 2 or 3. Alice's secret isogeny has degree
 // 2^e2 and Bob's 3^e3, and each public key holds points of the other's torsion.
@@ -15,13 +16,13 @@
 
 namespace isokex::sidh {
 
-// For code that is compiled once for all primes.
+// Code that is compiled once for all primes uses these sizes.
 inline constexpr size_t kScalarWords = 6;
 inline constexpr size_t kFpWords = 2 * kScalarWords;
 using ScalarWords = Words<kScalarWords>;
 using FpWords = Words<kFpWords>;
 using Fp2Words = IntegerPair<kFpWords>;
-// x(P), x(Q) and x(P - Q).
+// These are x(P), x(Q) and x(P - Q).
 using TripleWords = std::array<Fp2Words, 3>;
 
 constexpr FpWords PrimeValue(int e2, int e3) {
@@ -39,11 +40,11 @@ struct SidhPrime : OddPrime<PrimeValue(kTwos, kThrees)> {
                     kE3 * 1585 / 1000 + 3 <= 64 * kScalarWords,
                 "raise kScalarWords for this prime");
 
-  // The exponent of ell in p + 1.
+  // Returns the exponent of ell in p + 1.
   static constexpr int Exponent(int ell) { return ell == 2 ? kE2 : kE3; }
 };
 
-// 3 for 2, and 2 for 3.
+// Returns 3 for 2, and 2 for 3.
 constexpr int OtherEll(int ell) { return 5 - ell; }
 
 }  // namespace isokex::sidh

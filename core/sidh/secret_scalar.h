@@ -1,5 +1,5 @@
-// Reads, checks and draws the integer k of an SIDH private key, whose kernel is
-// P + [k]Q.
+// This file reads, checks and draws the integer k of an SIDH private key, whose
+// kernel is P + [k]Q.
 
 #ifndef ISOKEX_CORE_SIDH_SECRET_SCALAR_H_
 #define ISOKEX_CORE_SIDH_SECRET_SCALAR_H_
@@ -17,7 +17,7 @@
 
 namespace isokex::sidh {
 
-// A little-endian integer, marked for the constant-time tests.
+// Reads a little-endian integer, and marks it for the constant-time tests.
 template <size_t N = kScalarWords>
 Words<N> ReadSecret(ByteView bytes) {
   const Words<N> value = WordsFromBytes<N>(bytes);
@@ -25,7 +25,7 @@ Words<N> ReadSecret(ByteView bytes) {
   return value;
 }
 
-// Of the range's length, or with one more byte that is zero.
+// The key must have the range's length, or one more byte that is zero.
 absl::Status CheckSecretScalar(const ParameterSet& set, int ell,
                                ByteView bytes);
 
@@ -34,7 +34,7 @@ absl::Status CheckSecretScalar(const ParameterSet& set, int ell,
 absl::Status DrawUntil(RandomSource& random, int bits, MutableByteView out,
                        const std::function<uint64_t(MutableByteView)>& accept);
 
-// A uniform k among those that new keys may have.
+// Draws a uniform k among those that new keys may have.
 absl::Status DrawSecretScalar(const SecretRange& range, RandomSource& random,
                               MutableByteView out);
 

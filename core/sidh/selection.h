@@ -1,30 +1,36 @@
-// Which instances of Arithmetic a back end uses.
+// This file says how a scheme finds the Arithmetic of a back end.
 
 #ifndef ISOKEX_CORE_SIDH_SELECTION_H_
 #define ISOKEX_CORE_SIDH_SELECTION_H_
 
-#include <cstddef>
 #include <functional>
 
-#include "core/sidh/arithmetic.h"
+#include "core/backends/fields.h"
+#include "core/backends/names.h"
+#include "core/sidh/instances.h"
 #include "core/sidh/parameter_set.h"
-#include "core/suite.h"
 
 namespace isokex::sidh {
 
-struct Selection {
-  // For requests that are computed one at a time.
-  const Arithmetic* single = nullptr;
-  // Null if the back end has one lane.
-  const Arithmetic* wide = nullptr;
-  // The fewest requests that `wide` finishes sooner.
-  size_t break_even = 0;
+template <class Parts>
+struct InstancesWith {
+  using Interface = Arithmetic;
+  template <class B>
+  static const Arithmetic& On() {
+    return ArithmeticOf<Parts, B>();
+  }
 };
 
-// The back end is one of AvailableBackends.
-Selection SelectArithmetic(Backend backend, const ParameterSet& set);
+template <class P, class Parts>
+Selection SelectOnPrime(Backend backend) {
+  return SelectForSidh<InstancesWith<Parts>, P>(backend);
+}
 
-// SelectArithmetic, unless a test brings back ends of its own.
+inline Selection SelectArithmetic(Backend backend, const ParameterSet& set) {
+  return set.instances.select(backend);
+}
+
+// This is SelectArithmetic, unless a test brings back ends of its own.
 using Selector = std::function<Selection(Backend, const ParameterSet&)>;
 
 }  // namespace isokex::sidh

@@ -1,4 +1,5 @@
-// SIDH key exchange (Jao and De Feo, 2011). Broken since 2022.
+// This scheme is SIDH key exchange (Jao and De Feo, 2011). It has been broken
+// since 2022.
 
 #ifndef ISOKEX_CORE_SIDH_SIDH_H_
 #define ISOKEX_CORE_SIDH_SIDH_H_
@@ -17,10 +18,10 @@ namespace isokex::sidh {
 // Alice's secret isogeny has degree 2^e2, and Bob's 3^e3.
 constexpr int EllOf(Role role) { return role == Role::kAlice ? 2 : 3; }
 
-// SIDH's sizes on a parameter set.
+// Returns SIDH's sizes on a parameter set.
 SuiteInfo DescribeSidh(const ParameterSet& set);
 
-// Whether the request's own public key is to be returned compressed.
+// Returns whether the request's own public key is to be returned compressed.
 bool WantsCompressed(const ParameterSet& set, const Request& request);
 
 class Sidh final : public IsogenyScheme,
@@ -34,6 +35,8 @@ class Sidh final : public IsogenyScheme,
   uint32_t Variant(const Request& request) const override;
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
+  // A key's curve may have no basis to compress over.
+  bool DerivingChecksKey() const override { return set().edition.compresses; }
 
   void GenerateKeyPair(const Pass& pass) const override;
   void DerivePublicKey(const Pass& pass) const override;

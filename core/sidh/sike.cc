@@ -118,7 +118,7 @@ void WithSendersKeys(const Pass& pass, const ParameterSet& set,
       return ReadCiphertextKey(set, call.request.ciphertext);
     })));
   } else {
-    use(steps.Judge(layout.sender, Checks::kFull,
+    use(steps.Judge(layout.sender, Checks::kOfCiphertext,
                     pass.Map<TripleWords>([&](const PassCall& call) {
                       return ReadPlainKey(set, call.request.ciphertext);
                     })));

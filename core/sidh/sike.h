@@ -1,5 +1,5 @@
-// SIKE, the key encapsulation built on SIDH, plain and compressed. Broken since
-// 2022.
+// SIKE is the key encapsulation built on SIDH, plain or compressed. It has been
+// broken since 2022.
 
 #ifndef ISOKEX_CORE_SIDH_SIKE_H_
 #define ISOKEX_CORE_SIDH_SIKE_H_
@@ -25,7 +25,7 @@ class Sike final : public IsogenyScheme,
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
 
-  // Cut after its scalar.
+  // Returns the key cut after its scalar.
   absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const override;
 
   void GenerateKeyPair(const Pass& pass) const override;

@@ -1,6 +1,6 @@
-// SIKE as it was submitted to NIST in November 2017, with that submission's
-// generators. It has the final round's primes and formulas, but another
-// starting curve and other hashes.
+// This file defines SIKE as it was submitted to NIST in November 2017, with
+// that submission's generators. It has the final round's primes and formulas,
+// but another starting curve and other hashes.
 
 #ifndef ISOKEX_CORE_SIDH_SIKE_ROUND1_H_
 #define ISOKEX_CORE_SIDH_SIKE_ROUND1_H_
@@ -13,8 +13,10 @@
 
 namespace isokex::sidh {
 
-inline constexpr Edition kRound1Edition = {
-    .start_a = 0, .secrets = BelowPowerOfTwo, .format = &kFormatWithHints};
+inline constexpr Edition kRound1Edition = {.suffix = "_ROUND1",
+                                           .start_a = 0,
+                                           .secrets = BelowPowerOfTwo,
+                                           .format = &kFormatWithHints};
 
 namespace p503 {
 // clang-format off
@@ -52,6 +54,7 @@ inline constexpr ParameterSet kP503Round1 = {
     .instances = kInstances<P503, SikeParts>,
     .edition = kRound1Edition,
     .bases = {p503::kRound1Basis2, p503::kRound1Basis3},
+    .key_pairings = p503::kKeyPairings,
     .elligator_u = 2,
     .known_j = {0x39249ca7afeea476, 0xba6291a016dc9e80},
     .message_bytes = 24,
@@ -103,13 +106,14 @@ inline constexpr ParameterSet kP751Round1 = {
     .instances = kInstances<P751, SikeParts>,
     .edition = kRound1Edition,
     .bases = {p751::kRound1Basis2, p751::kRound1Basis3},
+    .key_pairings = p751::kKeyPairings,
     .elligator_u = 4,
     .known_j = {0x291bba0fb14b13cb, 0x54949f6d09ad339a},
     .message_bytes = 32,
 };
 
-// A prime that both rounds have. Their keys have the same lengths, and a public
-// key of one is valid in the other.
+// This describes a prime that both rounds have. Their keys have the same
+// lengths, so only their KeyPairing tells two public keys apart.
 struct BothRounds {
   const ParameterSet* first;
   const ParameterSet* last;
@@ -120,7 +124,7 @@ struct BothRounds {
 inline constexpr BothRounds kBothRounds[] = {{&kP503Round1, &kP503, 16},
                                              {&kP751Round1, &kP751, 24}};
 
-// Null unless the set is one of such a pair.
+// Returns null unless the set is one of such a pair.
 inline const BothRounds* RoundsOf(const ParameterSet& set) {
   for (const BothRounds& rounds : kBothRounds) {
     if (&set == rounds.first || &set == rounds.last) return &rounds;

@@ -1,5 +1,5 @@
-// The steps that SIDH, SIKE and BigMont are made of. Each runs over a whole
-// pass, and fails the calls that it must refuse.
+// SIDH, SIKE and BigMont are made of these steps. Each runs over a whole pass,
+// and fails the calls that it must refuse.
 
 #ifndef ISOKEX_CORE_SIDH_STEPS_H_
 #define ISOKEX_CORE_SIDH_STEPS_H_
@@ -14,7 +14,8 @@
 
 namespace isokex::sidh {
 
-// Public keys that passed their checks. Those of one pass share an encoding.
+// These public keys have passed their checks. Those of one pass share an
+// encoding.
 using AcceptedKeys = std::variant<PerCall<PlainKey>, PerCall<CompressedKey>>;
 
 // In each step, `ell` belongs to the owner of the secrets, or else of the keys.
@@ -27,12 +28,12 @@ class SidhSteps {
   const Arithmetic& arithmetic() const { return arithmetic_; }
 
   PerCall<SecretBytes> DrawPrivateKeys(int ell) const;
-  // The k that starts at `offset` in each private key.
+  // Returns the k that starts at `offset` in each private key.
   PerCall<ScalarWords> ReadSecrets(int ell,
                                    const PerCall<ByteView>& private_keys,
                                    size_t offset = 0) const;
 
-  // The points of public keys, which still count as secret.
+  // Returns the points of public keys, which still count as secret.
   PerCall<TripleWords> Generate(int ell,
                                 const PerCall<ScalarWords>& secrets) const;
   PerCall<OwnCompressedKey> GenerateCompressed(
@@ -53,28 +54,28 @@ class SidhSteps {
   AcceptedKeys AcceptKeys(int ell, std::string_view field,
                           const PerCall<ByteView>& keys) const;
 
-  // The shared j-invariants, as bytes.
+  // These return the shared j-invariants, as bytes.
   PerCall<SecretBytes> Agree(int ell, const PerCall<ScalarWords>& secrets,
                              const AcceptedKeys& keys) const;
   PerCall<SecretBytes> Agree(int ell, const PerCall<ScalarWords>& secrets,
                              const PerCall<ClearedKey>& keys) const;
 
-  // Whether the secrets generate these keys, as a secret 0 or 1.
+  // These return whether the secrets generate these keys, as a secret 0 or 1.
   PerCall<uint64_t> MatchBits(int ell, const PerCall<ScalarWords>& secrets,
                               const PerCall<PlainKey>& keys) const;
   PerCall<uint64_t> MatchBits(int ell, const PerCall<ScalarWords>& secrets,
                               const PerCall<ClearedKey>& keys) const;
 
-  // Of the keys' own curves.
+  // Returns the j-invariants of the keys' own curves.
   PerCall<Bytes> JInvariants(const AcceptedKeys& keys) const;
-  // The keys' bytes in either encoding.
+  // Returns the keys' bytes in either encoding.
   PerCall<Bytes> Encode(int ell, Encoding encoding,
                         const AcceptedKeys& keys) const;
 
  private:
   Context ContextFor(int ell) const;
 
-  // The keys in plain form, whichever they came in.
+  // Returns the keys in plain form, whichever they came in.
   PerCall<PlainKey> Expand(int ell, const AcceptedKeys& keys) const;
   template <class Key>
   PerCall<SecretBytes> AgreeWithAny(int ell,

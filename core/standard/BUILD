@@ -1,8 +1,8 @@
+load("//tools/bazel:unit.bzl", "cc_unit")
+
 # Schemes that are made of OpenSSL's primitives.
-cc_library(
+cc_unit(
     name = "standard",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
     visibility = ["//core:above_standard"],
     deps = [
         "//core/primitives",

@@ -13,9 +13,9 @@
 
 namespace isokex {
 
-// What HPKE must know of a KEM.
+// HPKE must know this of a KEM.
 struct HpkeKem {
-  uint16_t id;  // In IANA's registry.
+  uint16_t id;  // IANA's registry gives this number.
   size_t enc_bytes;
 };
 
@@ -25,7 +25,8 @@ void HpkeEncrypt(const KeyEncapsulation& scheme, const HpkeKem& kem,
 void HpkeDecrypt(const KeyEncapsulation& scheme, const HpkeKem& kem,
                  const Pass& pass);
 
-// ExtractAndExpand, by which DHKEM turns a Diffie-Hellman value into a secret.
+// Computes ExtractAndExpand, by which DHKEM turns a Diffie-Hellman value into a
+// secret.
 absl::Status DhkemSecret(const HpkeKem& kem, ByteView dh, ByteView enc,
                          ByteView recipient_key, MutableByteView secret);
 

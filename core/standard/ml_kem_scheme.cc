@@ -68,20 +68,15 @@ KnownAnswer MlKemScheme::known_answer() const {
           [this](const Resources&) { return GivesKnownSecret(); }};
 }
 
-bool MlKemScheme::GivesKnownSecret() const {
+absl::StatusOr<bool> MlKemScheme::GivesKnownSecret() const {
   std::array<uint8_t, kSeedBytes + kSecretBytes> counting;
   std::iota(counting.begin(), counting.end(), 0);
   const ByteView seed = ByteView(counting).first(kSeedBytes);
   Response sent, opened;
-  const absl::Status status = [&] {
-    ISOKEX_TRY(DeriveOne(seed, opened));
-    ISOKEX_TRY(EncapsulateOne(opened.public_key,
-                              ByteView(counting).last(kSecretBytes), sent));
-    return DecapsulateOne(seed, sent.ciphertext, opened);
-  }();
-  // A server whose OpenSSL lacks the algorithm can still serve other suites.
-  if (absl::IsInternal(status)) return true;
-  return status.ok() && opened.shared_secret == sent.shared_secret &&
+  ISOKEX_TRY(DeriveOne(seed, opened));
+  ISOKEX_TRY(EncapsulateOne(opened.public_key, ByteView(counting).last(kSecretBytes), sent));
+  ISOKEX_TRY(DecapsulateOne(seed, sent.ciphertext, opened));
+  return opened.shared_secret == sent.shared_secret &&
          absl::BytesToHexString(AsString(sent.shared_secret))
              .starts_with(StrengthOf(parameters_).known_secret);
 }

@@ -1,5 +1,5 @@
-// ML-KEM (FIPS 203) by itself. A private key is the seed d and z, or the
-// expanded decapsulation key, which is all that some programs keep.
+// This scheme is ML-KEM (FIPS 203) by itself. A private key is the seed d and
+// z, or the expanded decapsulation key, which is all that some programs keep.
 
 #ifndef ISOKEX_CORE_STANDARD_ML_KEM_SCHEME_H_
 #define ISOKEX_CORE_STANDARD_ML_KEM_SCHEME_H_
@@ -25,7 +25,7 @@ class MlKemScheme final : public Scheme,
   KnownAnswer known_answer() const override;
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
-  // The expanded key.
+  // Returns the expanded key.
   absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const override;
 
   void GenerateKeyPair(const Pass& pass) const override;
@@ -44,7 +44,7 @@ class MlKemScheme final : public Scheme,
                               Response& response) const;
   absl::Status DecapsulateOne(ByteView private_key, ByteView ciphertext,
                               Response& response) const;
-  bool GivesKnownSecret() const;
+  absl::StatusOr<bool> GivesKnownSecret() const;
 
   const MlKemParameters& parameters_;
 };

@@ -17,7 +17,7 @@ namespace isokex {
 namespace {
 
 constexpr size_t kBytes = X25519PrivateKey::kBytes;
-constexpr HpkeKem kAsHpkeKem = {0x0020, kBytes};
+constexpr HpkeKem kDhkem = {0x0020, kBytes};
 
 absl::StatusOr<Bytes> PublicKeyOf(const X25519PrivateKey& key) {
   Bytes public_key(kBytes);
@@ -25,7 +25,7 @@ absl::StatusOr<Bytes> PublicKeyOf(const X25519PrivateKey& key) {
   return public_key;
 }
 
-absl::Status DeriveOne(ByteView private_key, Response& response) {
+absl::Status WritePublicKeyOf(ByteView private_key, Response& response) {
   ISOKEX_ASSIGN(const X25519PrivateKey key,
                 X25519PrivateKey::FromBytes(private_key));
   ISOKEX_ASSIGN(response.public_key, PublicKeyOf(key));
@@ -68,7 +68,7 @@ class Dhkem final : public KeyEncapsulation {
                     Agree(ephemeral, "public_key", recipient));
       ISOKEX_ASSIGN(call.response.ciphertext, PublicKeyOf(ephemeral));
       call.response.shared_secret.resize(kBytes);
-      return DhkemSecret(kAsHpkeKem, dh, call.response.ciphertext, recipient,
+      return DhkemSecret(kDhkem, dh, call.response.ciphertext, recipient,
                          call.response.shared_secret);
     });
   }
@@ -81,20 +81,17 @@ class Dhkem final : public KeyEncapsulation {
       ISOKEX_ASSIGN(const SecretBytes dh, Agree(key, "ciphertext", enc));
       ISOKEX_ASSIGN(const Bytes recipient, PublicKeyOf(key));
       call.response.shared_secret.resize(kBytes);
-      return DhkemSecret(kAsHpkeKem, dh, enc, recipient,
+      return DhkemSecret(kDhkem, dh, enc, recipient,
                          call.response.shared_secret);
     });
   }
 };
 
 // RFC 7748, section 5.2: the first iteration from the base point.
-bool GivesKnownSecret(const Resources& /*resources*/) {
+absl::StatusOr<bool> GivesTheRfcsSecret(const Resources& /*resources*/) {
   constexpr std::array<uint8_t, kBytes> kNine = {9};
-  const absl::StatusOr<SecretBytes> secret = Agree(kNine, "", kNine);
-  // A server whose OpenSSL lacks the algorithm can still serve other suites.
-  if (absl::IsInternal(secret.status())) return true;
-  return secret.ok() &&
-         absl::BytesToHexString(AsString(*secret)) ==
+  ISOKEX_ASSIGN(const SecretBytes secret, Agree(kNine, "", kNine));
+  return absl::BytesToHexString(AsString(secret)) ==
              "422c8e7a6227d7bca1350b3e2bb7279f7897b87bb6854b783c60e80311ae3079";
 }
 
@@ -132,7 +129,7 @@ Steps X25519Exchange::MicrosOfSteps(const Request& /*request*/) const {
 }
 
 KnownAnswer X25519Exchange::known_answer() const {
-  return {"X25519", GivesKnownSecret};
+  return {"X25519", GivesTheRfcsSecret};
 }
 
 absl::StatusOr<SecretBytes> X25519Exchange::CanonicalPrivateKey(
@@ -147,13 +144,13 @@ void X25519Exchange::GenerateKeyPair(const Pass& pass) const {
   pass.ForEach([&](const PassCall& call) {
     call.response.private_key.resize(kBytes);
     ISOKEX_TRY(pass.resources().random.Fill(call.response.private_key));
-    return DeriveOne(call.response.private_key, call.response);
+    return WritePublicKeyOf(call.response.private_key, call.response);
   });
 }
 
 void X25519Exchange::DerivePublicKey(const Pass& pass) const {
   pass.ForEach([](const PassCall& call) {
-    return DeriveOne(call.request.private_key, call.response);
+    return WritePublicKeyOf(call.request.private_key, call.response);
   });
 }
 
@@ -183,11 +180,11 @@ void X25519Exchange::AcceptExchange(const Pass& pass) const {
 }
 
 void X25519Exchange::Encrypt(const Pass& pass) const {
-  HpkeEncrypt(Dhkem(), kAsHpkeKem, pass);
+  HpkeEncrypt(Dhkem(), kDhkem, pass);
 }
 
 void X25519Exchange::Decrypt(const Pass& pass) const {
-  HpkeDecrypt(Dhkem(), kAsHpkeKem, pass);
+  HpkeDecrypt(Dhkem(), kDhkem, pass);
 }
 
 }  // namespace isokex

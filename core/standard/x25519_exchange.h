@@ -1,4 +1,5 @@
-// X25519 (RFC 7748) as a key exchange without roles, and as HPKE's DHKEM.
+// This scheme offers X25519 (RFC 7748) as a key exchange without roles, and as
+// HPKE's DHKEM.
 
 #ifndef ISOKEX_CORE_STANDARD_X25519_EXCHANGE_H_
 #define ISOKEX_CORE_STANDARD_X25519_EXCHANGE_H_
@@ -22,7 +23,8 @@ class X25519Exchange final : public Scheme,
   SuiteInfo Describe() const override;
   Steps MicrosOfSteps(const Request& request) const override;
   KnownAnswer known_answer() const override;
-  // The key with RFC 7748's bits set and cleared.
+  bool DerivingChecksKey() const override { return false; }
+  // Returns the key with RFC 7748's bits set and cleared.
   absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const override;
 
   void GenerateKeyPair(const Pass& pass) const override;
@@ -34,11 +36,11 @@ class X25519Exchange final : public Scheme,
   void Decrypt(const Pass& pass) const override;
 };
 
-// NON_CANONICAL unless the 32 bytes are a number below 2^255 - 19. An exchange
-// takes the others too. But a KEM hashes the key as it is written, so its owner
-// could open no message to another spelling.
+// Fails with NON_CANONICAL unless the 32 bytes are a number below 2^255 - 19.
+// An exchange takes the others too. But a KEM hashes the key as it is written,
+// so its owner could open no message to another spelling.
 absl::Status RequireCanonicalX25519(std::string_view field, ByteView point);
-// WRONG_POINT_ORDER for a point that makes every secret zero.
+// Fails with WRONG_POINT_ORDER for a point that makes every secret zero.
 absl::Status RefuseSmallOrderX25519(std::string_view field, ByteView point);
 
 }  // namespace isokex

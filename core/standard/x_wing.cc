@@ -118,24 +118,17 @@ absl::Status DecapsulateOne(ByteView private_key, ByteView ciphertext,
 }
 
 // The private key and the randomness are the bytes 0, 1, 2 and so on.
-bool GivesKnownSecret(const Resources& /*resources*/) {
+absl::StatusOr<bool> GivesKnownSecret(const Resources& /*resources*/) {
   constexpr Words<4> kSecret = WordsFromHex<4>(
       "23209350eb9eac244378bcafc1a31548ebce8c3e8ff82220481b753f37c4f89e");
   std::array<uint8_t, 3 * kUnit> counting;
   std::iota(counting.begin(), counting.end(), 0);
   const ByteView private_key = ByteView(counting).first(kUnit);
   Response sent, opened;
-  const absl::Status status = [&] {
-    ISOKEX_TRY(DeriveOne(private_key, opened));
-    ISOKEX_TRY(EncapsulateOne(opened.public_key,
-                              ByteView(counting).subspan(kUnit), sent));
-    return DecapsulateOne(private_key, sent.ciphertext, opened);
-  }();
-  // An OpenSSL that is configured without these algorithms gives no wrong
-  // answer. Each call on this suite then fails, and a server can still serve
-  // the others.
-  if (absl::IsInternal(status)) return true;
-  return status.ok() && WordsFromBytes<4>(sent.shared_secret) == kSecret &&
+  ISOKEX_TRY(DeriveOne(private_key, opened));
+  ISOKEX_TRY(EncapsulateOne(opened.public_key, ByteView(counting).subspan(kUnit), sent));
+  ISOKEX_TRY(DecapsulateOne(private_key, sent.ciphertext, opened));
+  return WordsFromBytes<4>(sent.shared_secret) == kSecret &&
          opened.shared_secret == sent.shared_secret;
 }
 

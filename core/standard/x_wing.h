@@ -1,4 +1,4 @@
-// X-Wing (draft-connolly-cfrg-xwing-kem): ML-KEM-768 together with X25519.
+// X-Wing (draft-connolly-cfrg-xwing-kem) is ML-KEM-768 together with X25519.
 
 #ifndef ISOKEX_CORE_STANDARD_X_WING_H_
 #define ISOKEX_CORE_STANDARD_X_WING_H_
@@ -17,6 +17,7 @@ class XWing final : public Scheme,
   SuiteInfo Describe() const override;
   Steps MicrosOfSteps(const Request& request) const override;
   KnownAnswer known_answer() const override;
+  bool DerivingChecksKey() const override { return false; }
 
   void GenerateKeyPair(const Pass& pass) const override;
   void DerivePublicKey(const Pass& pass) const override;

@@ -44,6 +44,7 @@ cc_library(
         "//core/ctidh:schedule.cc",
         "//core/sidh/compression:log_plan.cc",
         "//core/sidh/isogeny:strategy.cc",
+        "//core/sidh/lanes:table_cache.cc",
         "//tests/core/support:emulated_instructions.cc",
     ],
     hdrs = [
@@ -55,6 +56,8 @@ cc_library(
     tags = ["manual"],
     textual_hdrs = ["//core/field/avx512:instructions.h"],
     deps = [
+        "//core/backends:fields",
+        "//core/ctidh:context",
         "//core/ctidh/lanes",
         "//core/sidh/lanes",
     ],

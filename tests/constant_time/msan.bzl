@@ -1,6 +1,6 @@
 """Builds msan_test.cc for one vector back end and prime."""
 
-load("//core/field:backends.bzl", "prime_defines")
+load("//core/backends:primes.bzl", "prime_defines")
 
 MSAN = [
     "-fsanitize=memory",

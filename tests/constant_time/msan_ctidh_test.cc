@@ -5,7 +5,10 @@
 #include <sanitizer/msan_interface.h>
 
 #include ISOKEX_PRIME_HEADER
+#include "core/ctidh/context.h"
 #include "core/ctidh/lanes/arithmetic_on.h"
+#include "core/field/packed/packed_backend.h"
+#include "core/field/tiled/tiled_backend.h"
 #include "tests/constant_time/msan_checks.h"
 
 namespace isokex::ctidh {

@@ -17,6 +17,7 @@
 #include "core/base/secret.h"
 #include ISOKEX_PRIME_HEADER
 #include "core/field/avx512/vector_backend.h"
+#include "core/field/packed/packed_backend.h"
 #include "core/field/portable/portable.h"
 #include "core/sidh/lanes/arithmetic_on.h"
 #include "core/sidh/parameter_set.h"

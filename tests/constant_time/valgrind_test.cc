@@ -13,6 +13,7 @@
 #include "core/ctidh/schedule.h"
 #include "core/field/inverse.h"
 #include "core/field/legendre.h"
+#include "core/field/portable/portable.h"
 #include "core/sidh/selection.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"

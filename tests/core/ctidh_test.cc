@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/ctidh/context.h"
 #include "core/ctidh/primes/csidh_p511.h"
 #include "core/ctidh/private_key.h"
 #include "core/engine/catalog.h"
@@ -115,7 +116,7 @@ TEST(CtidhTest, AgreesWithTheVectorsOfHighctidh) {
     for (const Backend backend : AvailableBackends()) {
       Engine engine = *Engine::Create({backend});
       const bool is_fast = backend == AvailableBackends().back() ||
-                           engine.Lanes(Generate(suite)) > 1;
+                           FindScheme(suite)->PlanLanes(backend).lanes > 1;
       CheckExchanges(engine, suite, set["exchanges"], is_fast ? SIZE_MAX : 1);
     }
     for (const auto& entry : set["cancelling_exchanges"])
@@ -226,6 +227,8 @@ TEST(CtidhTest, AHybridIsItsHalvesAndFailsWhole) {
 }
 
 TEST(CtidhTest, ABadKeyInOneLaneSparesTheOthers) {
+  if (FindScheme(kSmall)->PlanLanes(AvailableBackends().back()).lanes == 1)
+    GTEST_SKIP() << "this CPU has no back end with lanes";
   const Bytes ordinary = KeyOfCurve(1);
   std::vector<Response> pairs, alone;
   for (int i = 0; i <= 8; ++i) pairs.push_back(KeyPair(kSmall, i));
@@ -237,7 +240,7 @@ TEST(CtidhTest, ABadKeyInOneLaneSparesTheOthers) {
   }
   for (const Backend backend : AvailableBackends()) {
     Engine engine = *Engine::Create({backend});
-    if (engine.Lanes(requests[0]) == 1) continue;
+    if (FindScheme(kSmall)->PlanLanes(backend).lanes == 1) continue;
     std::vector<Response> together(8);
     EXPECT_EQ(engine.Run(requests, together).lanes_used, 8);
     for (int i = 0; i < 8; ++i) {
@@ -261,7 +264,7 @@ class CountingRandom final : public RandomSource {
 };
 
 const ctidh::Arithmetic& SmallArithmetic() {
-  return *SelectArithmetic(AvailableBackends().back(), ctidh::kCtidh511).single;
+  return *ctidh::kCtidh511.select(AvailableBackends().back()).single;
 }
 
 TEST(CtidhTest, StepsFailAsOftenForTheLargestDegreeAsForTheSmallest) {
@@ -317,10 +320,14 @@ TEST(CtidhTest, APacerCanEndItAtAnyPause) {
     Workspace workspace;
     Response response;
     const PassCall call = {request, response};
-    RunInPasses(
-        *FindScheme(kSmall), *FindOperation(request.operation),
-        {TheEngine().backend(), false, {}, workspace, SystemRandom(), &pacer},
-        {&call, 1});
+    RunInPasses(*FindScheme(kSmall), *FindOperation(request.operation),
+                {AvailableBackends().back(),
+                 false,
+                 {},
+                 workspace,
+                 SystemRandom(),
+                 &pacer},
+                {&call, 1});
     EXPECT_EQ(response.status, absl::CancelledError());
     EXPECT_EQ(pacer.pauses, patience + 1);
   }

@@ -4,7 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "core/ctidh/context.h"
 #include "core/ctidh/lanes/arithmetic_on.h"
+#include "core/field/portable/portable.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
 #include "tests/core/support/three_lanes.h"

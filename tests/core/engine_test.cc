@@ -60,23 +60,39 @@ TEST_F(EngineTest, EverySuiteMakesKeysOfItsListedSizes) {
   EXPECT_EQ(FindSuite(Suite::kSikeP610Compressed)->ciphertext_bytes, 336);
 }
 
-TEST_F(EngineTest, EveryBackEndPassesItsSelfTest) {
-  for (const Backend backend : AvailableBackends()) {
-    EXPECT_EQ(Engine::Create({backend})->SelfTest(), absl::OkStatus());
-    EXPECT_EQ(*ParseBackend(BackendName(backend)), backend);
-  }
+class BackendTest : public testing::TestWithParam<std::string_view> {};
+
+// The other tests take only the back ends that this CPU has, so a skip here
+// shows which they lacked.
+TEST_P(BackendTest, PassesItsSelfTest) {
+  const Backend backend = ParseBackend(GetParam()).value();
+  EXPECT_EQ(BackendName(backend), GetParam());
+  if (!CpuCanRun(backend)) GTEST_SKIP() << "this CPU lacks the back end";
+  EXPECT_EQ(Executor::Create({backend})->SelfTest(), absl::OkStatus());
+}
+
+INSTANTIATE_TEST_SUITE_P(, BackendTest,
+                         testing::ValuesIn(kBackendNames.begin() + 1,
+                                           kBackendNames.end()),
+                         [](const auto& info) {
+                           return std::string(info.param);
+                         });
+
+TEST_F(EngineTest, ListsTheChoicesForAnUnknownOption) {
   EXPECT_THAT(Engine::Create({static_cast<Backend>(9)}).status().message(),
               HasSubstr("it can run portable"));
-  EXPECT_THAT(ParseDlogMethod("x\n").status().message(),
-              HasSubstr("\"x\\n\" is not one of tables, on_the_fly"));
+  EXPECT_EQ(ParseDlogMethod("x").status().message(),
+            "must be one of tables, on_the_fly");
 }
 
 // The self-test itself takes only the first suite of each subject.
 TEST_F(EngineTest, EverySuitesKnownAnswerHolds) {
   Executor executor = *Executor::Create();
   for (const SuiteInfo& info : AllSuites()) {
-    EXPECT_TRUE(
-        FindScheme(info.suite)->known_answer().holds(executor.resources()))
+    EXPECT_TRUE(FindScheme(info.suite)
+                    ->known_answer()
+                    .holds(executor.resources())
+                    .value())
         << info.name;
   }
 }
@@ -86,7 +102,8 @@ TEST_F(EngineTest, TheSelfTestNoticesAnotherAnswer) {
   sidh::ParameterSet altered = sidh::kP434;
   altered.bases = sidh::kP434Compressed.bases;
   Executor executor = *Executor::Create();
-  EXPECT_FALSE(sidh::Sidh(altered).known_answer().holds(executor.resources()));
+  EXPECT_FALSE(
+      sidh::Sidh(altered).known_answer().holds(executor.resources()).value());
 }
 
 TEST_F(EngineTest, IgnoresTheFieldsThatAnOperationLacks) {
@@ -96,8 +113,9 @@ TEST_F(EngineTest, IgnoresTheFieldsThatAnOperationLacks) {
   cluttered.skip_validation = true;
   cluttered.private_key = cluttered.ciphertext = AsBytes("junk");
   EXPECT_EQ(Verdict(engine_.Run(cluttered)), "VALID");
-  EXPECT_EQ(LaneGroup(cluttered), LaneGroup(clean));
-  EXPECT_EQ(EstimatedMicros(cluttered), 520);
+  const CheckedRequest checked = CheckedRequest::Of(cluttered).value();
+  EXPECT_EQ(checked.lane_group(), CheckedRequest::Of(clean)->lane_group());
+  EXPECT_EQ(checked.estimated_micros(), 520);
   cluttered.public_key = bob_.public_key;
   EXPECT_EQ(Verdict(engine_.Run(cluttered)), "WRONG_POINT_ORDER");
 }
@@ -118,7 +136,7 @@ TEST_F(EngineTest, AnswersEveryCountFromOneToSeventeen) {
       for (size_t i = 0; i < requests.size(); ++i)
         EXPECT_EQ(responses[i].public_key, keys[i].public_key);
       EXPECT_EQ(stats.singles + stats.lanes_used, requests.size());
-      const bool has_lanes = engine.Lanes(requests[0]) > 1;
+      const bool has_lanes = FindScheme(suite)->PlanLanes(backend).lanes > 1;
       if (requests.size() == 1 || !has_lanes) EXPECT_EQ(stats.lane_passes, 0);
       if (requests.size() == 17 && has_lanes) EXPECT_EQ(stats.lanes_used, 16);
     }
@@ -243,6 +261,67 @@ TEST_F(EngineTest, ChecksEachPartOfASikePrivateKey) {
   }
 }
 
+Request Seal(Suite suite, Role role, ByteView key) {
+  return {.operation = Operation::kSealPrivateKey,
+          .suite = suite,
+          .role = role,
+          .private_key = key};
+}
+
+TEST_F(EngineTest, SealingRefusesExactlyWhatDerivingRefuses) {
+  int refused_by_computing = 0;
+  for (const SuiteInfo& info : AllSuites()) {
+    // Its keys are checked by the code of the shorter primes.
+    if (info.suite == Suite::kCtidh2048) continue;
+    const Role role = info.key_sizes.back().role;
+    const SecretBytes sound =
+        engine_.Run(Generate(info.suite, role), random_).private_key;
+    // For ML-KEM the second is the expanded key, and for SIKE the cut one.
+    const SecretBytes other_form =
+        FindScheme(info.suite)->CanonicalPrivateKey(sound).value();
+    std::vector<SecretBytes> keys = {sound,
+                                     other_form,
+                                     sound,
+                                     other_form,
+                                     SecretBytes(sound.size()),
+                                     SecretBytes(sound.size(), 0xff),
+                                     SecretBytes(3)};
+    keys[2][sound.size() / 3] ^= 1;
+    std::fill_n(keys[3].begin(), 24, 0);
+    for (const SecretBytes& key : keys) {
+      SCOPED_TRACE(testing::Message()
+                   << info.name << " " << &key - keys.data());
+      const Response sealed = engine_.Run(Seal(info.suite, role, key));
+      EXPECT_EQ(sealed.status,
+                engine_.Run(Derive(info.suite, role, key)).status);
+      EXPECT_EQ(sealed.private_key, sealed.status.ok() ? key : SecretBytes());
+      EXPECT_TRUE(sealed.public_key.empty());
+      refused_by_computing +=
+          !sealed.status.ok() && CheckPrivateKey(info.suite, role, key).ok();
+    }
+  }
+  // Each of SIKE's ten suites and ML-KEM's two has such a key.
+  EXPECT_GE(refused_by_computing, 12);
+}
+
+TEST_F(EngineTest, SealingNamesTheRoundThatAKeyBelongsTo) {
+  const Response keys = engine_.Run(Generate(Suite::kSikeP503Round1), random_);
+  EXPECT_THAT(Refused(Seal(Suite::kSikeP503, {}, keys.private_key)),
+              HasSubstr("It is a key of round 1: use SIKE_P503_ROUND1"));
+}
+
+TEST_F(EngineTest, SealingIsLongOnlyWhereItComputes) {
+  for (const Suite suite : {Suite::kCtidh511, Suite::kCtidh512X25519, kSike}) {
+    const SecretBytes key = engine_.Run(Generate(suite), random_).private_key;
+    const CheckedRequest seal = *CheckedRequest::Of(Seal(suite, {}, key));
+    const CheckedRequest derive = *CheckedRequest::Of(Derive(suite, {}, key));
+    EXPECT_EQ(derive.is_paced(), suite != kSike);
+    EXPECT_FALSE(seal.is_paced());
+    EXPECT_EQ(seal.estimated_micros(),
+              suite == kSike ? derive.estimated_micros() : 10);
+  }
+}
+
 TEST_F(EngineTest, SkippingValidationKeepsTheCheapChecks) {
   for (const Case& c : OwnCases("invalid_keys.json")) {
     if (c.SidhSuite() != kSidh) continue;
@@ -285,7 +364,6 @@ TEST_F(EngineTest, ASourceThatIsStuckYieldsNoKey) {
 
 TEST_F(EngineTest, AnotherEngineCanTakeItsPlace) {
   engine_ = *Engine::Create({Backend::kPortable});
-  EXPECT_EQ(engine_.backend(), Backend::kPortable);
   EXPECT_EQ(engine_.Run(Derive(kSidh, Role::kBob, bob_.private_key)).public_key,
             bob_.public_key);
 }

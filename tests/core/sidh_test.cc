@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/suite.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
 #include "tests/core/support/checklist.h"
@@ -279,6 +280,104 @@ TEST_P(SidhTest, AllMixesOfEncodingsGiveOneSecret) {
       }
     }
     list.Run(number % 2 == 0 ? DlogMethod::kTables : DlogMethod::kOnTheFly);
+  }
+}
+
+// Lists the suites and roles that make or take plain keys.
+std::vector<std::pair<const SuiteInfo*, Role>> OwnersOfPlainKeys() {
+  std::vector<std::pair<const SuiteInfo*, Role>> owners;
+  for (const SuiteInfo& info : AllSuites()) {
+    if (!info.name.starts_with("SI")) continue;
+    if (info.kind == Kind::kKem && info.name.ends_with("COMPRESSED")) continue;
+    for (const KeySizes& sizes : info.key_sizes) owners.emplace_back(&info, sizes.role);
+  }
+  return owners;
+}
+
+Bytes PlainKeyOf(Suite suite, Role role, RandomSource& random) {
+  const Encoding plain = role == Role::kUnspecified ? Encoding::kUnspecified : Encoding::kPlain;
+  return Engine::Create()->Run(Generate(suite, role, plain), random).public_key;
+}
+
+// This also shows that every constant of kKeyPairings follows from its generators.
+TEST_P(SidhTest, NamesTheSuiteOfEveryOtherEditionsKey) {
+  const Runner& runner = GetParam();
+  if (runner.slow) GTEST_SKIP() << "too slow in emulation";
+  SeededRandom random(4);
+  int refused = 0;
+  for (const auto& [maker, role] : OwnersOfPlainKeys()) {
+    if (!runner.Has(maker->suite)) continue;
+    const Bytes key = PlainKeyOf(maker->suite, role, random);
+    const sidh::ParameterSet& made = *SetOf(maker->suite);
+    for (const auto& [taker, expected] : OwnersOfPlainKeys()) {
+      const sidh::ParameterSet& named = *SetOf(taker->suite);
+      // SIKE's keys are Bob's.
+      if (named.prime_name != made.prime_name || (role == Role::kAlice) != (expected == Role::kAlice)) continue;
+      SCOPED_TRACE(testing::Message() << maker->name << " as " << taker->name << ", role " << static_cast<int>(role));
+      const Response answer = runner.Run(Validate(taker->suite, expected, key));
+      if (&named == &made) {
+        EXPECT_EQ(Verdict(answer), "VALID");
+      } else if (role != Role::kAlice && (&named == SetOf(Suite::kSidhP751Of2016) || &made == SetOf(Suite::kSidhP751Of2016))) {
+        // Bob's points of 2016 are no basis, which an earlier check finds.
+        EXPECT_THAT(Verdict(answer), testing::AnyOf("DEPENDENT_POINTS", "WRONG_ORIENTATION"));
+      } else {
+        ++refused;
+        EXPECT_EQ(Verdict(answer), "OTHER_SUITE");
+        // The final round of SIKE shares its keys with SIDH.
+        std::string name(maker->name);
+        if (made.edition.suffix.empty()) name.replace(0, 4, taker->name.substr(0, 4));
+        EXPECT_THAT(answer.status.message(), testing::HasSubstr("public_key was made under " + name + ","));
+      }
+    }
+  }
+  EXPECT_EQ(refused, runner.Has(Suite::kSidhP751) ? 40 : 6);
+}
+
+TEST_P(SidhTest, RefusesTheTwinsKeyInAnyLaneAndOperation) {
+  const Runner& runner = GetParam();
+  const bool has_p434 = runner.Has(Suite::kSidhP434);
+  const Suite suite = has_p434 ? Suite::kSidhP434 : Suite::kSidhP610;
+  const Suite twin = has_p434 ? Suite::kSidhP434Compressed : Suite::kSidhP610Compressed;
+  SeededRandom random(5);
+  for (const Role role : {Role::kAlice, Role::kBob}) {
+    const Bytes own = PlainKeyOf(suite, role, random), foreign = PlainKeyOf(twin, role, random);
+    const Response peer = Engine::Create()->Run(Generate(suite, Other(role)), random);
+    Checklist list(runner);
+    for (size_t lane = 0; lane < kMaxLanes; ++lane) {
+      const bool is_foreign = lane % 3 == 0;
+      list.ExpectVerdict(Validate(suite, role, is_foreign ? foreign : own), is_foreign ? "OTHER_SUITE" : "VALID");
+    }
+    if (!runner.slow) {
+      for (const Request& request :
+           {Agree(suite, Other(role), peer.private_key, foreign),
+            OnKey(Operation::kAcceptExchange, suite, Other(role), foreign),
+            Compress(suite, role, foreign), Decompress(suite, role, foreign)}) {
+        list.ExpectVerdict(request, "OTHER_SUITE");
+      }
+      if (role == Role::kBob) list.ExpectVerdict(Encapsulate(Suite::kSikeP434, foreign), "OTHER_SUITE");
+      list.ExpectVerdict(Agree(suite, Other(role), peer.private_key, foreign, /*skip_validation=*/true), "VALID");
+    }
+    list.Run();
+  }
+}
+
+// Scaling a key's points by a unit multiplies its pairing's exponent by a square.
+// With this many keys, several have the twin's pairing at the first filter's order.
+TEST_P(SidhTest, AcceptsDecompressedKeys) {
+  if (GetParam().slow) GTEST_SKIP() << "too slow in emulation";
+  Engine engine = *Engine::Create();
+  SeededRandom random(6);
+  for (const Suite suite : {Suite::kSidhP434, Suite::kSidhP434Compressed}) {
+    for (const Role role : {Role::kAlice, Role::kBob}) {
+      std::deque<Response> keys;
+      Checklist list(GetParam());
+      for (int i = 0; i < 24; ++i) {
+        const Response made = engine.Run(Generate(suite, role, Encoding::kCompressed), random);
+        keys.push_back(engine.Run(Decompress(suite, role, made.public_key)));
+        list.ExpectVerdict(Validate(suite, role, keys.back().public_key), "VALID");
+      }
+      list.Run();
+    }
   }
 }
 

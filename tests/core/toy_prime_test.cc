@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/engine/passes.h"
+#include "core/field/portable/portable.h"
 #include "core/sidh/lanes/arithmetic_on.h"
 #include "core/sidh/parameter_set.h"
 #include "core/sidh/sidh.h"
@@ -30,7 +31,10 @@ constexpr TripleWords kBasis3 = {
 constexpr ParameterSet kToy = {
     .prime_name = "toy",
     .instances = {ToyPrime::kE2, ToyPrime::kE3,
-                  ArithmeticOf<SikeParts, Portable<ToyPrime>>},
+                  [](Backend) {
+                    return Selection{
+                        &ArithmeticOf<SikeParts, Portable<ToyPrime>>()};
+                  }},
     .edition = kSikeEdition,
     .bases = {kBasis2, kBasis3},
     .elligator_u = 2,

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <iostream>
 
+#include "core/backends/fields.h"
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
@@ -57,10 +59,9 @@ void Compare(FuzzedDataProvider& input) {
       Require(results[i].re == expected[i].re &&
               results[i].im == expected[i].im);
   };
-  static const Backend best = AvailableBackends().back();
-  if (best >= Backend::kAdx) check(Results<Adx<P>>(operands));
-  if (best >= Backend::kAvx512F) check(Results<Avx512F<P>>(operands));
-  if (best >= Backend::kAvx512Ifma) {
+  if (CpuCanRun(Backend::kAdx)) check(Results<Adx<P>>(operands));
+  if (CpuCanRun(Backend::kAvx512F)) check(Results<Avx512F<P>>(operands));
+  if (CpuCanRun(Backend::kAvx512Ifma)) {
     check(Results<Avx512Ifma<P>>(operands));
     check(Results<Packed<P>>(operands));
   }
@@ -78,6 +79,15 @@ void Fuzz(FuzzedDataProvider input) {
 
 }  // namespace
 }  // namespace isokex::sidh
+
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  for (size_t i = 1; i < isokex::kBackendNames.size(); ++i) {
+    if (!isokex::CpuCanRun(static_cast<isokex::Backend>(i)))
+      std::cerr << "skipped: this CPU lacks " << isokex::kBackendNames[i]
+                << "\n";
+  }
+  return 0;
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   isokex::sidh::Fuzz({data, size});

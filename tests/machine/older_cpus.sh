@@ -12,7 +12,7 @@ for cpu in Nehalem Haswell; do
   # qemu warns of each feature of the model that it does not emulate.
   emulate() { qemu-x86_64 -cpu "$cpu" "$@" 2> >(grep -v "TCG doesn't support" >&2); }
   emulate bazel-bin/tests/core/engine_test --gtest_brief=1 \
-    --gtest_filter='*SelfTest:*ListedSizes:*MixInOrder'
+    --gtest_filter='*PassesItsSelfTest*:*ListedSizes:*MixInOrder'
   emulate bazel-bin/tests/core/x_wing_test --gtest_brief=1
 
   refusal=$(timeout 60 qemu-x86_64 -cpu "$cpu" bazel-bin/service/isokexd --backend=adx \

@@ -1,7 +1,7 @@
-// The group action of CTIDH, in every lane of a back end. Each round draws a
-// point on the curve and one on its twist, and tries one step of every batch
-// that is not finished. The lanes go in lock-step: a batch runs while any lane
-// needs it, and the other lanes discard its result.
+// This file computes the group action of CTIDH in every lane of a back end.
+// Each round draws a point on the curve and one on its twist, and tries one
+// step of every batch that is not finished. The lanes go in lock-step: a batch
+// runs while any lane needs it, and the other lanes discard its result.
 
 #ifndef ISOKEX_CORE_CTIDH_LANES_ACTION_H_
 #define ISOKEX_CORE_CTIDH_LANES_ACTION_H_
@@ -25,17 +25,17 @@
 
 namespace isokex::ctidh {
 
-// For a ladder, which is the longest stretch of an action.
-inline auto PausesOf(Context& context) {
-  return [&context](int bit) {
-    return bit % 128 == 127 ? context.GoOn() : context.status.ok();
+// Returns a function that pauses a ladder, which is the longest stretch of an
+// action.
+inline auto PausesOf(Host& host) {
+  return [&host](int bit) {
+    return bit % 128 == 127 ? host.GoOn() : !host.has_failed();
   };
 }
 
 template <class T>
-void DrawInto(Context& context, T& value) {
-  context.status.Update(
-      context.random.Fill({reinterpret_cast<uint8_t*>(&value), sizeof value}));
+void DrawInto(Host& host, T& value) {
+  host.DrawRandom({reinterpret_cast<uint8_t*>(&value), sizeof value});
 }
 
 template <class B>
@@ -48,12 +48,12 @@ template <class B>
 class Action {
  public:
   // There may be fewer keys than lanes.
-  Action(Context& context, std::span<const Batch> batches,
+  Action(Host& host, std::span<const Batch> batches,
          const Lanes<Exponents>& keys, const Fp<B>& a)
-      : context_(context),
+      : host_(host),
         plans_(PlanBatches(P::kDegrees, batches)),
-        velu_(context.workspace, 2 * plans_.size()),
-        points_(context.workspace.Take<Point<B>>(2 * plans_.size())),
+        velu_(host.workspace(), 2 * plans_.size()),
+        points_(host.workspace().Take<Point<B>>(2 * plans_.size())),
         curve_(Projective(AffineCurve<Fp<B>>(a))) {
     for (size_t lane = 0; lane < keys.size(); ++lane)
       schedules_[lane] = Schedule(plans_, keys[lane]);
@@ -61,7 +61,7 @@ class Action {
 
   // Returns the A that it reaches.
   Fp<B> Run() {
-    while (context_.GoOn() && StartRound()) Reach(0, round_.size());
+    while (host_.GoOn() && StartRound()) Reach(0, round_.size());
     return curve_.A();
   }
 
@@ -71,13 +71,13 @@ class Action {
   using P = typename B::Prime;
   using Integer = IntegerOf<B>;
 
-  // The step that a batch tries in this round.
+  // This is the step that a batch tries in this round.
   struct Trial {
     PerLane<B, uint64_t> degree;
     Mask<B> on_twist, is_dummy;
   };
 
-  // A secret in each lane, and a public number that none exceeds.
+  // This holds a secret in each lane, and a public number that none exceeds.
   struct Multiplier {
     explicit Multiplier(uint64_t start) : largest{start} {
       value.fill(largest);
@@ -110,7 +110,7 @@ class Action {
     }
     if (round_.empty()) return false;
     strategy_ = PlanRound(round_);
-    DrawInto(context_, random_);
+    DrawInto(host_, random_);
     MarkSecret({reinterpret_cast<const uint8_t*>(&random_), sizeof random_});
     DrawPoints();
     return true;
@@ -139,7 +139,7 @@ class Action {
     PushMultiples(curve, pair, Cofactor(), 0, round_.size());
   }
 
-  // All of p + 1 but this round's degrees.
+  // Returns all of p + 1 but this round's degrees.
   Multiplier Cofactor() const {
     Multiplier cofactor(4);
     size_t next = 0;
@@ -172,7 +172,7 @@ class Action {
                      const Multiplier& k, size_t begin, size_t end) {
     const auto push = [&](const Base& p) {
       points_[count_++] = MontgomeryLadder(
-          curve, p, k.value, BitLengthVartime(k.largest), PausesOf(context_));
+          curve, p, k.value, BitLengthVartime(k.largest), PausesOf(host_));
     };
     if (end - begin == 1)
       return push(Select(trials_[begin].on_twist, pair[1], pair[0]));
@@ -189,7 +189,7 @@ class Action {
     Reach(cut, end);
   }
 
-  // Out of line, so that its points take no stack in the recursion.
+  // This is out of line, so that its points take no stack in the recursion.
   [[gnu::noinline]] void Split(size_t begin, size_t cut, size_t end) {
     count_ -= 2;
     const std::array pair = {points_[count_], points_[count_ + 1]};
@@ -198,7 +198,7 @@ class Action {
   }
 
   [[gnu::noinline]] void TryStep(size_t index, const Point<B>& kernel) {
-    if (!context_.GoOn()) return;
+    if (!host_.GoOn()) return;
     const BatchPlan& batch = *round_[index];
     const Mask<B> has_kernel = ~IsZero(kernel.z);
     const Mask<B> succeeded = Mask<B>::From([&](int lane) {
@@ -212,16 +212,16 @@ class Action {
                 points_.first(count_));
   }
 
-  Context& context_;
+  Host& host_;
   const std::vector<BatchPlan> plans_;
   Velu<B> velu_;
-  // A stack of `count_` points, which every isogeny takes along.
+  // This is a stack of `count_` points, which every isogeny takes along.
   std::span<Point<B>> points_;
   size_t count_ = 0;
   Curve<B> curve_;
   PerLane<B, Schedule> schedules_;
 
-  // The unfinished batches, and what this round has chosen for them.
+  // These are the unfinished batches, and what this round has chosen for them.
   std::vector<const BatchPlan*> round_;
   RoundStrategy strategy_;
   std::array<Trial, kMaxBatches> trials_;

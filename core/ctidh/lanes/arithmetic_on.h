@@ -1,5 +1,5 @@
-// Arithmetic, implemented on a back end. One translation unit instantiates it
-// for each prime and back end.
+// This file implements Arithmetic on a back end. One translation unit
+// instantiates it for each prime and back end.
 
 #ifndef ISOKEX_CORE_CTIDH_LANES_ARITHMETIC_ON_H_
 #define ISOKEX_CORE_CTIDH_LANES_ARITHMETIC_ON_H_
@@ -29,7 +29,7 @@ class ArithmeticOn final : public Arithmetic {
   // at most 4 sqrt(p) points of each vanish times p + 1, so one random point
   // tells, with no real chance of error.
   Lanes<std::optional<Reason>> Check(
-      Context& context, bool supersingularity,
+      Host& host, bool supersingularity,
       const Lanes<Number>& curves) const override {
     const AffineCurve<Fp<B>> curve(Load(curves));
     const Mask<B> degenerate =
@@ -37,11 +37,11 @@ class ArithmeticOn final : public Arithmetic {
     Mask<B> ordinary;
     if (supersingularity && !degenerate.All()) {
       PerLane<B, Integer> random, order;
-      DrawInto(context, random);
+      DrawInto(host, random);
       order.fill(P::kValue);
       for (Integer& each : order) AddWords(each, each, {1});
       ordinary = ~IsZero(MontgomeryLadder(curve, ElementOf<B>(random), order,
-                                          P::kBits, PausesOf(context))
+                                          P::kBits, PausesOf(host))
                              .z);
     }
     Lanes<std::optional<Reason>> faults(curves.size());
@@ -52,11 +52,10 @@ class ArithmeticOn final : public Arithmetic {
     return faults;
   }
 
-  Lanes<std::optional<Number>> Act(Context& context,
-                                   std::span<const Batch> batches,
+  Lanes<std::optional<Number>> Act(Host& host, std::span<const Batch> batches,
                                    const Lanes<Exponents>& keys,
                                    const Lanes<Number>& curves) const override {
-    Action<B> action(context, batches, keys, Load(curves));
+    Action<B> action(host, batches, keys, Load(curves));
     const Lanes<Number> reached = Store(action.Run());
     Lanes<std::optional<Number>> results(keys.size());
     for (size_t lane = 0; lane < keys.size(); ++lane) {
@@ -105,7 +104,7 @@ class ArithmeticOn final : public Arithmetic {
 
   static Lanes<Number> Store(const Fp<B>& a) {
     const PerLane<B, Integer> words =
-        ToWords(a * Constant<B>(PowerOfTwoMod<P::kValue>(64 * P::kWords)));
+        ToWords(a * Constant<B>(kPowerOfTwoMod<P::kValue, 64 * P::kWords>));
     Lanes<Number> curves(words.size());
     for (size_t lane = 0; lane < words.size(); ++lane)
       curves[lane] = Widened(words[lane]);

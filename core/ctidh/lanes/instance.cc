@@ -1,6 +1,7 @@
 // CTIDH's templates, compiled once for each ISOKEX_PRIME and ISOKEX_BACKEND.
 
 #include ISOKEX_PRIME_HEADER
+#include ISOKEX_BACKEND_HEADER
 #include "core/ctidh/lanes/arithmetic_on.h"
 
 namespace isokex::ctidh {

@@ -1,4 +1,5 @@
-// Short polynomials over Fp, with their lowest coefficient first.
+// This file computes with short polynomials over Fp, with their lowest
+// coefficient first.
 
 #ifndef ISOKEX_CORE_CTIDH_LANES_POLYNOMIALS_H_
 #define ISOKEX_CORE_CTIDH_LANES_POLYNOMIALS_H_
@@ -57,8 +58,8 @@ void Monomials(const Fp<B, kBound>& y, const Fp<B, kBound>& z, int degree,
   }
 }
 
-// The sum of `count` coefficients, which are `stride` apart, each times every
-// second monomial.
+// Returns the sum of `count` coefficients, which are `stride` apart, each times
+// every second monomial.
 template <class B>
 Fp<B> Evaluate(const Fp<B>* coefficients, int stride, const Fp<B>* monomials,
                int count) {

@@ -1,6 +1,6 @@
-// An isogeny of odd prime degree ell, from a generator K of its kernel. The
-// degree is secret: the computation has the shape of its batch, and masks leave
-// out the points that this degree does not have.
+// This file computes an isogeny of odd prime degree ell, from a generator K of
+// its kernel. The degree is secret: the computation has the shape of its batch,
+// and masks leave out the points that this degree does not have.
 //
 // It works on the Edwards curve a x^2 + y^2 = 1 + d x^2 y^2 with (a : d) =
 // (A + 2 : A - 2), where a point has y = (X - Z) / (X + Z). All follows from
@@ -43,15 +43,16 @@ using Point = XPoint<Fp<B>>;
 template <class B>
 using Curve = ProjectiveCurve<Fp<B>>;
 
-// Points at equal distances, each from the two before it. 4M + 2S a point.
+// Goes through points at equal distances, each from the two before it. It costs
+// 4M + 2S a point.
 template <class B>
 class Progression {
  public:
-  // P, [3]P, [5]P and so on.
+  // Starts the sequence P, [3]P, [5]P and so on.
   static Progression OddMultiples(const Point<B>& p, const Point<B>& twice) {
     return {p, p, twice};
   }
-  // [2]P, [3]P, [4]P and so on.
+  // Starts the sequence [2]P, [3]P, [4]P and so on.
   static Progression LaterMultiples(const Point<B>& p, const Point<B>& twice) {
     return {p, twice, p};
   }
@@ -127,11 +128,11 @@ class Velu {
  private:
   static_assert(kMaxBabySteps < kMaxProductTerms);
 
-  // The lanes that take a factor. Null if all are known to.
+  // These lanes take a factor. There is no mask if all are known to.
   using Takers = std::optional<Mask<B>>;
 
-  // Two values of h, up to a common factor: h(infinity) and h(0) for the curve,
-  // and h(-y) and h(y) for a point.
+  // These are two values of h, up to a common factor: h(infinity) and h(0) for
+  // the curve, and h(-y) and h(y) for a point.
   struct Values {
     template <int kBound>
     void Gain(const Takers& takers, const Fp<B, kBound>& one,
@@ -147,12 +148,12 @@ class Velu {
     }
 
     Fp<B> first, second;
-    // The product over the baby steps. The curve has two of half the length,
-    // whose variable is y^2.
+    // This is the product over the baby steps. The curve has two of half the
+    // length, whose variable is y^2.
     std::array<Fp<B>, 4 * kMaxBabySteps> polynomial;
   };
 
-  // Of a point whose y is top / bottom.
+  // These values belong to a point whose y is top / bottom.
   struct Image : Values {
     Fp<B, 4> top, bottom;
     Fp<B> top_top, top_bottom, bottom_bottom;
@@ -272,7 +273,7 @@ class Velu {
     }
   }
 
-  // base^degree h^8, for an odd degree of at most `bits` bits.
+  // Returns base^degree h^8, for an odd degree of at most `bits` bits.
   template <int kBound>
   static Fp<B> Raised(const Fp<B, kBound>& base, const Counts& degree, int bits,
                       const Fp<B>& h) {
@@ -292,7 +293,7 @@ class Velu {
   Values& curve_;
   Fp<B>* scratch_;
   IsogenyShape shape_;
-  // How many of each kind of step each lane's degree has.
+  // These say how many of each kind of step each lane's degree has.
   Counts giants_, singles_;
 };
 

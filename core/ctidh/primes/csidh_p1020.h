@@ -1,4 +1,4 @@
-// The prime of 1020 bits, and its key space of 2^256.
+// This file defines the prime of 1020 bits, and its key space of 2^256.
 
 #ifndef ISOKEX_CORE_CTIDH_PRIMES_CSIDH_P1020_H_
 #define ISOKEX_CORE_CTIDH_PRIMES_CSIDH_P1020_H_
@@ -21,9 +21,8 @@ inline constexpr ParameterSet kCtidh1024 = {
     .p = PrimeOf(P1020::kDegrees),
     .degrees = P1020::kDegrees,
     .batches = kBatchesOf1024,
-    .instances = kInstances<P1020>,
+    .select = SelectOnPrime<P1020>,
     .known_answer = 0xed5df67ae7926083,
-    .ifma_break_even = 6,
     .action_micros = 90000,
     .security_note =
         "No classical attack is known (about 128 bits), but no standard covers "

@@ -1,4 +1,4 @@
-// The prime of 2047 bits, and its key space of 2^220.
+// This file defines the prime of 2047 bits, and its key space of 2^220.
 
 #ifndef ISOKEX_CORE_CTIDH_PRIMES_CSIDH_P2047_H_
 #define ISOKEX_CORE_CTIDH_PRIMES_CSIDH_P2047_H_
@@ -21,9 +21,8 @@ inline constexpr ParameterSet kCtidh2048 = {
     .p = PrimeOf(P2047::kDegrees),
     .degrees = P2047::kDegrees,
     .batches = kBatchesOf2048,
-    .instances = kInstances<P2047>,
+    .select = SelectOnPrime<P2047>,
     .known_answer = 0x9d748568b468ab6a,
-    .ifma_break_even = 7,
     .action_micros = 330000,
     .security_note =
         "No classical attack is known (about 110 bits), but no standard covers "

@@ -1,4 +1,5 @@
-// The prime of 511 bits, and its key spaces of 2^220 and 2^256.
+// This file defines the prime of 511 bits, and its key spaces of 2^220 and
+// 2^256.
 
 #ifndef ISOKEX_CORE_CTIDH_PRIMES_CSIDH_P511_H_
 #define ISOKEX_CORE_CTIDH_PRIMES_CSIDH_P511_H_
@@ -20,9 +21,8 @@ inline constexpr ParameterSet kCtidh511 = {
     .p = PrimeOf(P511::kDegrees),
     .degrees = P511::kDegrees,
     .batches = kBatchesOf511,
-    .instances = kInstances<P511>,
+    .select = SelectOnPrime<P511>,
     .known_answer = 0xf9aaf589f6c1e69a,
-    .ifma_break_even = 4,
     .action_micros = 20000,
     .security_note =
         "No classical attack is known (about 110 bits), but no standard covers "
@@ -37,9 +37,8 @@ inline constexpr ParameterSet kCtidh512 = {
     .p = PrimeOf(P511::kDegrees),
     .degrees = P511::kDegrees,
     .batches = kBatchesOf512,
-    .instances = kInstances<P511>,
+    .select = SelectOnPrime<P511>,
     .known_answer = 0xf9aaf589f6c1e69a,
-    .ifma_break_even = 4,
     .action_micros = 28000,
     .security_note =
         "No classical attack is known (about 128 bits), but no standard covers "

@@ -1,6 +1,6 @@
 """Builds everything that is compiled for each of CTIDH's primes."""
 
-load("//core/field:backends.bzl", "X86_64", "field_backends", "packed_kernels", "prime_defines", "tiled_kernels")
+load("//core/backends:primes.bzl", "all_instances", "field_backends", "prime_defines")
 load("//tools/bazel:sanitize.bzl", "SANITIZED")
 
 def ctidh_primes(name, primes):
@@ -10,29 +10,13 @@ def ctidh_primes(name, primes):
       name: Of the library.
       primes: For each prime's name, the arguments of _value.
     """
-    portable, x86 = [], []
     for short_name, arguments in primes.items():
-        library, prime = "csidh_" + short_name, "ctidh::" + short_name.upper()
-        field_backends(library, prime, _value(**arguments), deps = ["//core/ctidh:border"])
-        packed_kernels(library, prime)
-        tiled_kernels(library, prime)
-        portable.append(_instance(library, prime, "Portable"))
-        for backend, kernels in _X86_BACKENDS.items():
-            if backend != "Avx512F" or short_name == "p511":
-                copts = SANITIZED if (short_name, backend) == ("p511", "StripAdx") else []
-                x86.append(_instance(library, prime, backend, kernels, copts = copts, target_compatible_with = X86_64))
-    native.cc_library(
-        name = name,
-        deps = portable + select({X86_64[0]: x86, "//conditions:default": []}),
-    )
+        library = "csidh_" + short_name
+        field_backends(library, _type(library), _value(**arguments), deps = ["//core/ctidh:border"])
+    all_instances(name, "ctidh", {"csidh_" + each: int(each[1:]) for each in primes}, _instance)
 
-# Each back end's template, and the vector kernels that it calls.
-_X86_BACKENDS = {
-    "Avx512F": ["avx512f"],
-    "Packed": ["packed"],
-    "StripAdx": [],
-    "TiledIfma": ["tiled", "avx512ifma"],
-}
+def _type(library):
+    return "ctidh::" + library.removeprefix("csidh_").upper()
 
 def _value(count, last, left_out = 0):
     odd_primes = [n for n in range(3, last, 2) if not [d for d in range(3, min(n, 60), 2) if n % d == 0]]
@@ -41,14 +25,16 @@ def _value(count, last, left_out = 0):
         product *= degree
     return product - 1
 
-def _instance(library, prime, backend, kernels = [], **attributes):
-    name = library + "_on_" + backend.lower()
+def _instance(name, library, field, deps, **attributes):
     native.cc_library(
         name = name,
         srcs = ["//core/ctidh/lanes:instance.cc"],
+        copts = SANITIZED if (library, field.type) == ("csidh_p511", "StripAdx") else [],
         linkstatic = True,
-        local_defines = prime_defines(":" + library, prime) + ["ISOKEX_BACKEND=" + backend],
-        deps = [library, "//core/ctidh/lanes"] + [library + "_" + each for each in kernels],
+        local_defines = prime_defines(":" + library, _type(library)) + [
+            "ISOKEX_BACKEND=" + field.type,
+            "ISOKEX_BACKEND_HEADER='\"%s\"'" % field.header,
+        ],
+        deps = [library, "//core/ctidh/lanes"] + deps,
         **attributes
     )
-    return name

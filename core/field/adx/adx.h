@@ -1,4 +1,4 @@
-// The back end on generated x86-64 assembly, which needs BMI2 and ADX.
+// This back end runs on generated x86-64 assembly, which needs BMI2 and ADX.
 
 #ifndef ISOKEX_CORE_FIELD_ADX_ADX_H_
 #define ISOKEX_CORE_FIELD_ADX_ADX_H_

@@ -1,5 +1,5 @@
-// The adx back end for the primes of core/asm/strips.py, whose assembly also
-// adds, subtracts and sums products. Every value is below p.
+// This is the adx back end for the primes of core/asm/strips.py, whose assembly
+// also adds, subtracts and sums products. Every value is below p.
 
 #ifndef ISOKEX_CORE_FIELD_ADX_STRIP_ADX_H_
 #define ISOKEX_CORE_FIELD_ADX_STRIP_ADX_H_

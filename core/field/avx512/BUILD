@@ -6,6 +6,8 @@ cc_library(
         "vector_backend.h",
         "vector_kernels.h",
     ],
+    # Only files that are compiled for AVX-512 can include it.
+    textual_hdrs = ["instructions.h"],
     deps = ["//core/field"],
 )
 

@@ -1,4 +1,4 @@
-// The few vector instructions that the kernels use.
+// This file wraps the few vector instructions that the kernels use.
 
 #ifndef ISOKEX_CORE_FIELD_AVX512_INSTRUCTIONS_H_
 #define ISOKEX_CORE_FIELD_AVX512_INSTRUCTIONS_H_
@@ -9,8 +9,8 @@
 
 namespace isokex {
 
-// Always inlined: a copy left in an object file could be the one that the
-// linker keeps for a file built for another CPU.
+// These are always inlined, since a copy left in an object file could be the
+// one that the linker keeps for a file built for another CPU.
 #define ISOKEX_INSTRUCTION [[gnu::always_inline]] static
 
 struct Avx512Instructions {
@@ -31,8 +31,8 @@ struct Avx512Instructions {
   ISOKEX_INSTRUCTION Vector Or(Vector a, Vector b) {
     return _mm512_or_si512(a, b);
   }
-  // All ones in these lanes. The compiler is not told, or it would mask loads,
-  // which a CPU may then skip.
+  // Returns all ones in these lanes. The compiler is not told, or it would mask
+  // loads, which a CPU may then skip.
   ISOKEX_INSTRUCTION Vector LaneMask(uint64_t lanes) {
     return Pinned(Blend(lanes, Splat(~uint64_t{0}), Splat(0)));
   }
@@ -45,14 +45,14 @@ struct Avx512Instructions {
                                    if_set);
   }
 
-  // The first `count` words, and then zeros.
+  // Loads the first `count` words, and then zeros.
   ISOKEX_INSTRUCTION Vector Load(const uint64_t* words, int count) {
     return _mm512_maskz_loadu_epi64((1 << count) - 1, words);
   }
   ISOKEX_INSTRUCTION void Store(uint64_t* words, Vector a) {
     _mm512_storeu_si512(words, a);
   }
-  // Two words, four times.
+  // Repeats two words four times.
   ISOKEX_INSTRUCTION Vector SplatPair(const uint64_t* words) {
     return _mm512_broadcast_i32x4(
         _mm_loadu_si128(reinterpret_cast<const __m128i*>(words)));
@@ -72,13 +72,14 @@ struct Avx512Instructions {
     return _mm512_permutex2var_epi64(a, indices, b);
   }
 
-  // sum + the product of the low 32 bits of a and b.
+  // Returns sum + the product of the low 32 bits of a and b.
   ISOKEX_INSTRUCTION Vector MulAdd32(Vector sum, Vector a, Vector b) {
     return Pinned(Add(sum, _mm512_mul_epu32(a, b)));
   }
 
 #ifdef __AVX512IFMA__
-  // sum + the low or high half of the product of the low 52 bits of a and b.
+  // Returns sum + the low or high half of the product of the low 52 bits of a
+  // and b.
   ISOKEX_INSTRUCTION Vector MulAddLow52(Vector sum, Vector a, Vector b) {
     return Pinned(_mm512_madd52lo_epu64(sum, a, b));
   }

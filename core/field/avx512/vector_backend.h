@@ -1,6 +1,6 @@
-// The back ends of eight lanes. Limb i of all eight elements fills one 512-bit
-// vector. Only vector_kernels.h, which defines the members declared here, is
-// compiled for AVX-512, so the algorithms above never are.
+// These back ends have eight lanes. Limb i of all eight elements fills one
+// 512-bit vector. Only vector_kernels.h, which defines the members declared
+// here, is compiled for AVX-512, so the algorithms above never are.
 
 #ifndef ISOKEX_CORE_FIELD_AVX512_VECTOR_BACKEND_H_
 #define ISOKEX_CORE_FIELD_AVX512_VECTOR_BACKEND_H_
@@ -15,16 +15,16 @@
 
 namespace isokex {
 
-// What the two back ends do not share: how wide a limb their multiplier takes.
-// Simd is a set of vector instructions, real or emulated.
+// The two back ends differ in how wide a limb their multiplier takes. Simd is a
+// set of vector instructions, real or emulated.
 template <class Instructions>
 struct Multiplier52 {
   using Simd = Instructions;
   static constexpr int LimbBits(int /*radix_bits*/) { return 52; }
 };
-// 28 of 32 bits, so that sums of limbs can be multiplied and whole columns of
-// products added without a carry. Beyond 31 limbs the columns need two bits
-// more.
+// A limb uses 28 of 32 bits, so that sums of limbs can be multiplied and whole
+// columns of products added without a carry. Beyond 31 limbs the columns need
+// two bits more.
 template <class Instructions>
 struct Multiplier32 {
   using Simd = Instructions;
@@ -33,7 +33,7 @@ struct Multiplier32 {
   }
 };
 
-// A FieldBackend. Between calls every limb is below 2^kLimbBits.
+// This is a FieldBackend. Between calls every limb is below 2^kLimbBits.
 template <class P, class Multiplier>
 struct VectorBackend {
   using Prime = P;

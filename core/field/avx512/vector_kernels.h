@@ -1,4 +1,5 @@
-// The arithmetic of VectorBackend, for both multipliers and any instructions.
+// This file has the arithmetic of VectorBackend, for both multipliers and any
+// instructions.
 //
 // A product is first a row of signed 64-bit columns, with no carries between
 // them. Only the end of the reduction brings limbs back below 2^kLimbBits.
@@ -28,7 +29,8 @@ class VectorKernels {
 
   static constexpr size_t kN = Backend::kLimbs;
   static constexpr int kBits = Backend::kLimbBits;
-  // Whether a product of limbs comes in two halves, each for its own column.
+  // This says whether a product of limbs comes in two halves, each for its own
+  // column.
   static constexpr bool kHalves = kBits > 32;
   // A factor and its columns must fit the 32 registers together.
   static constexpr size_t kLongestRow = 12;
@@ -56,7 +58,7 @@ class VectorKernels {
     out[kCount - 1] = limb;
   }
 
-  // The columns of a + b, and of a - b + offset.
+  // These two give the columns of a + b, and of a - b + offset.
   static auto Sum(const Limbs& a, const Limbs& b) {
     return [&](size_t i) { return Simd::Add(Read(a)[i], Read(b)[i]); };
   }
@@ -102,7 +104,7 @@ class VectorKernels {
     Mul2(re, im, a0, a1, a0, a1);
   }
 
-  // Three products, in Gauss's arrangement, as in the assembly.
+  // Takes three products, in Gauss's arrangement, as in the assembly.
   static void Mul2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1,
                    const Limbs& b0, const Limbs& b1) {
     const auto minus_b_sum = [&](size_t i) {
@@ -125,8 +127,8 @@ class VectorKernels {
     }
   }
 
-  // Three squares, which cost less than two products. Adding p R / 2 keeps the
-  // real part from going negative.
+  // Takes three squares, which cost less than two products. Adding p R / 2
+  // keeps the real part from going negative.
   static void Square2(Limbs& __restrict re, Limbs& __restrict im,
                       const Limbs& a0, const Limbs& a1) {
     static constexpr auto kShiftedOffset =
@@ -160,9 +162,10 @@ class VectorKernels {
     AddWords(n, n, {plus});
     return Backend::FromInteger(n);
   }
-  // How many limbs at the bottom of p + 1 are zero.
+  // This many limbs at the bottom of p + 1 are zero.
   static constexpr size_t kZeros = TrailingOnesVartime(P::kValue) / kBits;
-  // What a reduction adds multiples of: p + 1 if it has such limbs, or else p.
+  // A reduction adds multiples of this, which is p + 1 if it has such limbs, or
+  // else p.
   static constexpr Stored kModulus = MultipleOfP(1, kZeros > 0 ? 1 : 0);
   static constexpr Stored kOffset = MultipleOfP(uint64_t{2} * kMaxFactor);
 
@@ -230,7 +233,7 @@ class VectorKernels {
     for (size_t i = kCount; i < 2 * kCount; ++i) out[i] = columns[i];
   }
 
-  // The same, by Karatsuba where a row would be too long.
+  // Does the same, by Karatsuba where a row would be too long.
   template <size_t kCount>
   [[gnu::always_inline]] static void Product(Vector* __restrict out,
                                              const Vector* a, const Vector* b) {
@@ -264,7 +267,7 @@ class VectorKernels {
     }
   }
 
-  // Each cross product once.
+  // Squares a number, taking each cross product once.
   [[gnu::always_inline]] static void SquareInto(Vector* __restrict out,
                                                 const Vector* a) {
     Vector columns[2 * kN];
@@ -286,8 +289,8 @@ class VectorKernels {
     SquareInto(out, a);
   }
 
-  // One step of Montgomery's reduction: adds the multiple of p that clears the
-  // lowest column, and carries what is left of it into the next.
+  // Takes one step of Montgomery's reduction. It adds the multiple of p that
+  // clears the lowest column, and carries what is left of it into the next.
   [[gnu::always_inline]] static void ClearLowestColumn(Vector* columns) {
     const auto carry = [&]() __attribute__((always_inline)) {
       columns[1] =
@@ -313,7 +316,8 @@ class VectorKernels {
     if constexpr (kZeros == 0) carry();
   }
 
-  // out = (a[0] b[0] + a[1] b[1] + ...) / R, for numbers of any length.
+  // Computes out = (a[0] b[0] + a[1] b[1] + ...) / R, for numbers of any
+  // length.
   template <size_t kTerms>
   [[gnu::noinline]] static void LoopedSumOfProducts(
       Limbs& __restrict out, const Vector* const (&a)[kTerms],
@@ -330,8 +334,8 @@ class VectorKernels {
     Carry(Write(out), [&](size_t i) { return columns[kN + i]; });
   }
 
-  // out = (column(0) to column(2 kN - 1)) / R, where add_row(columns, i) first
-  // adds what is still due from column i on.
+  // Computes out = (column(0) to column(2 kN - 1)) / R, where add_row(columns,
+  // i) first adds what is still due from column i on.
   template <class Column, class Pending = decltype([](Vector*, size_t) {})>
   [[gnu::always_inline]] static void Reduce(Limbs& out, Column column,
                                             Pending add_row = {}) {
@@ -347,7 +351,7 @@ class VectorKernels {
     Carry(Write(out), [&](size_t i) { return sum[kN + i]; });
   }
 
-  // out = (row b + plus) / R, reduced after every row.
+  // Computes out = (row b + plus) / R, reduced after every row.
   template <class Row, class Column>
   [[gnu::always_inline]] static void Interleaved(Limbs& __restrict out, Row row,
                                                  const Vector* b, Column plus) {
@@ -357,7 +361,7 @@ class VectorKernels {
            });
   }
 
-  // out = (a b + plus) / R.
+  // Computes out = (a b + plus) / R.
   template <bool kPlus>
   [[gnu::noinline]] static void MulReduce(Limbs& __restrict out,
                                           const Vector* a, const Vector* b,

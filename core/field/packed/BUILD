@@ -6,7 +6,7 @@ cc_library(
     deps = ["//core/field/avx512"],
 )
 
-# For packed_kernels, which compiles it for each prime.
+# For field_backends, which compiles it for each prime.
 exports_files(
     ["instance.cc"],
     visibility = ["//core:above_field"],

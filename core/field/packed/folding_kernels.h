@@ -1,4 +1,4 @@
-// The products of PackedBackend, for primes of no special shape.
+// This file has the products of PackedBackend, for primes of no special shape.
 //
 // In Montgomery's reduction each quotient limb waits for the one before, which
 // would leave the multiplier idle. So all low limbs of a product but one are
@@ -65,7 +65,7 @@ class FoldingKernels : PackedNumbers<P, Simd> {
   using typename Base::Number;
   using typename Base::Vector;
 
-  // The vectors of a product.
+  // A product fills this many vectors.
   static constexpr int kWide = (2 * kN + 7) / 8;
 
   static_assert(kN + 2 < 3 * Backend::kSlack / 2, "the prime is too long");
@@ -73,8 +73,8 @@ class FoldingKernels : PackedNumbers<P, Simd> {
   static_assert(DoubleWord{kMaxProductTerms} * kN << 53 < uint64_t{1} << 63);
   static_assert(DoubleWord{kN + 1} << 53 < Backend::kMaxColumn);
 
-  // The halves of products of limbs. An upper half belongs one limb further up,
-  // and counts 2^(52 - kBits) times.
+  // These are the halves of products of limbs. An upper half belongs one limb
+  // further up, and counts 2^(52 - kBits) times.
   template <int kCount>
   struct Columns {
     std::array<Vector, kCount> low, high;

@@ -1,6 +1,6 @@
-// The back end for a single call on a CPU with IFMA. It has one lane, and lays
-// the limbs of one element across the vector. Only packed_kernels.h, which
-// defines the members declared here, is compiled for AVX-512.
+// This is the back end for a single call on a CPU with IFMA. It has one lane,
+// and lays the limbs of one element across the vector. Only packed_kernels.h,
+// which defines the members declared here, is compiled for AVX-512.
 
 #ifndef ISOKEX_CORE_FIELD_PACKED_PACKED_BACKEND_H_
 #define ISOKEX_CORE_FIELD_PACKED_PACKED_BACKEND_H_
@@ -16,7 +16,8 @@
 
 namespace isokex {
 
-// A FieldBackend. Simd is a set of vector instructions, real or emulated.
+// This is a FieldBackend. Simd is a set of vector instructions, real or
+// emulated.
 //
 // A carry moves only one limb up, since following it further would take as long
 // as a product. That has two consequences. A limb may exceed 2^kLimbBits a
@@ -28,7 +29,7 @@ template <class P, class Simd>
 struct PackedBackend {
   using Prime = P;
   static constexpr int kLanes = 1;
-  // The eight lanes of the same CPU, for work of which one call has enough.
+  // The eight lanes of the same CPU take work of which one call has enough.
   using Wide = VectorBackend<P, Multiplier52<Simd>>;
 
   // A prime of SIDH's shape reduces as in pair_kernels.h. Any other reduces as

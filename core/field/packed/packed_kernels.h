@@ -1,4 +1,4 @@
-// Defines the members of PackedBackend, for any instructions.
+// This file defines the members of PackedBackend, for any instructions.
 
 #ifndef ISOKEX_CORE_FIELD_PACKED_PACKED_KERNELS_H_
 #define ISOKEX_CORE_FIELD_PACKED_PACKED_KERNELS_H_

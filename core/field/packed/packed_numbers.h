@@ -1,4 +1,5 @@
-// An element of PackedBackend in registers, with its sums and carries.
+// This file holds an element of PackedBackend in registers, with its sums and
+// carries.
 
 #ifndef ISOKEX_CORE_FIELD_PACKED_PACKED_NUMBERS_H_
 #define ISOKEX_CORE_FIELD_PACKED_PACKED_NUMBERS_H_
@@ -12,8 +13,8 @@
 
 namespace isokex {
 
-// For all the packed kernels. One left out of line would pass its vectors
-// through memory.
+// All the packed kernels are inlined. One left out of line would pass its
+// vectors through memory.
 #define ISOKEX_INLINE __attribute__((always_inline))
 
 template <class P, class Simd>
@@ -48,7 +49,7 @@ struct PackedNumbers {
     return Simd::Permute(first, Simd::Load(index, 8), second);
   }
 
-  // `upper` moved up by some slots, which the top ones of `lower` fill.
+  // Returns `upper` moved up by some slots, which the top ones of `lower` fill.
   ISOKEX_INLINE static Vector MovedUp(const Vector& lower, const Vector& upper,
                                       int slots) {
     return Shuffle(lower, upper, [=](int i) { return 8 + i - slots; });
@@ -94,8 +95,9 @@ struct PackedNumbers {
         [&](int i) ISOKEX_INLINE { return Carry(a[i], carries, 1); });
   }
 
-  // The multiple of p with its slack, in limbs that each lend two units to the
-  // one below, so that those of any smaller number can be taken from them.
+  // Returns the multiple of p with its slack, in limbs that each lend two units
+  // to the one below, so that those of any smaller number can be taken from
+  // them.
   ISOKEX_INLINE static Number Minuend(const Stored& multiple) {
     static constexpr Stored kLoans = [] {
       Stored loans;

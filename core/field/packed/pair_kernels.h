@@ -1,4 +1,4 @@
-// The products of PackedBackend, for primes of SIDH's shape.
+// This file has the products of PackedBackend, for primes of SIDH's shape.
 //
 // Products are taken two at a time. Their limbs alternate, so that a vector
 // holds a block: four limbs of each. The multiplier gives a product of limbs in
@@ -124,7 +124,7 @@ class PairKernels : PackedNumbers<P, Simd> {
   static constexpr int kZeros = TrailingOnesVartime(P::kValue) / kBits;
   static_assert(kZeros >= 4, "p + 1 must be a multiple of a large power of 2");
 
-  // Two numbers whose limbs alternate.
+  // A Pair is two numbers whose limbs alternate.
   using Pair = std::array<Vector, kHalf>;
 
   struct Columns {
@@ -132,8 +132,8 @@ class PairKernels : PackedNumbers<P, Simd> {
     Vector high[2 * kHalf];
   };
 
-  // A multiple of p, in limbs from which those of `terms` numbers can be taken.
-  // The numbers' types add up to at most `bound`.
+  // Returns a multiple of p, in limbs from which those of `terms` numbers can
+  // be taken. The numbers' types add up to at most `bound`.
   static constexpr Stored Minuend(uint64_t bound, uint64_t terms) {
     Stored n = Backend::FromInteger(P::Multiple(Backend::kSlack * bound));
     int64_t lent = 0;
@@ -192,8 +192,8 @@ class PairKernels : PackedNumbers<P, Simd> {
     }
   }
 
-  // One product for the price of half a pair: the even slots take the even
-  // rows, and the odd slots the odd ones. Both then get the sum.
+  // Takes one product for the price of half a pair: the even slots take the
+  // even rows, and the odd slots the odd ones. Both then get the sum.
   ISOKEX_INLINE static Columns ProductInBothSlots(const Number& a,
                                                   const Limbs& b) {
     const auto factor = [&](int shift, int block) ISOKEX_INLINE {
@@ -219,8 +219,8 @@ class PairKernels : PackedNumbers<P, Simd> {
     return columns;
   }
 
-  // A factor in memory. A load spreads a row's limbs for nothing, where a
-  // shuffle would compete with the arithmetic.
+  // This is a factor in memory. A load spreads a row's limbs for nothing, where
+  // a shuffle would compete with the arithmetic.
   struct Rows {
     ISOKEX_INLINE explicit Rows(const Pair& factor) {
 #pragma unroll
@@ -230,7 +230,7 @@ class PairKernels : PackedNumbers<P, Simd> {
     alignas(64) uint64_t limbs[8 * kHalf];
   };
 
-  // a b + columns, whose rows Reduce adds as it comes to them.
+  // This stands for a b + columns, whose rows Reduce adds as it comes to them.
   struct Product {
     ISOKEX_INLINE void AddRow(int row) {
       PairKernels::AddRow(
@@ -250,7 +250,8 @@ class PairKernels : PackedNumbers<P, Simd> {
     Columns columns;
   };
 
-  // For three products in Gauss's arrangement, as in the assembly.
+  // These are the factors of three products in Gauss's arrangement, as in the
+  // assembly.
   struct GaussFactors {
     static constexpr Stored kForSum = Minuend(2 * kMaxFactor, 2);
     static constexpr Stored kForOne = Minuend(kMaxFactor, 1);
@@ -265,7 +266,7 @@ class PairKernels : PackedNumbers<P, Simd> {
     Number a_sum, minus_b_sum, b_difference;
   };
 
-  // (re + im)(re - im) + 2 re im i.
+  // Returns the factors of (re + im)(re - im) + 2 re im i.
   ISOKEX_INLINE static std::array<Pair, 2> SquareFactors(In a) {
     static constexpr Stored kForOne = Minuend(kMaxFactor, 1);
     const Number re = Read(a.re), im = Read(a.im);
@@ -276,7 +277,8 @@ class PairKernels : PackedNumbers<P, Simd> {
     return {Interleaved(difference, twice), Interleaved(sum, im)};
   }
 
-  // The limbs of p + 1 above its zero ones, each twice, between zeros.
+  // The modulus is stored as the limbs of p + 1 above its zero ones, each
+  // twice, between zeros.
   static constexpr int kModulusLimbs = kN - kZeros;
   static constexpr auto kModulus = [] {
     auto n = P::Multiple(1);
@@ -295,8 +297,8 @@ class PairKernels : PackedNumbers<P, Simd> {
                      Simd::ShiftLeft(columns.high[block], 52 - kBits));
   }
 
-  // Montgomery's reduction, a block at a time. Several products take turns, so
-  // that one has rows to add while another waits for its quotient.
+  // Runs Montgomery's reduction, a block at a time. Several products take
+  // turns, so that one has rows to add while another waits for its quotient.
   template <class... Products>
   ISOKEX_INLINE static std::array<Pair, sizeof...(Products)> Reduce(
       Products&... products) {

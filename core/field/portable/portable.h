@@ -1,5 +1,5 @@
-// The back end in plain C++. It runs on any 64-bit CPU, and is the twin that
-// the others are tested against.
+// This back end is in plain C++. It runs on any 64-bit CPU, and is the twin
+// that the others are tested against.
 
 #ifndef ISOKEX_CORE_FIELD_PORTABLE_PORTABLE_H_
 #define ISOKEX_CORE_FIELD_PORTABLE_PORTABLE_H_

@@ -9,7 +9,7 @@ cc_library(
     deps = ["//core/field/avx512"],
 )
 
-# For tiled_kernels, which compiles it for each prime.
+# For field_backends, which compiles it for each prime.
 exports_files(
     ["instance.cc"],
     visibility = ["//core:above_field"],

@@ -1,5 +1,5 @@
-// The back end of eight IFMA lanes, with what long computations in Fp need
-// besides: products of any length that stay in the registers, and sums of
+// This is the back end of eight IFMA lanes, with what long computations in Fp
+// need besides: products of any length that stay in the registers, and sums of
 // products. tiled_kernels.h defines the members.
 
 #ifndef ISOKEX_CORE_FIELD_TILED_TILED_BACKEND_H_

@@ -1,4 +1,4 @@
-// The arithmetic that TiledBackend adds to VectorBackend.
+// This file has the arithmetic that TiledBackend adds to VectorBackend.
 //
 // A product is cut into square tiles of ten limbs by ten. One factor of a tile
 // and its twenty columns fill the registers, so the multiplier never waits for
@@ -43,7 +43,7 @@ class TiledKernels {
     Reduce(out, columns);
   }
 
-  // Each cross product once.
+  // Squares a number, taking each cross product once.
   static void Square(Limbs& __restrict out, const Limbs& element) {
     const Vector* a = Plain::Read(element);
     Vector columns[2 * kN];
@@ -112,7 +112,7 @@ class TiledKernels {
     });
   }
 
-  // Montgomery's reduction. The lowest tile of p finds a tile's worth of
+  // Runs Montgomery's reduction. The lowest tile of p finds a tile's worth of
   // quotient limbs, which then multiply the rest of p.
   [[gnu::always_inline]] static void Reduce(Limbs& __restrict out,
                                             Vector* __restrict columns) {

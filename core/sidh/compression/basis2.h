@@ -1,6 +1,7 @@
-// The entangled basis of the 2^e2-torsion (Zanon, Simplicio, Pereira, Doliskani
-// and Barreto, 2018), with x(U) = -A / (1 + 2 i r^2) and x(V) = -x(U) - A. The
-// points keep their cofactor. Everything here follows from the public curve.
+// This file finds the entangled basis of the 2^e2-torsion (Zanon, Simplicio,
+// Pereira, Doliskani and Barreto, 2018), with x(U) = -A / (1 + 2 i r^2) and
+// x(V) = -x(U) - A. The points keep their cofactor. Everything here follows
+// from the public curve.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_BASIS2_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_BASIS2_H_
@@ -19,8 +20,8 @@
 
 namespace isokex::sidh {
 
-// The r that a key's hints name. The first 17 indices go through the r that
-// make x(U) a non-square. Later ones take every integer after the last of
+// Returns the r that a key's hints name. The first 17 indices go through the r
+// that make x(U) a non-square. Later ones take every integer after the last of
 // those, as Microsoft's library does beyond its table.
 template <class P>
 uint64_t EntangledR(const Hints& hints) {
@@ -48,7 +49,7 @@ Point<B> EntangledU(const Fp2<B>& a, const PerLane<B, Hints>& hints) {
           })};
 }
 
-// U, V and U - V. Naehrig and Renes (2019), section 4.2.
+// Returns U, V and U - V. See Naehrig and Renes (2019), section 4.2.
 template <class B>
 std::array<Point<B>, 3> EntangledBasis(const Fp2<B>& a,
                                        const PerLane<B, Hints>& hints) {
@@ -64,9 +65,9 @@ std::array<Point<B>, 3> EntangledBasis(const Fp2<B>& a,
            u.z * Square(u.x - v.x)}};
 }
 
-// Whether the hints name a basis. By 2-descent, U has full order, and V is
-// independent of it, exactly if U is on the curve and its x is no square. Then
-// U + V is the one that lies above (0, 0).
+// Returns whether the hints name a basis. By 2-descent, U has full order, and V
+// is independent of it, exactly if U is on the curve and its x is no square.
+// Then U + V is the one that lies above (0, 0).
 template <class B>
 Mask<B> NamesEntangledBasisVartime(const Fp2<B>& a,
                                    const PerLane<B, Hints>& hints,

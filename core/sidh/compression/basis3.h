@@ -1,5 +1,6 @@
-// A basis of the 3^e3-torsion from Elligator 2 (Costello, Jao, Longa, Naehrig,
-// Renes and Urbanik, 2017, section 3). The points keep their cofactor.
+// This file finds a basis of the 3^e3-torsion from Elligator 2 (Costello, Jao,
+// Longa, Naehrig, Renes and Urbanik, 2017, section 3). The points keep their
+// cofactor.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_BASIS3_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_BASIS3_H_
@@ -16,25 +17,25 @@
 
 namespace isokex::sidh {
 
-// x = -A / (1 + w), or -x - A where flipped. If w is no square, one of the two
-// is on the curve.
+// Returns the point with x = -A / (1 + w), or -x - A where flipped. If w is no
+// square, one of the two is on the curve.
 template <class B>
 Point<B> Elligator(const Fp2<B>& a, const Fp2<B>& w, Mask<B> flip) {
   const Fp2<B> minus_a = Reduce(-a);
   return {Select(flip, minus_a * w, minus_a), Reduce(w + Fp2<B>::One())};
 }
 
-// Whether the first of those two points lies on the twist.
+// Returns whether the first of those two points lies on the twist.
 template <class B>
 Mask<B> NeedsFlipVartime(const Fp2<B>& a, const Fp2<B>& w, Mask<B> wanted) {
   return wanted & ~IsOnCurveVartime(a, Elligator(a, w, {}), wanted);
 }
 
-// The candidates for a basis, on one curve in each lane.
+// These are the candidates for a basis, on one curve in each lane.
 template <class B>
 struct ElligatorPoints {
-  // The w = u n^2 that Elligator takes for a counter n. Counters 20 and 21 name
-  // one point, as in Microsoft's library.
+  // Returns the w = u n^2 that Elligator takes for a counter n. Counters 20 and
+  // 21 name one point, as in Microsoft's library.
   template <class CounterOfLane>
   Fp2<B> Weight(CounterOfLane counter) const {
     PerLane<B, IntegerOf<B>> n;
@@ -45,7 +46,7 @@ struct ElligatorPoints {
     return Square(FromWords<B>(n)) * u;
   }
 
-  // The point that the hints name: U if `which` is 0, and V if it is 1.
+  // Returns the point that the hints name: U if `which` is 0, and V if it is 1.
   Point<B> Named(const PerLane<B, Hints>& hints, int which) const {
     return Elligator(a, Weight([&](int lane) {
                        return which == 0 ? hints[lane].first
@@ -56,8 +57,8 @@ struct ElligatorPoints {
                      }));
   }
 
-  // U, V and U - V. The choice of a root fixes the sign of V. Naehrig and Renes
-  // (2019), section 4.1.
+  // Returns U, V and U - V. The choice of a root fixes the sign of V. See
+  // Naehrig and Renes (2019), section 4.1.
   std::array<Point<B>, 3> Basis(const PerLane<B, Hints>& hints) const {
     const Fp2<B> x = Named(hints, 0).Affine();
     const Fp2<B> z = Named(hints, 1).Affine();
@@ -72,7 +73,7 @@ struct ElligatorPoints {
   }
 
   const Fp2<B>& a;
-  const Fp2<B>& u;  // A non-square.
+  const Fp2<B>& u;  // This is no square.
 };
 
 // Writes the first hints that name a basis, and returns the lanes that have

@@ -1,5 +1,6 @@
-// Elements of Fp2 with norm 1, where pairings take their values. The inverse is
-// the conjugate. Costello, Jao, Longa, Naehrig, Renes and Urbanik (2017), 5.1.
+// This file computes with the elements of Fp2 with norm 1, where pairings take
+// their values. The inverse is the conjugate. See Costello, Jao, Longa,
+// Naehrig, Renes and Urbanik (2017), 5.1.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_CYCLOTOMIC_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_CYCLOTOMIC_H_
@@ -20,14 +21,14 @@ namespace isokex::sidh {
 template <class B>
 using Unitary = Fp2<B, 5>;
 
-// Two squares in Fp, since re^2 + im^2 = 1.
+// It costs two squares in Fp, since re^2 + im^2 = 1.
 template <class B>
 Unitary<B> UnitarySquare(const Unitary<B>& a) {
   const Fp2<B> squares = SquareBoth(a.re, a.re + a.im);
   return {Twice(squares.re) - Fp<B, 1>::One(), squares.im - Fp<B, 3>::One()};
 }
 
-// One square and two products in Fp.
+// It costs one square and two products in Fp.
 template <class B, int kA>
 Fp2<B> UnitaryCube(const Fp2<B, kA>& a) {
   const auto one = Fp<B, 1>::One();
@@ -36,7 +37,7 @@ Fp2<B> UnitaryCube(const Fp2<B, kA>& a) {
                  four_re_re_less_one);
 }
 
-// a^(kEll^count).
+// Returns a^(kEll^count).
 template <int kEll, class B>
 Unitary<B> UnitaryPower(Unitary<B> a, int count) {
   const auto once = [](const auto& value) {
@@ -60,7 +61,8 @@ Fp2<B, kA + 1> ConjugateIf(Mask<B> mask, const Fp2<B, kA>& a) {
   return {a.re, Select<B::kLanes, Fp<B, kA + 1>>(mask, -a.im, a.im)};
 }
 
-// Each value to the power (p^2 - 1) / kEll^e, with one inversion for all.
+// Raises each value to the power (p^2 - 1) / kEll^e, with one inversion for
+// all.
 template <int kEll, class B, size_t N>
 std::array<Unitary<B>, N> FinalExponentiation(
     const std::array<Fp2<B>, N>& values) {
@@ -83,8 +85,8 @@ std::array<Unitary<B>, N> FinalExponentiation(
   return out;
 }
 
-// Twice the real part of a unitary element. Those of its powers follow from it
-// alone, with about half the products.
+// A trace is twice the real part of a unitary element. Those of its powers
+// follow from it alone, with about half the products.
 template <class B>
 using UnitaryTrace = Fp<B, 2 * kReduced>;
 
@@ -110,7 +112,7 @@ void RaiseTraces(std::array<UnitaryTrace<B>, N>& traces, int squarings) {
   }
 }
 
-// The trace of each value to the power (p - 1) * 3^e3 * 2^squarings.
+// Returns the trace of each value to the power (p - 1) * 3^e3 * 2^squarings.
 template <class B, size_t N>
 std::array<UnitaryTrace<B>, N> TracesOfFinalExponentiation(
     const std::array<Fp2<B>, N>& values, int squarings) {

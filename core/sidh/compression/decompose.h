@@ -1,5 +1,6 @@
-// The first half of compression: finds a basis (U, V) on a public key's curve,
-// and computes the pairings whose logarithms write the key's points over it.
+// This file is the first half of compression. It finds a basis (U, V) on a
+// public key's curve, and computes the pairings whose logarithms write the
+// key's points over it.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_DECOMPOSE_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_DECOMPOSE_H_
@@ -23,12 +24,12 @@ namespace isokex::sidh {
 
 template <class B>
 struct Pairings {
-  Mask<B> found;  // The lanes whose curve has a basis.
+  Mask<B> found;  // In these lanes, the curve has a basis.
   PerLane<B, Hints> hints;
   PairingValues<B> values;
 };
 
-// U, V and U - V with their cofactor, on the curve of `points`.
+// Returns U, V and U - V with their cofactor, on the curve of `points`.
 template <int kEll, class B>
 std::array<Point<B>, 3> NamedBasis(const ElligatorPoints<B>& points,
                                    const PerLane<B, Hints>& hints) {
@@ -40,8 +41,8 @@ std::array<Point<B>, 3> NamedBasis(const ElligatorPoints<B>& points,
 }
 
 // Finds the basis of the key's curve, moves it to the curve `a`, and pairs it
-// there with the Miller functions of two points. Variable-time in the key's
-// curve alone.
+// there with the Miller functions of two points. It is variable-time in the
+// key's curve alone.
 template <int kEll, class B, class Functions, class Move>
 Pairings<B> PairWithMovedBasisVartime(const ElligatorPoints<B>& curve,
                                       const Fp2<B>& a,
@@ -65,7 +66,7 @@ Pairings<B> PairWithMovedBasisVartime(const ElligatorPoints<B>& curve,
   return out;
 }
 
-// For any valid key whose points are a basis themselves.
+// This pairs any valid key whose points are a basis themselves.
 template <int kEll, class B>
 Pairings<B> PairAnyKeyVartime(const ElligatorPoints<B>& curve,
                               const XTriple<B>& key, Workspace& workspace) {
@@ -75,8 +76,8 @@ Pairings<B> PairAnyKeyVartime(const ElligatorPoints<B>& curve,
       [](const Point<B>& p) { return p; });
 }
 
-// For Bob's keys of 2016, whose points both lie above (0, 0). U and V must lose
-// their cofactor, since it is their Miller functions that are needed.
+// This pairs Bob's keys of 2016, whose points both lie above (0, 0). U and V
+// must lose their cofactor, since it is their Miller functions that are needed.
 template <class B>
 Pairings<B> PairKeyAboveOriginVartime(const Fp2<B>& a, const XTriple<B>& key,
                                       Workspace& workspace) {
@@ -91,9 +92,9 @@ Pairings<B> PairKeyAboveOriginVartime(const Fp2<B>& a, const XTriple<B>& key,
   return out;
 }
 
-// For one's own key, with pairings on the starting curve `a` (Naehrig and
-// Renes, 2019, section 5): the pairing of an image with U is that of the point
-// with U pulled back. Variable-time in the key's curve alone.
+// This pairs one's own key on the starting curve `a` (Naehrig and Renes, 2019,
+// section 5). The pairing of an image with U is that of the point with U pulled
+// back. It is variable-time in the key's curve alone.
 template <int kEll, class B, class Functions>
 Pairings<B> PairOwnKeyVartime(const ElligatorPoints<B>& curve, const Fp2<B>& a,
                               const Functions& functions,

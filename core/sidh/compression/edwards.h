@@ -1,6 +1,7 @@
-// [a]U + [b]V for public scalars, on the twisted Edwards curve
-// (A + 2) x^2 + y^2 = 1 + (A - 2) x^2 y^2 that is equivalent to a Montgomery
-// curve. Its one addition law serves for equal points and the identity too.
+// This file computes [a]U + [b]V for public scalars, on the twisted Edwards
+// curve (A + 2) x^2 + y^2 = 1 + (A - 2) x^2 y^2 that is equivalent to a
+// Montgomery curve. Its one addition law serves for equal points and the
+// identity too.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_EDWARDS_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_EDWARDS_H_
@@ -20,7 +21,7 @@ namespace isokex::sidh {
 template <class B>
 class EdwardsCombiner {
  public:
-  // x = X / Z, y = Y / Z and x y = T / Z.
+  // A point has x = X / Z, y = Y / Z and x y = T / Z.
   struct Extended {
     Fp2<B> x, y, z, t;
   };
@@ -43,7 +44,8 @@ class EdwardsCombiner {
     }
   }
 
-  // [a]U + [b]V, with one chain of doublings for both (Straus's method).
+  // Returns [a]U + [b]V, with one chain of doublings for both (Straus's
+  // method).
   Extended CombineVartime(const PerLane<B, ScalarWords>& a,
                           const PerLane<B, ScalarWords>& b, int bits) const {
     Extended sum = Identity();
@@ -95,14 +97,15 @@ class EdwardsCombiner {
     return {Fp2<B>::Zero(), Fp2<B>::One(), Fp2<B>::One(), Fp2<B>::Zero()};
   }
 
-  // (u, v) -> (u / v, (u - 1) / (u + 1)).
+  // Maps (u, v) to (u / v, (u - 1) / (u + 1)).
   static Extended FromMontgomery(const AffinePoint<B>& p) {
     const auto plus = p.x + Fp2<B>::One();
     const auto minus = p.x - Fp2<B>::One();
     return {p.x * plus, p.y * minus, p.y * plus, p.x * minus};
   }
 
-  // Both from Hisil, Wong, Carter and Dawson (2008), section 3. 11M.
+  // This law and the next are from Hisil, Wong, Carter and Dawson (2008),
+  // section 3. It costs 11M.
   Extended Add(const Extended& p, const Extended& q) const {
     const Fp2<B> xx = p.x * q.x;
     const Fp2<B> yy = p.y * q.y;
@@ -116,7 +119,7 @@ class EdwardsCombiner {
             x_top * y_top};
   }
 
-  // 4M + 4S, and 1M for the T that only an addition reads.
+  // It costs 4M + 4S, and 1M for the T that only an addition reads.
   void Double(Extended& p, bool for_addition) const {
     const Fp2<B> xx = Square(p.x);
     const Fp2<B> yy = Square(p.y);

@@ -1,5 +1,5 @@
-// Any points a P + b Q with an odd a, from tables of a fixed basis of the
-// 2^e2-torsion.
+// This file computes any point a P + b Q with an odd a, from tables of a fixed
+// basis of the 2^e2-torsion.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_FIXED_COMBINER_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_FIXED_COMBINER_H_
@@ -25,7 +25,7 @@ class FixedCombiner {
   FixedCombiner(const AffineCurve<Fp2<B>>& curve, const XTriple<B>& basis)
       : of_q_(curve, basis), of_shifted_q_(curve, Shifted(curve.a, basis)) {}
 
-  // U, U - V and V, for the U and V over which `scalars` give P and Q.
+  // Returns U, U - V and V, for the U and V over which `scalars` give P and Q.
   std::array<Point<B>, 3> BasisFrom(const Matrices<B, 2>& scalars,
                                     Workspace& workspace) const {
     Matrices<B, 2> inverse;
@@ -42,7 +42,7 @@ class FixedCombiner {
   using Matrix = ScalarMatrix<S>;
   using Extended = typename FixedBaseComb<B, 2>::Extended;
 
-  // P, Q + 4P and their difference.
+  // Returns P, Q + 4P and their difference.
   static XTriple<B> Shifted(const Fp2<B>& a, const XTriple<B>& basis) {
     auto [p, sum] = LiftPair(a, basis);
     for (int i = 0; i < 3; ++i) sum = Add(a, sum, p);

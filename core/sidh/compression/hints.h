@@ -1,4 +1,5 @@
-// What a compressed key says about its basis, so that a reader need not search.
+// Hints are what a compressed key says about its basis, so that a reader need
+// not search.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_HINTS_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_HINTS_H_
@@ -10,11 +11,11 @@ namespace isokex::sidh {
 struct Hints {
   bool operator==(const Hints&) const = default;
 
-  // 2^e2-torsion: whether A is a square, then the index of r.
-  // 3^e3-torsion: the counters of U and V.
+  // For the 2^e2-torsion, these say whether A is a square, and give the index
+  // of r. For the 3^e3-torsion, they are the counters of U and V.
   uint8_t first = 0;
   uint8_t second = 0;
-  // 3^e3-torsion only: bit 0 flips U, and bit 1 flips V.
+  // Only the 3^e3-torsion uses this. Bit 0 flips U, and bit 1 flips V.
   uint8_t flips = 0;
 };
 

@@ -1,4 +1,5 @@
-// How a discrete logarithm of order ell^e is cut into signed digits.
+// A LogPlan says how a discrete logarithm of order ell^e is cut into signed
+// digits.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_LOG_PLAN_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_LOG_PLAN_H_
@@ -26,9 +27,9 @@ struct LogPlan {
   int rows;
   int spare;
   int digits;
-  uint32_t base;        // ell^width
-  uint32_t half;        // base / 2
-  uint32_t spare_base;  // ell^spare
+  uint32_t base;        // This is ell^width.
+  uint32_t half;        // This is base / 2.
+  uint32_t spare_base;  // This is ell^spare.
   std::vector<int> strategy;
 };
 

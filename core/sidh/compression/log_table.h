@@ -1,5 +1,5 @@
-// Discrete logarithms of public values in the group of order ell^e, by
-// Pohlig-Hellman over a table of signed digits.
+// This file takes discrete logarithms of public values in the group of order
+// ell^e, by Pohlig-Hellman over a table of signed digits.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_LOG_TABLE_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_LOG_TABLE_H_
@@ -28,7 +28,7 @@ class LogTable {
   using Log = Scalar<typename B::Prime, kEll>;
 
   // Fills `entries`, which holds plan.entries() for each lane, or only that
-  // many if the base is the same in all. Lin, Wang, Wang and Zhao (2022),
+  // many if the base is the same in all. See Lin, Wang, Wang and Zhao (2022),
   // Algorithm 4.
   LogTable(const LogPlan& plan, const Unitary<B>& base,
            std::span<StoredFp2<B>> entries, Workspace& workspace)
@@ -85,8 +85,8 @@ class LogTable {
 
  private:
   using Digits = PerLane<B, int>;
-  // A root of unity. One word of its real part would not do: on p610, that of
-  // the eighth root ends in 152 zero bits.
+  // This identifies a root of unity. One word of its real part would not do: on
+  // p610, that of the eighth root ends in 152 zero bits.
   struct Root {
     IntegerOf<B> re;
     uint64_t low_im;
@@ -113,7 +113,8 @@ class LogTable {
     }
   }
 
-  // The logarithm, as one digit, of a value whose order divides plan_.base.
+  // Returns the logarithm, as one digit, of a value whose order divides
+  // plan_.base.
   Digits DigitsOfRootVartime(const Unitary<B>& value) const {
     const PerLane<B, PairOf<B>> words = ToWords(value);
     Digits digits{};
@@ -148,7 +149,7 @@ class LogTable {
   }
 
   Log AssembleVartime(std::span<const Digits> digits, int lane) const {
-    ScalarWords sum{};  // In two's complement.
+    ScalarWords sum{};  // It is in two's complement.
     for (int place = plan_.digits - 1; place >= 0; --place) {
       const bool is_short = place == 0 && plan_.spare > 0;
       const int digit =
@@ -164,7 +165,8 @@ class LogTable {
   const LogPlan& plan_;
   std::span<StoredFp2<B>> entries_;
   int lanes_;
-  std::vector<Root> roots_;  // The entries of the last row, for each lane.
+  // These are the entries of the last row, for each lane.
+  std::vector<Root> roots_;
 };
 
 }  // namespace isokex::sidh

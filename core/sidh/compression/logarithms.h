@@ -1,4 +1,4 @@
-// The two ways to take the logarithms of pairing values.
+// This file has the two ways to take the logarithms of pairing values.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_LOGARITHMS_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_LOGARITHMS_H_
@@ -17,7 +17,7 @@
 
 namespace isokex::sidh {
 
-// Whether the value has the full order kEll^e.
+// Returns whether the value has the full order kEll^e.
 template <int kEll, class B>
 Mask<B> GeneratesGroup(const Unitary<B>& value) {
   return ~Equal(UnitaryPower<kEll>(value, B::Prime::Exponent(kEll) - 1),
@@ -66,7 +66,7 @@ class StoredLogarithms {
 };
 
 // Builds a small table for each key, to the base of one of its own values,
-// whose logarithm is then 1. Lin, Wang, Wang and Zhao (2022), section 3.
+// whose logarithm is then 1. See Lin, Wang, Wang and Zhao (2022), section 3.
 template <class B, int kEll>
 class OnTheFlyLogarithms {
  public:
@@ -75,7 +75,7 @@ class OnTheFlyLogarithms {
   explicit OnTheFlyLogarithms(int width = DefaultWidth())
       : plan_(kEll, B::Prime::Exponent(kEll), width) {}
 
-  // The size of each lane's table.
+  // Returns the size of each lane's table.
   size_t table_bytes() const { return plan_.entries() * sizeof(StoredFp2<B>); }
 
   // Reorders the values.

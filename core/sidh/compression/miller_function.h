@@ -1,5 +1,5 @@
-// The Miller function of a point T of order ell^e, as the lines (ell = 2) or
-// parabolas (ell = 3) through its multiples [ell^i]T.
+// This file builds the Miller function of a point T of order ell^e, as the
+// lines (ell = 2) or parabolas (ell = 3) through its multiples [ell^i]T.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_MILLER_FUNCTION_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_MILLER_FUNCTION_H_
@@ -18,7 +18,7 @@
 
 namespace isokex::sidh {
 
-// The function with divisor ell (T) + (-[ell]T) - (ell + 1)(O):
+// A step is the function with divisor ell (T) + (-[ell]T) - (ell + 1)(O):
 //   ell = 2:  c[1] x + c[0] - y
 //   ell = 3:  x^2 + c[1] x + c[0] - c[2] y
 template <class Coefficient, int kEll>
@@ -29,16 +29,17 @@ template <class B, int kEll, class Coefficient = Fp2<B>>
 struct MillerFunction {
   MillerStep<Fp2<B>, kEll> first;
   std::span<const MillerStep<Coefficient, kEll>> middle;
-  // At the multiple of order ell: x + last[0], or the tangent as a line above.
+  // At the multiple of order ell, the step is x + last[0], or the tangent as a
+  // line above.
   MillerStep<Fp2<B>, 2> last;
-  // The lanes whose middle steps must be evaluated at (x, -i y) instead of (x,
-  // y).
+  // In these lanes, the middle steps must be evaluated at (x, -i y) instead of
+  // (x, y).
   Mask<B> twisted;
 };
 
-// Multiples of a point in Jacobian coordinates, x + A/3 = X / Z^2 and
-// y = Y / Z^3, only for the slopes that lead to them. Each slope is a numerator
-// over the next Z, so that one inversion serves the whole chain.
+// Goes through the multiples of a point in Jacobian coordinates, x + A/3 = X /
+// Z^2 and y = Y / Z^3, only for the slopes that lead to them. Each slope is a
+// numerator over the next Z, so that one inversion serves the whole chain.
 template <class B>
 class SlopeChain {
  public:
@@ -50,13 +51,15 @@ class SlopeChain {
 
   const Fp2<B>& z() const { return z_; }
 
-  // Doubles the point, and leaves the tangent's slope in step[1]. 4M + 4S.
+  // Doubles the point, and leaves the tangent's slope in step[1]. It costs 4M +
+  // 4S.
   void Advance(MillerStep<Fp2<B>, 2>& step) {
     step[1] = Reduce(DoubleInPlace().rise);
   }
 
   // Triples the point. Leaves the tangent's slope in step[1], and in step[2]
-  // the slope from T to [2]T. Meloni's addition of points with one Z. 11M + 7S.
+  // the slope from T to [2]T. It uses Meloni's addition of points with one Z.
+  // It costs 11M + 7S.
   void Advance(MillerStep<Fp2<B>, 3>& step) {
     const Doubled old = DoubleInPlace();
     const auto run = x_ - old.x;
@@ -73,7 +76,7 @@ class SlopeChain {
   }
 
  private:
-  // The point before doubling, over the new Z.
+  // This is the point before doubling, over the new Z.
   struct Doubled {
     Fp2<B> x;
     Fp2<B, 4> y;
@@ -94,7 +97,7 @@ class SlopeChain {
 
   Fp2<B, 6> x_, y_;
   Fp2<B> z_;
-  Fp2<B> w_;  // Z^4 times the short Weierstrass coefficient of x.
+  Fp2<B> w_;  // This is Z^4 times the short Weierstrass coefficient of x.
 };
 
 template <class B>
@@ -111,7 +114,8 @@ AffinePoint<B> CompleteStep(const Fp2<B>& a, const AffinePoint<B>& p,
   return SumAlong(a, p, p.x, step[1]);
 }
 
-// The parabola of Eisentrager, Lauter and Montgomery (2003), section 6.
+// This step is the parabola of Eisentrager, Lauter and Montgomery (2003),
+// section 6.
 template <class B>
 AffinePoint<B> CompleteStep(const Fp2<B>& a, const AffinePoint<B>& p,
                             MillerStep<Fp2<B>, 3>& step) {
@@ -123,7 +127,8 @@ AffinePoint<B> CompleteStep(const Fp2<B>& a, const AffinePoint<B>& p,
   return SumAlong(a, p, Reduce(Square(tangent) - (a + Twice(p.x))), chord);
 }
 
-// For two points of order exactly kEll^e. The steps live in the workspace.
+// Returns the functions of two points of order exactly kEll^e. The steps live
+// in the workspace.
 template <int kEll, class B>
 std::array<MillerFunction<B, kEll>, 2> MillerFunctions(
     const Fp2<B>& a, const PointPair<B>& points, Workspace& workspace) {
@@ -153,9 +158,9 @@ std::array<MillerFunction<B, kEll>, 2> MillerFunctions(
   return functions;
 }
 
-// The function of a fixed point whose multiples are all (x, y) or all (x, i y)
-// with x and y in Fp; the point itself need not be. Its steps take half the
-// space and about half the time. Naehrig and Renes (2019), sections 5.3
+// Holds the function of a fixed point whose multiples are all (x, y) or all (x,
+// i y) with x and y in Fp; the point itself need not be. Its steps take half
+// the space and about half the time. See Naehrig and Renes (2019), sections 5.3
 // and 5.4.
 template <class B, int kEll>
 class SubfieldMillerTable {

@@ -1,4 +1,5 @@
-// Reduced Tate pairings of order ell^e, four at a time. Constant-time.
+// This file computes reduced Tate pairings of order ell^e, four at a time and
+// in constant time.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_PAIRING_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_PAIRING_H_
@@ -13,12 +14,13 @@
 
 namespace isokex::sidh {
 
-// g^a0, g^b0, g^a1 and g^b1, where P = a0 U + b0 V, Q = a1 U + b1 V, and g is
-// the pairing of U and V.
+// These are g^a0, g^b0, g^a1 and g^b1, where P = a0 U + b0 V, Q = a1 U + b1 V,
+// and g is the pairing of U and V.
 template <class B>
 using PairingValues = std::array<Unitary<B>, 4>;
 
-// A coefficient of a Miller function, from whichever form it is stored in.
+// Loads a coefficient of a Miller function, from whichever form it is stored
+// in.
 template <class B>
 const Fp2<B>& LoadCoefficient(const Fp2<B>& coefficient) {
   return coefficient;  // NOLINT(bugprone-return-const-ref-from-parameter)
@@ -42,9 +44,9 @@ auto StepValue(const MillerStep<Coefficient, 3>& step, const AffinePoint<B>& at,
          LoadCoefficient<B>(step[2]) * at.y;
 }
 
-// Miller's loop, without its vertical lines. The step at T times the step at -T
-// is v(T)^ell v([ell]T), so dividing by every other step, taken at -R, cancels
-// them all. To divide is to multiply by the conjugate, as the final
+// Runs Miller's loop, without its vertical lines. The step at T times the step
+// at -T is v(T)^ell v([ell]T), so dividing by every other step, taken at -R,
+// cancels them all. To divide is to multiply by the conjugate, as the final
 // exponentiation removes the norm.
 template <class B, int kEll, class Coefficient>
 Fp2<B> MillerLoop(const MillerFunction<B, kEll, Coefficient>& function,
@@ -72,9 +74,9 @@ Fp2<B> MillerLoop(const MillerFunction<B, kEll, Coefficient>& function,
   return f;
 }
 
-// The four values, from the Miller functions of P and Q. U and V may keep their
-// cofactor, which only changes g (Zanon, Simplicio, Pereira, Doliskani and
-// Barreto, 2018).
+// Returns the four values, from the Miller functions of P and Q. U and V may
+// keep their cofactor, which only changes g (Zanon, Simplicio, Pereira,
+// Doliskani and Barreto, 2018).
 template <class B, int kEll, class Coefficient>
 PairingValues<B> PairWithBasis(
     const std::array<MillerFunction<B, kEll, Coefficient>, 2>& points,
@@ -85,8 +87,8 @@ PairingValues<B> PairWithBasis(
       MillerLoop(points[1], basis[1]), MillerLoop(points[1], minus_u)});
 }
 
-// The same, from the Miller functions of U and V, of which neither P nor Q may
-// be a multiple.
+// Returns the same, from the Miller functions of U and V, of which neither P
+// nor Q may be a multiple.
 template <class B, int kEll, class Coefficient>
 PairingValues<B> PairWithPoints(
     const std::array<MillerFunction<B, kEll, Coefficient>, 2>& basis,

@@ -1,5 +1,6 @@
-// Two ways to tell whether candidates for a basis of the 3^e3-torsion have full
-// order and are independent. Both serve FindElligatorBasisVartime.
+// This file has two ways to tell whether candidates for a basis of the
+// 3^e3-torsion have full order and are independent. Both serve
+// FindElligatorBasisVartime.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_PROBES_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_PROBES_H_
@@ -18,7 +19,7 @@
 
 namespace isokex::sidh {
 
-// [(p + 1) / 3]P.
+// Returns [(p + 1) / 3]P.
 template <class B>
 Point<B> ToOrderThree(const AffineCurve<Fp2<B>>& curve, const Point<B>& p) {
   return TimesPower<3>(curve, TimesPower<2>(curve, p, B::Prime::kE2),
@@ -46,10 +47,11 @@ class OrderProbe {
   Point<B> u_;
 };
 
-// By 3-descent: the tangents at two independent points of order 3 have cubic
-// characters at R that are its coordinates modulo 3. Naehrig and Renes (2019),
-// section 4.3. The tangents lie on the curve `a`, to which `move` takes a
-// candidate. Moved points may be secret, so this is constant-time in them.
+// This probe uses 3-descent. The tangents at two independent points of order 3
+// have cubic characters at R that are its coordinates modulo 3. See Naehrig and
+// Renes (2019), section 4.3. The tangents lie on the curve `a`, to which `move`
+// takes a candidate. Moved points may be secret, so this is constant-time in
+// them.
 template <class B, class Move>
 class DescentProbe {
  public:
@@ -81,11 +83,11 @@ class DescentProbe {
     return Declassify(taken);
   }
 
-  // U and V after moving, each up to its own sign.
+  // Returns U and V after moving, each up to its own sign.
   const PointPair<B>& moved() const { return moved_; }
 
  private:
-  // 0, 1 or -1.
+  // A Trit is 0, 1 or -1.
   struct Trit {
     Mask<B> nonzero;
     Mask<B> negative;
@@ -102,7 +104,7 @@ class DescentProbe {
     return {(mask & a.nonzero) | (~mask & b.nonzero),
             (mask & a.negative) | (~mask & b.negative)};
   }
-  // value^exponent, up to a factor in Fp, which is always a cube.
+  // Returns value^exponent, up to a factor in Fp, which is always a cube.
   static auto Power(const Fp2<B>& value, Trit exponent) {
     return ConjugateIf(exponent.negative,
                        Select(exponent.nonzero, value, Fp2<B>::One()));

@@ -1,4 +1,4 @@
-// Decompression: turns a compressed key's scalars back into points, or straight
+// Decompression turns a compressed key's scalars back into points, or straight
 // into the kernel of a shared secret.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_RECOMBINE_H_
@@ -25,7 +25,7 @@ Point<B> ClearCofactor(const AffineCurve<Fp2<B>>& curve, const Point<B>& p) {
                                     B::Prime::Exponent(OtherEll(kEll)));
 }
 
-// The plain key. `basis` is U, V and U - V, with their cofactor.
+// Returns the plain key. `basis` is U, V and U - V, with their cofactor.
 template <int kEll, class B>
 XTriple<B> RecombineVartime(const AffineCurve<Fp2<B>>& curve,
                             const std::array<Point<B>, 3>& basis,
@@ -50,9 +50,10 @@ XTriple<B> RecombineVartime(const AffineCurve<Fp2<B>>& curve,
       {finish(p), finish(q), finish(combiner.Subtract(p, q))});
 }
 
-// A generator of <P + [k]Q>, from one ladder on U and V. Costello, Jao, Longa,
-// Naehrig, Renes and Urbanik (2017), section 6.2, but for any k: which
-// coefficient is a unit depends on k, so a mask chooses the one to divide by.
+// Returns a generator of <P + [k]Q>, from one ladder on U and V. See Costello,
+// Jao, Longa, Naehrig, Renes and Urbanik (2017), section 6.2, but for any k:
+// which coefficient is a unit depends on k, so a mask chooses the one to divide
+// by.
 template <int kEll, class B>
 Point<B> FoldedKernel(const AffineCurve<Fp2<B>>& curve,
                       std::array<Point<B>, 3> basis,

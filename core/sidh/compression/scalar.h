@@ -1,4 +1,5 @@
-// Constant-time arithmetic modulo ell^e, the order of a torsion subgroup.
+// This file computes in constant time modulo ell^e, the order of a torsion
+// subgroup.
 
 #ifndef ISOKEX_CORE_SIDH_COMPRESSION_SCALAR_H_
 #define ISOKEX_CORE_SIDH_COMPRESSION_SCALAR_H_
@@ -17,7 +18,7 @@ class Scalar {
  public:
   static constexpr int kExponent = P::Exponent(kEll);
   static constexpr ScalarWords kOrder = PowerOf<kScalarWords>(kEll, kExponent);
-  // The length of the largest scalar.
+  // The largest scalar has this many bits.
   static constexpr int kBits = kEll == 2 ? kExponent : BitLengthVartime(kOrder);
 
   constexpr Scalar() = default;
@@ -50,7 +51,7 @@ class Scalar {
     if constexpr (kEll == 2) {
       other.value_ = LowBits(MulWords(value_, other.value_), kExponent);
     } else {
-      constexpr Value kRadixSquared = PowerOfTwoMod<kModulus>(128 * kWords);
+      constexpr Value kRadixSquared = kPowerOfTwoMod<kModulus, 128 * kWords>;
       const Value product = MontgomeryProduct<kModulus>(value_, other.value_);
       other.value_ = ReduceOnce(
           MontgomeryProduct<kModulus>(product, kRadixSquared), kModulus);
@@ -58,9 +59,9 @@ class Scalar {
     return other;
   }
 
-  // Only a unit has one; the rest give anything. A unit is its own inverse
-  // modulo 2 or 3, and each of Newton's steps doubles the digits that are
-  // right.
+  // Only a unit has an inverse, and for others the result means nothing. A unit
+  // is its own inverse modulo 2 or 3, and each of Newton's steps doubles the
+  // digits that are right.
   Scalar Inverse() const {
     Scalar inverse = *this;
     for (int digits = 1; digits < kExponent; digits *= 2) {
@@ -77,18 +78,19 @@ class Scalar {
   Value value_{};
 };
 
-// The points P = a0 U + b0 V and Q = a1 U + b1 V, over some basis (U, V).
+// This stands for the points P = a0 U + b0 V and Q = a1 U + b1 V, over some
+// basis (U, V).
 template <class S>
 struct ScalarMatrix {
   S Determinant() const { return a0 * b1 - a1 * b0; }
-  // Where the determinant is a unit: U and V over P and Q.
+  // Writes U and V over P and Q. The determinant must be a unit.
   ScalarMatrix Inverse() const {
     return ScalarMatrix{b1, S() - b0, S() - a1, a0} * Determinant().Inverse();
   }
   ScalarMatrix operator*(const S& factor) const {
     return {a0 * factor, b0 * factor, a1 * factor, b1 * factor};
   }
-  // Over the basis in which `basis` gives U and V.
+  // Writes P and Q over the basis in which `basis` gives U and V.
   ScalarMatrix operator*(const ScalarMatrix& basis) const {
     return {a0 * basis.a0 + b0 * basis.a1, a0 * basis.b0 + b0 * basis.b1,
             a1 * basis.a0 + b1 * basis.a1, a1 * basis.b0 + b1 * basis.b1};

@@ -1,4 +1,4 @@
-// Points with both coordinates, for the few steps that need a y.
+// This file has points with both coordinates, for the few steps that need a y.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_AFFINE_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_AFFINE_H_
@@ -13,7 +13,7 @@
 
 namespace isokex::sidh {
 
-// Never the identity.
+// An AffinePoint is never the identity.
 template <class B>
 struct AffinePoint {
   Fp2<B> x;
@@ -34,21 +34,21 @@ AffinePoint<B> operator-(const AffinePoint<B>& p) {
   return {p.x, Reduce(-p.y)};
 }
 
-// One of the two points with this x, which must not lie on the twist.
+// Returns one of the two points with this x, which must not lie on the twist.
 template <class B>
 AffinePoint<B> Lift(const Fp2<B>& a, const Fp2<B>& x) {
   return {x, SquareRoot(CurveEquation(a, x))};
 }
 
-// x(P + Q) and x(P - Q) have the mean of this over (x(P) - x(Q))^2. Renes and
-// Smith (2017), Proposition 3.
+// x(P + Q) and x(P - Q) have the mean of this over (x(P) - x(Q))^2. See Renes
+// and Smith (2017), Proposition 3.
 template <class B>
 Fp2<B> BiquadraticTerm(const Fp2<B>& a, const Fp2<B>& p, const Fp2<B>& q) {
   const Fp2<B> pq = p * q;
   return Reduce((pq + Fp2<B>::One()) * (p + q) + Twice(a) * pq);
 }
 
-// Q from P, x(Q) and x(P - Q). Okeya and Sakurai (2001).
+// Recovers Q from P, x(Q) and x(P - Q). See Okeya and Sakurai (2001).
 template <class B>
 AffinePoint<B> LiftBeside(const Fp2<B>& a, const AffinePoint<B>& p,
                           const Fp2<B>& q, const Fp2<B>& difference) {
@@ -56,14 +56,15 @@ AffinePoint<B> LiftBeside(const Fp2<B>& a, const AffinePoint<B>& p,
                  Invert(Twice(p.y))};
 }
 
-// P and Q up to a common sign.
+// Returns P and Q up to a common sign.
 template <class B>
 PointPair<B> LiftPair(const Fp2<B>& a, const XTriple<B>& x) {
   const AffinePoint<B> p = Lift(a, x[0]);
   return {p, LiftBeside(a, p, x[1], x[2])};
 }
 
-// The sum of P and a point with x-coordinate `other` on the line of this slope.
+// Returns the sum of P and a point with x-coordinate `other` on the line of
+// this slope.
 template <class B, int kSlope>
 AffinePoint<B> SumAlong(const Fp2<B>& a, const AffinePoint<B>& p,
                         const Fp2<B>& other, const Fp2<B, kSlope>& slope) {
@@ -76,7 +77,7 @@ Fp2<B> TangentSlope(const Fp2<B>& a, const AffinePoint<B>& p) {
   return (p.x * (Twice(p.x + a) + p.x) + Fp2<B>::One()) * Invert(Twice(p.y));
 }
 
-// For points with different x.
+// Adds two points, which must have different x.
 template <class B>
 AffinePoint<B> Add(const Fp2<B>& a, const AffinePoint<B>& p,
                    const AffinePoint<B>& q) {

@@ -1,5 +1,6 @@
-// The kernel P + [k]Q of a key's walk, from tables of the fixed P and Q. They
-// give its multiples too, at less cost than doubling or tripling it would.
+// This file computes the kernel P + [k]Q of a key's walk, from tables of the
+// fixed P and Q. They give its multiples too, at less cost than doubling or
+// tripling it would.
 //
 // The sums are taken on an equivalent curve -x^2 + y^2 = 1 + d x^2 y^2, with
 // signed windows of k. Its addition law fails only where a sum or difference
@@ -29,16 +30,16 @@
 
 namespace isokex::sidh {
 
-// For a basis of the kEll^e-torsion.
+// Holds the tables for a basis of the kEll^e-torsion.
 template <class B, int kEll>
 class FixedBaseComb {
  public:
-  // x = X / Z, y = Y / Z and x y = T / Z.
+  // A point has x = X / Z, y = Y / Z and x y = T / Z.
   struct Extended {
     Fp2<B> x, y, z, t;
   };
 
-  // The last two are for the other kind of FixedBase.
+  // The last two arguments are for the other kind of FixedBase.
   FixedBaseComb(const AffineCurve<Fp2<B>>& curve, const XTriple<B>& basis,
                 const XTriple<B>& /*other_basis*/ = {}, int /*bits*/ = 0)
       : sign_(SignOfMap(curve, basis[1])) {
@@ -56,7 +57,7 @@ class FixedBaseComb {
     for (int row = 0; row < kRows; ++row) power = AppendRow(power);
   }
 
-  // Constant-time in k.
+  // Starts the walk of k, in constant time.
   Walk<B> Start(const AffineCurve<Fp2<B>>& /*curve*/,
                 const PerLane<B, ScalarWords>& k, Workspace& workspace) const {
     const std::span<const Digits> digits = DigitsOf(k, workspace);
@@ -94,13 +95,13 @@ class FixedBaseComb {
   static constexpr int kRows = (kExponent + kWidth - 1) / kWidth;
 
   using Stored = typename Fp2<B>::Stored;
-  // Of one k, in base kEll.
+  // These are the digits of one k, in base kEll.
   using Digits = std::array<uint8_t, kExponent>;
-  // A point as y - x, y + x and 2 d x y.
+  // A Summand is a point as y - x, y + x and 2 d x y.
   struct Summand {
     Fp2<B> minus, plus, product;
   };
-  // The summands [i kBase^row]Q, for i up to half the base.
+  // A row holds the summands [i kBase^row]Q, for i up to half the base.
   static constexpr size_t kEntries = kBase / 2 + 1;
   struct Column {
     void Store(size_t i, const Fp2<B>& value) {
@@ -128,8 +129,8 @@ class FixedBaseComb {
     return {scaled * plus, p.y * minus, p.y * plus, scaled * minus};
   }
 
-  // Hisil, Wong, Carter and Dawson (2008), section 3.1. `zz` is the product of
-  // both Zs, of which a table's is 1. 7M.
+  // Adds q to p by the law of Hisil, Wong, Carter and Dawson (2008), section
+  // 3.1. `zz` is the product of both Zs, of which a table's is 1. It costs 7M.
   static void Add(Extended& p, Summand q, const Fp2<B>& zz,
                   Mask<B> subtract = {}) {
     SwapIf(subtract, q.minus, q.plus);
@@ -152,7 +153,7 @@ class FixedBaseComb {
     return {Reduce(p.y - p.x), Reduce(p.y + p.x), two_d_ * p.t};
   }
 
-  // From the identity on.
+  // Returns the first multiples of P, beginning with the identity.
   template <size_t kCount>
   std::vector<Extended> FirstMultiples(const Extended& p) const {
     const Summand step = SummandOf(p);

@@ -1,5 +1,6 @@
-// The dual of a walk, from the kernels of its steps. Naehrig and Renes (2019),
-// section 3. Those kernels are secret, and so is every point pulled back.
+// This file computes the dual of a walk, from the kernels of its steps. See
+// Naehrig and Renes (2019), section 3. Those kernels are secret, and so is
+// every point pulled back.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_DUAL_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_DUAL_H_
@@ -13,8 +14,8 @@
 
 namespace isokex::sidh {
 
-// The dual of the 2-isogeny with kernel x = k: x -> (x + 1)^2 / 4 k x, by their
-// Proposition 7. 2M + 2S.
+// The dual of the 2-isogeny with kernel x = k is x -> (x + 1)^2 / 4 k x, by
+// their Proposition 7. It costs 2M + 2S.
 template <class B, int kBound>
 struct DualOfTwo {
   Point<B> operator()(const Point<B>& p) const {
@@ -64,7 +65,7 @@ class DualWalk {
       : steps_(workspace.Take<Step>(kEll == 2 ? B::Prime::kE2 / 2
                                               : B::Prime::kE3)) {}
 
-  // For Walk::on_kernel.
+  // Records one step, as Walk::on_kernel shows it.
   void Record(int degree, const Point<B>& kernel) {
     if constexpr (kEll == 3) {
       steps_[count_++] = DualOfThree(kernel);

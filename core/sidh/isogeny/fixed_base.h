@@ -1,5 +1,5 @@
-// P + [k]Q for the fixed points of 2016. Faz-Hernandez, Lopez,
-// Ochoa-Jimenez and Rodriguez-Henriquez (2018), Algorithms 3 and 4.
+// This file computes P + [k]Q for the fixed points of 2016. See Faz-Hernandez,
+// Lopez, Ochoa-Jimenez and Rodriguez-Henriquez (2018), Algorithms 3 and 4.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_FIXED_BASE_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_FIXED_BASE_H_
@@ -17,7 +17,7 @@
 
 namespace isokex::sidh {
 
-// The multiples [2^i]Q, as (x + 1) / (x - 1).
+// Holds the multiples [2^i]Q, as (x + 1) / (x - 1).
 template <class F>
 class LadderTable {
  public:
@@ -36,7 +36,8 @@ class LadderTable {
   int bits() const { return static_cast<int>(entries_.size()); }
   F next_power() const { return F::Broadcast(next_power_); }
 
-  // The ladder from x(P) and x(P - Q) after the table's bits. 3M + 2S a bit.
+  // Returns the ladder from x(P) and x(P - Q) after the table's bits. It costs
+  // 3M + 2S a bit.
   Ladder<F> Run(const F& p, const F& p_minus_q,
                 const PerLane<B, ScalarWords>& k) const {
     XPoint<F> sum = XPoint<F>::FromAffine(p);
@@ -62,10 +63,10 @@ class LadderTable {
 // may have x = 1, which has no table entry.
 inline constexpr int kUntabledBits = 2;
 
-// For a Q that is the image of a point over Fp under the distortion map
+// This serves a Q that is the image of a point over Fp under the distortion map
 // (x, y) -> (-x, i y). Its x lies in Fp, but that of P - Q does not. So the
-// ladder computes S + [k]Q over Fp, where S is the other torsion's Q, and
-// one addition of P - S replaces S by P.
+// ladder computes S + [k]Q over Fp, where S is the other torsion's Q, and one
+// addition of P - S replaces S by P.
 template <class B>
 class FixedBaseOverFp {
  public:
@@ -105,7 +106,7 @@ class FixedBaseOverFp {
   Fp<B> s_;
   Fp<B> s_minus_q_;
   AffinePoint<B> p_minus_s_;
-  AffinePoint<B> power_;  // The first multiple of Q beyond the table.
+  AffinePoint<B> power_;  // This is the first multiple of Q beyond the table.
 };
 
 }  // namespace isokex::sidh

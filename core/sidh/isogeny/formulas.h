@@ -1,5 +1,5 @@
-// Isogenies of degree 2, 3 and 4 between Montgomery curves, each made from a
-// generator of its kernel. Calling one maps a point.
+// This file has the isogenies of degree 2, 3 and 4 between Montgomery curves,
+// each made from a generator of its kernel. Calling one maps a point.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_FORMULAS_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_FORMULAS_H_
@@ -9,13 +9,14 @@
 
 namespace isokex::sidh {
 
-// The kernel is not (0, 0). Renes (2018), Proposition 2. 4M a point.
+// The kernel is not (0, 0). See Renes (2018), Proposition 2. It costs 4M a
+// point.
 template <class B>
 class TwoIsogeny {
  public:
   explicit TwoIsogeny(const Point<B>& kernel) : kernel_(kernel) {}
 
-  // A = 2 - 4 x^2.
+  // The codomain has A = 2 - 4 x^2.
   Curve<B> Codomain() const { return {-Square(kernel_.x), Square(kernel_.z)}; }
 
   Point<B> operator()(const Point<B>& p) const {
@@ -28,12 +29,12 @@ class TwoIsogeny {
   Point<B> kernel_;
 };
 
-// Costello and Hisil (2017), appendix A.
+// The formulas are from Costello and Hisil (2017), appendix A.
 template <class B>
 class ThreeIsogeny {
  public:
   static constexpr int kDegree = 3;
-  // Products and squares, for choosing a strategy.
+  // These count products and squares, for choosing a strategy.
   static constexpr int kMapCost[] = {4, 2};
   static constexpr int kCodomainCost[] = {4, 2};
   static constexpr int kMultiplyCost[] = {7, 5};
@@ -47,7 +48,7 @@ class ThreeIsogeny {
   explicit ThreeIsogeny(const Point<B>& kernel)
       : plus_(kernel.x + kernel.z), minus_(kernel.x - kernel.z) {}
 
-  // A - 2 = (1 + x)(1 - 3x)^3 / 4x.
+  // The codomain has A - 2 = (1 + x)(1 - 3x)^3 / 4x.
   Curve<B> Codomain(const Point<B>& kernel) const {
     const auto base = Twice(minus_) + plus_;
     return {Square(base) * (-plus_ * base),
@@ -65,7 +66,8 @@ class ThreeIsogeny {
   Fp2<B, 4> minus_;
 };
 
-// Twice the kernel's generator is not (0, 0). Costello and Hisil, appendix A.
+// Twice the kernel's generator is not (0, 0). See Costello and Hisil, appendix
+// A.
 template <class B>
 class FourIsogeny {
  public:
@@ -85,7 +87,7 @@ class FourIsogeny {
         minus_(kernel.x - kernel.z),
         four_zz_(Square(Twice(kernel.z))) {}
 
-  // A = 4 x^4 - 2.
+  // The codomain has A = 4 x^4 - 2.
   Curve<B> Codomain(const Point<B>& kernel) const {
     const Fp2<B> z4 = Square(four_zz_);
     return {Square(Square(Twice(kernel.x))) - z4, z4};
@@ -108,9 +110,9 @@ class FourIsogeny {
   Fp2<B> four_zz_;
 };
 
-// The 4-isogeny whose kernel has x = 1, above (0, 0). Only the 2016 parameters
-// take it, as their first step. De Feo, Jao and Plut (2014),
-// equations 18 to 21. 3M + 2S a point.
+// This is the 4-isogeny whose kernel has x = 1, above (0, 0). Only the 2016
+// parameters take it, as their first step. See De Feo, Jao and Plut (2014),
+// equations 18 to 21. It costs 3M + 2S a point.
 template <class B>
 class FourIsogenyAboveOrigin {
  public:

@@ -1,5 +1,6 @@
-// The points that a walk pushes through each isogeny: those that it carries to
-// the end, and above them the multiples of the kernel that it will return to.
+// This file keeps the points that a walk pushes through each isogeny: those
+// that it carries to the end, and above them the multiples of the kernel that
+// it will return to.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_PENDING_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_PENDING_H_
@@ -17,13 +18,13 @@
 
 namespace isokex::sidh {
 
-// The time of a formula with these products and squares, in hundredths of M.
-// A square takes 0.75 to 0.78 of a product on every back end.
+// Returns the time of a formula with these products and squares, in hundredths
+// of M. A square takes 0.75 to 0.78 of a product on every back end.
 constexpr int CostOf(const int (&operations)[2]) {
   return 100 * operations[0] + 77 * operations[1];
 }
 
-// Maps them one after another, on the walk's own back end.
+// Maps the points one after another, on the walk's own back end.
 template <class B>
 class PendingPoints {
  public:
@@ -33,7 +34,7 @@ class PendingPoints {
     for (size_t i = 0; i < points_.size(); ++i) points_[i] = &places[i];
   }
 
-  // What one more point adds to each step, when `count` are pending.
+  // Returns what one more point adds to each step, when `count` are pending.
   static int MarginalCost(int map_cost, size_t /*count*/) { return map_cost; }
 
   void Push(const Point<B>& p) { *points_[count_++] = p; }
@@ -53,9 +54,9 @@ class PendingPoints {
   size_t count_ = 0;
 };
 
-// For a single operation, whose points share the lanes of B::Wide. Moving a
-// point between the two changes only the layout of its bits: their Montgomery
-// radices differ, but that scales X and Z alike.
+// This serves a single operation, whose points share the lanes of B::Wide.
+// Moving a point between the two changes only the layout of its bits: their
+// Montgomery radices differ, but that scales X and Z alike.
 template <class B>
 class PendingInLanes {
  public:

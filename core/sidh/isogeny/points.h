@@ -1,4 +1,5 @@
-// Short names for the curve layer's types over Fp2, where all of SIDH happens.
+// This file gives short names to the curve layer's types over Fp2, where all of
+// SIDH happens.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_POINTS_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_POINTS_H_

@@ -1,6 +1,6 @@
-// Optimal strategies (De Feo, Jao and Plut, 2014, section 4.2): how to reach
-// every leaf of a triangle when going down and going across have their prices.
-// Isogeny walks and Pohlig-Hellman both follow one.
+// An optimal strategy (De Feo, Jao and Plut, 2014, section 4.2) says how to
+// reach every leaf of a triangle when going down and going across have their
+// prices. Isogeny walks and Pohlig-Hellman both follow one.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_STRATEGY_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_STRATEGY_H_
@@ -10,20 +10,21 @@
 
 namespace isokex::sidh {
 
-// The most values that a strategy keeps pending.
+// A strategy keeps at most this many values pending.
 inline constexpr size_t kMaxPending = 16;
 
 struct StrategyCosts {
-  // Of going down one level.
+  // This is the price of going down one level.
   int descend;
   // across[i] is the price of taking the i-th pending value one step along. No
   // more values are kept than it has entries, at most kMaxPending.
   std::vector<int> across;
-  // Of starting down again after a step.
+  // This is the price of starting down again after a step.
   int restart = 0;
 };
 
-// The levels to descend, in the order in which a traversal asks for them:
+// Returns the levels to descend, in the order in which a traversal asks for
+// them:
 //
 //   height = leaves
 //   for each leaf:

@@ -1,5 +1,5 @@
-// An isogeny of degree ell^e, as a walk of small steps. Its order of operations
-// depends on nothing but the parameters.
+// This file computes an isogeny of degree ell^e, as a walk of small steps. Its
+// order of operations depends on nothing but the parameters.
 
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_WALK_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_WALK_H_
@@ -22,9 +22,11 @@ template <class B>
 struct Walk {
   // Its order is the walk's degree.
   Point<B> kernel;
-  // If set, gives the kernel times ell^exponent sooner than multiplying would.
+  // If set, this gives the kernel times ell^exponent sooner than multiplying
+  // would.
   std::function<Point<B>(int exponent)> multiple_of_kernel;
-  // None or three, replaced by their images.
+  // There are none or three of these points, and the walk replaces them by
+  // their images.
   std::span<Point<B>> carried;
   // If set, these are shown the degree of each step, with its kernel or with
   // the curve that it reaches.
@@ -121,14 +123,14 @@ class Walker {
   Pending pending_;
   Point<B> point_;
   Curve<B> curve_;
-  const int* next_ = nullptr;  // In the strategy.
-  int done_ = 0;               // Steps.
+  const int* next_ = nullptr;  // This points into the strategy.
+  int done_ = 0;               // This many steps have been taken.
   // depth_[i] is how many levels the i-th kept point lies below the first.
   std::array<int, kMaxPending + 1> depth_{};
   size_t kept_ = 0;
 };
 
-// The walk of degree kEll^kExponent. Returns its last curve.
+// Takes the walk of degree kEll^kExponent, and returns its last curve.
 template <int kEll, int kExponent, class Pending, class AnyCurve, class B>
 Curve<B> WalkFrom(const AnyCurve& start, const Walk<B>& walk,
                   Workspace& workspace) {

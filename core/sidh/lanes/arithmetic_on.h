@@ -1,5 +1,5 @@
-// Arithmetic, implemented on a back end. One translation unit instantiates it
-// for each prime and back end.
+// This file implements Arithmetic on a back end. One translation unit
+// instantiates it for each prime and back end.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_ARITHMETIC_ON_H_
 #define ISOKEX_CORE_SIDH_LANES_ARITHMETIC_ON_H_
@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/base/reason.h"
+#include "core/base/reason_enum.h"
 #include "core/curve/ladder.h"
 #include "core/field/backend.h"
 #include "core/sidh/arithmetic.h"
@@ -77,8 +77,7 @@ class ArithmeticOn final : public Arithmetic {
   Lanes<Judged<ClearedKey>> CheckAndClear(
       const Context& context, const Lanes<CompressedKey>& keys,
       const Lanes<Challenge>& challenges) const override {
-    return Validator<Parts, B, 2>(context, Checks::kFullWithFirstHints,
-                                  challenges)
+    return Validator<Parts, B, 2>(context, Checks::kOfCiphertext, challenges)
         .JudgeAndClearVartime(keys);
   }
   Lanes<Fp2Words> Agree(const Context& context,

@@ -1,6 +1,6 @@
-// The basis of a compressed ciphertext, with its cofactor cleared.
-// Decapsulation works on that, since rebuilding P and Q from it would cost
-// twice as much.
+// This file finds the basis of a compressed ciphertext, with its cofactor
+// cleared. Decapsulation works on that, since rebuilding P and Q from it would
+// cost twice as much.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_CLEARED_BASIS_H_
 #define ISOKEX_CORE_SIDH_LANES_CLEARED_BASIS_H_
@@ -33,7 +33,8 @@ struct ClearedBasis {
     x = Normalize<Fp2<B>>({TimesPower<3>(curve, spared, kSpared),
                            ClearCofactor<2>(curve, difference),
                            ClearCofactor<2>(curve, v)});
-    powers = PowersBelowOrder<2>(curve, x[1], workspace);
+    powers = PowersOfPoint<2, B>(curve, Point<B>::FromAffine(x[1]), P::kE2,
+                                 workspace);
     const Point<B> low = TimesPower<2>(curve, spared, P::kE2 - 1);
     const Point<B> of_order_two = TimesPower<3>(curve, low, kSpared);
     supersingular = HasOrderEll<2>(curve, of_order_two) &
@@ -42,11 +43,11 @@ struct ClearedBasis {
                     ~IsZero(Double(curve, low).z);
   }
 
-  // U, U - V and V, which make a plain key.
+  // These are U, U - V and V, which make a plain key.
   XTriple<B> x;
-  // Of U - V.
+  // These are the multiples [2^i](U - V) below its order.
   std::span<const Point<B>> powers;
-  // The lanes whose curve these points prove supersingular.
+  // In these lanes, the points prove the curve supersingular.
   Mask<B> supersingular;
 };
 

@@ -1,5 +1,6 @@
-// The two ways to learn the basis over which a compressed key is written: from
-// the key's hints, which must then be checked, or by searching for it.
+// This file has the two ways to learn the basis over which a compressed key is
+// written: from the key's hints, which must then be checked, or by searching
+// for it.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_HINT_SOURCES_H_
 #define ISOKEX_CORE_SIDH_LANES_HINT_SOURCES_H_
@@ -20,9 +21,9 @@ namespace isokex::sidh {
 template <class B>
 struct ResolvedHints {
   PerLane<B, Hints> hints;
-  // The lanes whose hints passed the checks that were asked for.
+  // In these lanes, the hints passed the checks that were asked for.
   Mask<B> accepted;
-  // Those whose curve the basis proves supersingular.
+  // In these, the basis proves the curve supersingular.
   Mask<B> supersingular;
 };
 
@@ -55,7 +56,7 @@ struct HintsInKey {
   static ResolvedHints<B> ResolveVartime(const ElligatorPoints<B>& curve,
                                          const PerLane<B, Hints>& given,
                                          Checks checks, Mask<B> sound) {
-    if (checks == Checks::kFullWithFirstHints) {
+    if (checks == Checks::kOfCiphertext) {
       const ResolvedHints<B> first =
           HintsBySearch::ResolveVartime<kEll>(curve, given, checks, sound);
       return {given, first.accepted & Mask<B>::From([&](int lane) {

@@ -1,13 +1,13 @@
 """Compiles SIDH's templates for one prime and back end."""
 
-load("//core/field:backends.bzl", "prime_defines")
+load("//core/backends:primes.bzl", "prime_defines")
 
 def sidh_instance(
         name,
         library,
         prime,
         backend,
-        backend_header = "core/sidh/instances.h",
+        backend_header,
         parts = ["SikeParts"],
         deps = [],
         **attributes):

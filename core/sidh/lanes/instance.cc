@@ -15,7 +15,8 @@ using B = ISOKEX_BACKEND<ISOKEX_PRIME>;
 // effect.
 template <class... Parts>
 struct Compiled {
-  Instances::Getter getters[sizeof...(Parts)] = {ArithmeticOf<Parts, B>...};
+  using Getter = const Arithmetic& (*)();
+  Getter getters[sizeof...(Parts)] = {ArithmeticOf<Parts, B>...};
 };
 
 [[gnu::used]] constexpr Compiled<ISOKEX_PARTS> kCompiled;

@@ -1,4 +1,5 @@
-// Between plain and compressed keys, in every lane of a back end.
+// This file converts between plain and compressed keys, in every lane of a back
+// end.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_KEY_COMPRESSOR_H_
 #define ISOKEX_CORE_SIDH_LANES_KEY_COMPRESSOR_H_
@@ -6,7 +7,7 @@
 #include <array>
 #include <cstddef>
 
-#include "core/base/reason.h"
+#include "core/base/reason_enum.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/compression/decompose.h"
 #include "core/sidh/compression/recombine.h"
@@ -17,8 +18,8 @@
 
 namespace isokex::sidh {
 
-// For keys on the given curves, whose points have order kEll^e. Variable-time
-// in the public key only.
+// It serves keys on the given curves, whose points have order kEll^e. It is
+// variable-time in the public key only.
 template <class Parts, class B, int kEll>
 class KeyCompressor {
  public:
@@ -30,7 +31,7 @@ class KeyCompressor {
         a_(LoadFp2<B>(curves)),
         u_(ElligatorU<B>(context.set)) {}
 
-  // For any valid key.
+  // Compresses any valid key.
   Compressed CompressVartime(const XTriple<B>& key) const {
     const Pairings<B> pairings = Parts::template Torsion<B, kEll>::PairVartime(
         {a_, u_}, key, context_.workspace);
@@ -40,7 +41,7 @@ class KeyCompressor {
     });
   }
 
-  // For one's own key, from the dual of the walk that led to its curve.
+  // Compresses one's own key, from the dual of the walk that led to its curve.
   Compressed CompressOwnVartime(const DualWalk<B, OtherEll(kEll)>& dual,
                                 Scale scale) const {
     const auto& tables = TablesOf<PairingTables<B, kEll>>(context_.set);
@@ -101,7 +102,8 @@ class KeyCompressor {
   static Matrix WithFirstUnitOne(const Matrix& m) {
     return m * FirstUnit(m).Inverse();
   }
-  // Of a matrix and its negative, the one whose first unit is 1 mod 4.
+  // Of a matrix and its negative, this returns the one whose first unit is 1
+  // mod 4.
   static Matrix WithCanonicalSign(const Matrix& m) {
     return FirstUnit(m).words()[0] % 4 == 1 ? m : m * (S() - S::One());
   }

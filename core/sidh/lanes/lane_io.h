@@ -1,5 +1,5 @@
-// Moves numbers between the Lanes of arithmetic.h and field elements. Idle
-// lanes repeat the first, so that a search needs no more tries for them.
+// This file moves numbers between the Lanes of arithmetic.h and field elements.
+// Idle lanes repeat the first, so that a search needs no more tries for them.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_LANE_IO_H_
 #define ISOKEX_CORE_SIDH_LANES_LANE_IO_H_
@@ -17,7 +17,7 @@
 
 namespace isokex::sidh {
 
-// A part of each value, in every lane of B.
+// Puts a part of each value in every lane of B.
 template <class B, class T, class Part = std::identity>
 auto FillLanes(const Lanes<T>& values, Part part = {}) {
   PerLane<B, std::decay_t<std::invoke_result_t<Part, const T&>>> out;
@@ -26,7 +26,7 @@ auto FillLanes(const Lanes<T>& values, Part part = {}) {
   return out;
 }
 
-// The values of the first `count` lanes, from a function of the lane.
+// Collects the values of the first `count` lanes, from a function of the lane.
 template <class ValueOfLane>
 auto CollectLanes(size_t count, ValueOfLane value) {
   Lanes<decltype(value(0))> values(count);

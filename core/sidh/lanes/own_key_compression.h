@@ -1,4 +1,5 @@
-// The two ways in which a Party makes its own public key in compressed form.
+// This file has the two ways in which a Party makes its own public key in
+// compressed form.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_OWN_KEY_COMPRESSION_H_
 #define ISOKEX_CORE_SIDH_LANES_OWN_KEY_COMPRESSION_H_
@@ -16,7 +17,7 @@
 namespace isokex::sidh {
 
 // Carries no points along the walk, and pairs on the starting curve instead.
-// Naehrig and Renes (2019).
+// See Naehrig and Renes (2019).
 struct CompressThroughDual {
   template <class Parts, class B, int kEll>
   static Lanes<OwnCompressedKey> Run(const Party<Parts, B, kEll>& party,

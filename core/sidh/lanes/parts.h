@@ -1,6 +1,6 @@
-// The algorithms that each edition of SIDH is put together from. ArithmeticOn
-// takes one of these lists as its first parameter, and is otherwise the same
-// for all.
+// This file lists the algorithms that each edition of SIDH is put together
+// from. ArithmeticOn takes one of these lists as its first parameter, and is
+// otherwise the same for all.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_PARTS_H_
 #define ISOKEX_CORE_SIDH_LANES_PARTS_H_
@@ -15,7 +15,7 @@
 
 namespace isokex::sidh {
 
-// For SIKE's parameter sets, plain and compressed.
+// These parts serve SIKE's parameter sets, plain and compressed.
 struct SikeParts {
   template <class B, int kEll>
   using FixedBase = FixedBaseComb<B, kEll>;
@@ -25,7 +25,7 @@ struct SikeParts {
   using OwnKeyCompression = CompressThroughDual;
 };
 
-// For those of Costello, Longa and Naehrig (2016).
+// These serve the parameter set of Costello, Longa and Naehrig (2016).
 struct PartsOf2016 {
   template <class B, int kEll>
   using FixedBase = FixedBaseOverFp<B>;

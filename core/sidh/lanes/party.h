@@ -1,4 +1,5 @@
-// What one party of SIDH does with its secret, in every lane of a back end.
+// This file has what one party of SIDH does with its secret, in every lane of a
+// back end.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_PARTY_H_
 #define ISOKEX_CORE_SIDH_LANES_PARTY_H_
@@ -80,7 +81,7 @@ class Party {
     }));
   }
 
-  // Of the first lane.
+  // Returns the curves of the first lane's walk.
   WipedArray<TracedStep> Trace() const {
     constexpr int kExponent = B::Prime::Exponent(kEll);
     WipedArray<TracedStep> steps(
@@ -95,7 +96,8 @@ class Party {
     return steps;
   }
 
-  // Its kernel is P + [k]Q on the starting curve.
+  // Returns the party's own walk, whose kernel is P + [k]Q on the starting
+  // curve.
   Walk<B> OwnWalk() const {
     const auto& tables = Tables();
     return tables.fixed_base.Start(tables.start, k_, context_.workspace);

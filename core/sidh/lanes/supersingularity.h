@@ -1,5 +1,6 @@
-// Ways to show that a public key's curve is supersingular. A random point
-// decides for any curve; the others cost less, but need points of the key.
+// This file has ways to show that a public key's curve is supersingular. A
+// random point decides for any curve; the others cost less, but need points of
+// the key.
 //
 // The number of points lies in Hasse's interval, which ends at (p + 1)^2 and is
 // 4p wide. So it is (p + 1)^2, and the curve is supersingular, if both share a
@@ -86,7 +87,8 @@ class PairingProof {
     const Fp2<B> s = low[0].x * low[1].z * inverse;
     const Fp2<B> t = low[1].x * low[0].z * inverse;
 
-    // Products of two y-coordinates, of which only one takes a square root.
+    // These are products of two y-coordinates, of which only one takes a square
+    // root.
     const Fp2<B> qq = CurveEquation(a, q), tt = CurveEquation(a, t);
     const Fp2<B> tq = SquareRoot(tt * qq);
     const Fp2<B> pq =
@@ -105,12 +107,13 @@ class PairingProof {
  private:
   using Fraction = Point<B>;
 
-  // y(S) y(T), up to sign. Doubling multiplies y by a function of x, and at
-  // order 4 the product is a function of x too.
+  // Returns y(S) y(T), up to sign. Doubling multiplies y by a function of x,
+  // and at order 4 the product is a function of x too.
   static Fraction ProductOfYs(const AffineCurve<Fp2<B>>& curve, const Fp2<B>& s,
                               const Fp2<B>& t) {
     std::array points = {Point<B>::FromAffine(s), Point<B>::FromAffine(t)};
-    Fp2<B> growth = Fp2<B>::One();  // Of y Z^2, over both points.
+    // This is the factor that y Z^2 gains, over both points.
+    Fp2<B> growth = Fp2<B>::One();
     for (Point<B>& r : points) {
       for (int order = kExponent; order > 2; --order) {
         const auto [plus, minus] = TwoSquares(r.x + r.z, r.x - r.z);
@@ -129,10 +132,10 @@ class PairingProof {
             Twice(alpha.x) * growth};
   }
 
-  // Of a point of order 2^kExponent with another, before the final
-  // exponentiation. The ladder ends at the identity and at the other point, and
-  // the pairing is the quotient of the factors that their X have picked up.
-  // This is known as cubical arithmetic.
+  // Returns the squared pairing of a point of order 2^kExponent with another,
+  // before the final exponentiation. The ladder ends at the identity and at the
+  // other point, and the pairing is the quotient of the factors that their X
+  // have picked up. This is known as cubical arithmetic.
   static Fp2<B> SquaredPairing(const AffineCurve<Fp2<B>>& curve,
                                const Fp2<B>& low, const Fp2<B>& other,
                                const Fraction& product_of_ys) {

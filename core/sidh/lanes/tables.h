@@ -1,12 +1,12 @@
-// What is derived from a parameter set on first use, and then kept for good.
+// This file has what is derived from a parameter set on first use, and then
+// kept for good.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_TABLES_H_
 #define ISOKEX_CORE_SIDH_LANES_TABLES_H_
 
 #include <array>
 #include <cstddef>
-#include <map>
-#include <mutex>
+#include <vector>
 
 #include "core/base/workspace.h"
 #include "core/sidh/arithmetic.h"
@@ -18,25 +18,17 @@
 #include "core/sidh/isogeny/affine.h"
 #include "core/sidh/isogeny/points.h"
 #include "core/sidh/lanes/lane_io.h"
+#include "core/sidh/lanes/table_cache.h"
 #include "core/sidh/parameter_set.h"
 
 namespace isokex::sidh {
 
-// One T for each parameter set of T's prime.
+// Returns the set's T, which it builds on first use.
 template <class T>
 const T& TablesOf(const ParameterSet& set) {
-  struct Entry {
-    std::once_flag once;
-    const T* tables = nullptr;
-  };
-  static std::mutex mutex;
-  static auto& entries = *new std::map<const ParameterSet*, Entry>;
-  std::unique_lock lock(mutex);
-  Entry& entry = entries[&set];
-  // Building takes milliseconds, for which other sets need not wait.
-  lock.unlock();
-  std::call_once(entry.once, [&] { entry.tables = new T(set); });
-  return *entry.tables;
+  static TableCache& cache = *new TableCache;
+  return *static_cast<const T*>(cache.Get(
+      set, [](const ParameterSet& own) -> const void* { return new T(own); }));
 }
 
 template <class B>
@@ -44,7 +36,7 @@ Fp2<B> ElligatorU(const ParameterSet& set) {
   return Constant2<B>({{set.elligator_u}, {1}});
 }
 
-// For the party whose isogeny has degree kEll^e.
+// These tables serve the party whose isogeny has degree kEll^e.
 template <class Parts, class B, int kEll>
 struct KeyGenerationTables {
   explicit KeyGenerationTables(const ParameterSet& set)
@@ -54,12 +46,12 @@ struct KeyGenerationTables {
                    set.Secrets(kEll).bits) {}
 
   AffineCurve<Fp2<B>> start;
-  // The other party's basis, whose images are the public key.
+  // This is the other party's basis, whose images are the public key.
   XTriple<B> carried;
   typename Parts::template FixedBase<B, kEll> fixed_base;
 };
 
-// For making the key in a compressed ciphertext again.
+// These tables serve to make the key in a compressed ciphertext again.
 template <class B>
 struct ReencryptionTables {
   explicit ReencryptionTables(const ParameterSet& set)
@@ -75,7 +67,7 @@ const StoredLogarithms<B, kEll>& StoredLogarithmsOf(Workspace& workspace) {
   return *method;
 }
 
-// The logarithms of pairing values, up to a common unit.
+// Returns the logarithms of pairing values, up to a common unit.
 template <int kEll, class B, size_t N>
 std::array<Logs<B, kEll>, N> LogarithmsVartime(std::array<Unitary<B>, N> values,
                                                bool on_the_fly,
@@ -99,8 +91,9 @@ std::array<Logs<B, kEll>, N> LogarithmsVartime(std::array<Unitary<B>, N> values,
   return logs;
 }
 
-// For pairings of order kEll^e on the starting curve. They are taken with a
-// basis (S, T) over the subfield, and then changed to the set's own (P, Q).
+// These tables serve pairings of order kEll^e on the starting curve. They are
+// taken with a basis (S, T) over the subfield, and then changed to the set's
+// own (P, Q).
 template <class B, int kEll>
 class PairingTables {
  public:
@@ -137,9 +130,9 @@ class PairingTables {
   auto functions() const {
     return std::array{tables_[0].function(), tables_[1].function()};
   }
-  // The pairing of S and T.
+  // Returns the pairing of S and T.
   const Unitary<B>& subfield_pairing() const { return subfield_pairing_; }
-  // The coordinates of P and Q over S and T.
+  // Returns the coordinates of P and Q over S and T.
   const ScalarMatrix<Log>& change() const { return change_; }
 
  private:

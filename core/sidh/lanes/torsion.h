@@ -1,9 +1,12 @@
-// The two ways in which an edition places its points of order ell^e. Each has
-// its own walk, its own test of a key's points, and its own pairings.
+// This file has the two ways in which an edition places its points of order
+// ell^e. Each has its own walk, its own test of a key's points, and its own
+// pairings.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_TORSION_H_
 #define ISOKEX_CORE_SIDH_LANES_TORSION_H_
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <new>
 #include <span>
@@ -15,18 +18,20 @@
 #include "core/sidh/compression/recombine.h"
 #include "core/sidh/isogeny/points.h"
 #include "core/sidh/isogeny/walk.h"
+#include "core/sidh/lanes/other_suites.h"
 #include "core/sidh/lanes/supersingularity.h"
 
 namespace isokex::sidh {
 
-// The lanes whose P and Q have each fault.
+// Each mask has the lanes whose P and Q have that fault.
 template <class B>
 struct PointFaults {
   Mask<B> order, dependent, orientation;
-  // The lanes whose curve these points prove supersingular.
+  // In these lanes, the points prove the curve supersingular.
   Mask<B> supersingular;
-  // Every [ell^i]Q below its order, if the test went through them.
-  const Point<B>* powers_of_q = nullptr;
+  // If the points are meant to be a basis, these are their multiples by ell^i
+  // below their order: the last few of P, and all of Q.
+  std::array<std::span<const Point<B>>, 2> powers;
 };
 
 template <int kEll, class B>
@@ -34,14 +39,13 @@ Mask<B> HasOrderEll(const AffineCurve<Fp2<B>>& curve, const Point<B>& p) {
   return ~IsZero(p.z) & IsZero(TimesEll<kEll>(curve, p).z);
 }
 
-// [kEll^i]Q for each i below e, in the workspace.
+// Returns [kEll^i]Q for each i below `count`, in the workspace.
 template <int kEll, class B>
-std::span<const Point<B>> PowersBelowOrder(const AffineCurve<Fp2<B>>& curve,
-                                           const Fp2<B>& q,
-                                           Workspace& workspace) {
-  const std::span<Point<B>> powers =
-      workspace.Take<Point<B>>(B::Prime::Exponent(kEll));
-  powers[0] = Point<B>::FromAffine(q);
+std::span<const Point<B>> PowersOfPoint(const AffineCurve<Fp2<B>>& curve,
+                                        const Point<B>& q, int count,
+                                        Workspace& workspace) {
+  const std::span<Point<B>> powers = workspace.Take<Point<B>>(count);
+  powers[0] = q;
   for (size_t i = 1; i < powers.size(); ++i)
     new (&powers[i]) Point<B>(TimesEll<kEll>(curve, powers[i - 1]));
   return powers;
@@ -63,30 +67,34 @@ struct TorsionBasis {
                                              const XTriple<B>& x,
                                              Workspace& workspace) {
     constexpr int kLow = kEll == 2 ? PairingProof<B>::kExponent : 1;
+    constexpr int kKept =
+        std::min(kExponent, std::max(kLow, SecondFilterExponent(kEll)));
     const Point<B> first = Point<B>::FromAffine(x[0]);
-    const Point<B> low = TimesPower<kEll>(curve, first, kExponent - kLow);
-    const Point<B> p = TimesPower<kEll>(curve, low, kLow - 1);
-    const auto powers = PowersBelowOrder<kEll, B>(curve, x[1], workspace);
-    const Point<B>& q = powers.back();
+    const auto of_p = PowersOfPoint<kEll, B>(
+        curve, TimesPower<kEll>(curve, first, kExponent - kKept), kKept,
+        workspace);
+    const auto of_q = PowersOfPoint<kEll, B>(curve, Point<B>::FromAffine(x[1]),
+                                             kExponent, workspace);
+    const Point<B>&p = of_p.back(), &q = of_q.back();
     PointFaults<B> faults = {
         .order = ~(HasOrderEll<kEll>(curve, p) & HasOrderEll<kEll>(curve, q)),
         .dependent = SameX(p, q),
         .orientation = kEll == 2 ? ~IsZero(q.x) : Mask<B>(),
-        .powers_of_q = powers.data()};
+        .powers = {of_p, of_q}};
     const Mask<B> sound =
         ~(faults.order | faults.dependent | faults.orientation);
     if constexpr (kEll == 2) {
       faults.supersingular =
-          sound &
-          PairingProof<B>::Holds(curve, x, {low, powers[kExponent - kLow]});
+          sound & PairingProof<B>::Holds(
+                      curve, x, {of_p[kKept - kLow], of_q[kExponent - kLow]});
     } else {
       faults.supersingular = ProvedByBasisOfThreeVartime(curve.a, first, sound);
     }
     return faults;
   }
 
-  // The same for a compressed key whose points have full order. Its scalars
-  // tell it all.
+  // Does the same for a compressed key whose points have full order. Its
+  // scalars tell it all.
   static PointFaults<B> ExamineScalarsVartime(
       const ElligatorPoints<B>& /*curve*/, const PerLane<B, Hints>& /*hints*/,
       const Matrices<B, kEll>& scalars, Checks /*checks*/,
@@ -106,8 +114,9 @@ struct TorsionBasis {
   }
 };
 
-// The points of order 2^e2 of 2016. Both lie above (0, 0), so they are no
-// basis: the multiple of P of order 4 has x = 1, and that of Q has x = -1.
+// This serves the points of order 2^e2 of 2016. Both lie above (0, 0), so they
+// are no basis: the multiple of P of order 4 has x = 1, and that of Q has x =
+// -1.
 template <class B>
 struct PointsAboveOrigin {
   static constexpr int kExponent = B::Prime::kE2;

@@ -1,6 +1,6 @@
-// Public-key validation (Costello, Longa and Naehrig, 2016, section 9), with
-// the faults of docs/formats.md in their order. Keys are public, so this may
-// branch.
+// This file validates public keys (Costello, Longa and Naehrig, 2016, section
+// 9), with the faults of docs/formats.md in their order. Keys are public, so
+// this may branch.
 
 #ifndef ISOKEX_CORE_SIDH_LANES_VALIDATION_H_
 #define ISOKEX_CORE_SIDH_LANES_VALIDATION_H_
@@ -8,12 +8,13 @@
 #include <cstddef>
 #include <optional>
 
-#include "core/base/reason.h"
+#include "core/base/reason_enum.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/isogeny/points.h"
 #include "core/sidh/lanes/cleared_basis.h"
 #include "core/sidh/lanes/hint_sources.h"
 #include "core/sidh/lanes/lane_io.h"
+#include "core/sidh/lanes/other_suites.h"
 #include "core/sidh/lanes/supersingularity.h"
 #include "core/sidh/lanes/tables.h"
 #include "core/sidh/lanes/torsion.h"
@@ -41,8 +42,8 @@ class Validator {
       powers = {CheckPoints(curve, x), keys.size()};
     const Lanes<Fp2Words> curves = StoreFp2(curve.a, keys.size());
     return CollectLanes(keys.size(), [&](int lane) {
-      return Judged<PlainKey>{{curves[lane], keys[lane], powers},
-                              faults_[lane]};
+      return Judged<PlainKey>{
+          {curves[lane], keys[lane], powers, foreign_[lane]}, faults_[lane]};
     });
   }
 
@@ -67,7 +68,7 @@ class Validator {
     });
   }
 
-  // The same for the key in a compressed ciphertext.
+  // Does the same for the key in a compressed ciphertext.
   Lanes<Judged<ClearedKey>> JudgeAndClearVartime(
       const Lanes<CompressedKey>& keys) && {
     const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &CompressedKey::a));
@@ -109,7 +110,7 @@ class Validator {
     RecordFault(faults.orientation, Reason::kWrongOrientation);
   }
 
-  // Those without a fault so far.
+  // Returns the lanes without a fault so far.
   Mask<B> SoundLanes() const {
     return Mask<B>::From([&](int lane) { return !faults_[lane]; });
   }
@@ -127,7 +128,14 @@ class Validator {
         Torsion::ExaminePointsVartime(curve, x, context_.workspace);
     CheckSupersingular(curve, faults.supersingular);
     RecordFaults(faults);
-    return faults.powers_of_q;
+    if (checks_ == Checks::kFull && !faults.powers[0].empty()) {
+      foreign_ = TablesOf<OtherSuitesOf<B, kEll>>(context_.set)
+                     .FindVartime(curve.a, x, faults.powers, SoundLanes());
+      RecordFault(
+          Mask<B>::From([&](int lane) { return foreign_[lane] != nullptr; }),
+          Reason::kOtherSuite);
+    }
+    return faults.powers[1].data();
   }
 
   ResolvedHints<B> ResolveHints(const AffineCurve<Fp2<B>>& curve,
@@ -155,7 +163,7 @@ class Validator {
                 Reason::kNotSupersingular);
   }
 
-  // The faults that the scalars show in either kind of torsion.
+  // Returns the faults that the scalars show in either kind of torsion.
   static std::optional<Reason> FaultOfScalars(const ScalarMatrix<S>& m) {
     const auto is_identity = [](const S& a, const S& b) {
       return a.IsZero() && b.IsZero();
@@ -186,6 +194,7 @@ class Validator {
   const Lanes<Challenge>& challenges_;
   Fp2<B> u_;
   PerLane<B, std::optional<Reason>> faults_;
+  typename OtherSuites<B>::Found foreign_{};
 };
 
 }  // namespace isokex::sidh

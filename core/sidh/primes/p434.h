@@ -1,5 +1,5 @@
-// The prime p434 and its parameter sets. The generators are from the SIKE
-// specification.
+// This file defines the prime p434 and its parameter sets. The generators are
+// from the SIKE specification.
 
 #ifndef ISOKEX_CORE_SIDH_PRIMES_P434_H_
 #define ISOKEX_CORE_SIDH_PRIMES_P434_H_
@@ -11,7 +11,7 @@ namespace isokex::sidh {
 
 using P434 = SidhPrime<216, 137>;
 
-// Bases of the 2^e2-torsion and the 3^e3-torsion.
+// These are bases of the 2^e2-torsion and the 3^e3-torsion.
 namespace p434 {
 // clang-format off
 inline constexpr TripleWords kBasis2 = {{
@@ -67,6 +67,20 @@ inline constexpr TripleWords kCompressedBasis3 = {{
          "bff5f715d56438d0c69fa211284a8149c3edfb42c18fd"),
      Hex("0")},
 }};
+inline constexpr KeyPairing kKeyPairings[] = {
+    {"", 2,
+     Hex("189cbb951be45a9d1740c6096c6f6101ff05b141ea0d6920b93a2b60747121aa"
+         "94ebdabf64b6e63df6154489857c535c707e6331114a2")},
+    {"_COMPRESSED", 2,
+     Hex("22577e6ec05ea3b5689a9df0bfb38e696f088e8d5e75bf9c736a92f4a7aaa6bf"
+         "e8034d243b871e5c93070bb7e904a923c2d8790329f93")},
+    {"", 3,
+     Hex("a9159014dc8d63bed622715060fdbc2f695173d8d4dfd5433ff1418f898a72fb"
+         "23ed5be2b79c01f0978202b85c229313a6e97aa80c80")},
+    {"_COMPRESSED", 3,
+     Hex("144f37e3b9737ae5e9721d6953e9d90cb6f80266a47581ce617d8c38b6ac4a4a"
+         "106ac10ba62ab0141dfec3bae2c88a1fb426b6ad970e8")},
+};
 // clang-format on
 }  // namespace p434
 
@@ -75,6 +89,7 @@ inline constexpr ParameterSet kP434 = {
     .instances = kInstances<P434, SikeParts>,
     .edition = kSikeEdition,
     .bases = {p434::kBasis2, p434::kBasis3},
+    .key_pairings = p434::kKeyPairings,
     .elligator_u = 2,
     .known_j = {0x33e168e0ba67e42b, 0xdee321ea70940ab9},
     .subfield_bases = {p434::kCompressedBasis2, p434::kBasis3},
@@ -86,6 +101,7 @@ inline constexpr ParameterSet kP434Compressed = {
     .instances = kInstances<P434, SikeParts>,
     .edition = kCompressedSikeEdition,
     .bases = {p434::kCompressedBasis2, p434::kCompressedBasis3},
+    .key_pairings = p434::kKeyPairings,
     .elligator_u = 2,
     .known_j = {0x09e50361873a5b92, 0x899be9bf1a206fdb},
     .subfield_bases = {p434::kCompressedBasis2, p434::kBasis3},

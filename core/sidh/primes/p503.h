@@ -1,5 +1,5 @@
-// The prime p503 and its parameter sets. The generators are from the SIKE
-// specification.
+// This file defines the prime p503 and its parameter sets. The generators are
+// from the SIKE specification.
 
 #ifndef ISOKEX_CORE_SIDH_PRIMES_P503_H_
 #define ISOKEX_CORE_SIDH_PRIMES_P503_H_
@@ -11,7 +11,7 @@ namespace isokex::sidh {
 
 using P503 = SidhPrime<250, 159>;
 
-// Bases of the 2^e2-torsion and the 3^e3-torsion.
+// These are bases of the 2^e2-torsion and the 3^e3-torsion.
 namespace p503 {
 // clang-format off
 inline constexpr TripleWords kBasis2 = {{
@@ -67,6 +67,23 @@ inline constexpr TripleWords kCompressedBasis3 = {{
          "9a3420a8c0ff491c72ec37911ad5d091dbb1fc9fcf2360ad730eded5b4f2e1"),
      Hex("0")},
 }};
+inline constexpr KeyPairing kKeyPairings[] = {
+    {"", 2,
+     Hex("151998425f76bea01c20e6f76092de34163943cc4ac0479913da37da3cc0935a"
+         "0ccda3028c6cda5d8950c84edea355cb6ca32ce57cdcde710448bf900015c8")},
+    {"_COMPRESSED", 2,
+     Hex("16f1f7cb02e61bdb92a0387660945abfd1dfddec0746dfdef5e09b8fb020c461"
+         "8d75c5151d33281aad65b5a6f168144ce7b08d54b18de903dd726076822fc4")},
+    {"_ROUND1", 2,
+     Hex("383161383b46bd47a92d43156fa41f406cccd2170e82dee1fd18fa7e344f8eec"
+         "67e94f5e849a5ab18b47336e0b7e0e0b7c4a6f63391bbe1f896e5aec30d871")},
+    {"", 3,
+     Hex("3fe3d9508252bbe60e051c978df3f70d9001bfcb675026196eaee795c973f697"
+         "6f8055517177a5b2e1a6620b32900a35f205103b5648a54bdc7ca75f50362c")},
+    {"_COMPRESSED", 3,
+     Hex("2bbe6423e2e959eafd306e265f2eef1dfa589695ffa00d7328462a5050564989"
+         "3aa1282cc2cb826f6adc5b94480cf3fe636780b6016a48d8cbfab3fed0008e")},
+};
 // clang-format on
 }  // namespace p503
 
@@ -75,6 +92,7 @@ inline constexpr ParameterSet kP503 = {
     .instances = kInstances<P503, SikeParts>,
     .edition = kSikeEdition,
     .bases = {p503::kBasis2, p503::kBasis3},
+    .key_pairings = p503::kKeyPairings,
     .elligator_u = 2,
     .known_j = {0xbd1107a2fb5aefc7, 0x1a20bd6820f56531},
     .subfield_bases = {p503::kCompressedBasis2, p503::kBasis3},
@@ -86,6 +104,7 @@ inline constexpr ParameterSet kP503Compressed = {
     .instances = kInstances<P503, SikeParts>,
     .edition = kCompressedSikeEdition,
     .bases = {p503::kCompressedBasis2, p503::kCompressedBasis3},
+    .key_pairings = p503::kKeyPairings,
     .elligator_u = 2,
     .known_j = {0x95f22149b945a2e4, 0xfd584b894ab24972},
     .subfield_bases = {p503::kCompressedBasis2, p503::kBasis3},

@@ -1,5 +1,5 @@
-// The prime p610 and its parameter sets. The generators are from the SIKE
-// specification.
+// This file defines the prime p610 and its parameter sets. The generators are
+// from the SIKE specification.
 
 #ifndef ISOKEX_CORE_SIDH_PRIMES_P610_H_
 #define ISOKEX_CORE_SIDH_PRIMES_P610_H_
@@ -11,7 +11,7 @@ namespace isokex::sidh {
 
 using P610 = SidhPrime<305, 192>;
 
-// Bases of the 2^e2-torsion and the 3^e3-torsion.
+// These are bases of the 2^e2-torsion and the 3^e3-torsion.
 namespace p610 {
 // clang-format off
 inline constexpr TripleWords kBasis2 = {{
@@ -88,6 +88,24 @@ inline constexpr TripleWords kCompressedBasis3 = {{
          "0ec98b946dcf3f899802b26a"),
      Hex("0")},
 }};
+inline constexpr KeyPairing kKeyPairings[] = {
+    {"", 2,
+     Hex("9abbae2799ed9930abcb5c6c5edd9b8250e13b919a2500c185e0a73ad63ff104"
+         "d87bebcda60dc6e528ef68ffabeeda10cb5e89abbddd56b2b409fb5fcfdd0e6f"
+         "e86808385899bd302bb4dd82")},
+    {"_COMPRESSED", 2,
+     Hex("1368ba5fe801d7c8475e772ee18743bb97997f5c8f0892f8814a14b52a6411a4"
+         "489107313bde9cbd78dc65dd72ff4472e09c401648335f99e993c0972063994d"
+         "ee9be10d655a4d8257dea1f45")},
+    {"", 3,
+     Hex("13af442d96a4edc65cb0ef3c29726e8481dcf1a0417b9f6fc2cd89f7b6768f5f"
+         "efc82fb12a47494a35ef0c804f2c623f31f38c0810e73f2ac7ef7389bcf3f368"
+         "ce00077e0e16dc2d4e01ad557")},
+    {"_COMPRESSED", 3,
+     Hex("13af1e171f85f3e9e38ca96d53b512d9ab8f18c19d2a77c32c999c56ab03054d"
+         "83e5ea786802eccf0433e2d5b7313de7606b18bdd71cdb4411a9ec25f4ce1554"
+         "d75d2e88daf25eada365ded")},
+};
 // clang-format on
 }  // namespace p610
 
@@ -96,6 +114,7 @@ inline constexpr ParameterSet kP610 = {
     .instances = kInstances<P610, SikeParts>,
     .edition = kSikeEdition,
     .bases = {p610::kBasis2, p610::kBasis3},
+    .key_pairings = p610::kKeyPairings,
     .elligator_u = 5,
     .known_j = {0x02910435c8f8e49f, 0x73f7a72689be469e},
     .subfield_bases = {p610::kCompressedBasis2, p610::kBasis3},
@@ -107,6 +126,7 @@ inline constexpr ParameterSet kP610Compressed = {
     .instances = kInstances<P610, SikeParts>,
     .edition = kCompressedSikeEdition,
     .bases = {p610::kCompressedBasis2, p610::kCompressedBasis3},
+    .key_pairings = p610::kKeyPairings,
     .elligator_u = 5,
     .known_j = {0xbc188a55660d7702, 0x07dfb8710879d7c0},
     .subfield_bases = {p610::kCompressedBasis2, p610::kBasis3},

@@ -1,5 +1,5 @@
-// The prime p751 and its parameter sets. The generators are from the SIKE
-// specification, and for 2016 from Costello, Longa and Naehrig.
+// This file defines the prime p751 and its parameter sets. The generators are
+// from the SIKE specification, and for 2016 from Costello, Longa and Naehrig.
 
 #ifndef ISOKEX_CORE_SIDH_PRIMES_P751_H_
 #define ISOKEX_CORE_SIDH_PRIMES_P751_H_
@@ -11,7 +11,7 @@ namespace isokex::sidh {
 
 using P751 = SidhPrime<372, 239>;
 
-// Bases of the 2^e2-torsion and the 3^e3-torsion.
+// These are bases of the 2^e2-torsion and the 3^e3-torsion.
 namespace p751 {
 // clang-format off
 inline constexpr TripleWords kBasis2 = {{
@@ -116,6 +116,32 @@ inline constexpr TripleWords kBasis3Of2016 = {{
          "63558cf724919afdca5ca025cd23845806af644a79905f8471dd8464c327a1b8"
          "fec3a972c6013ffd4b59323c9fe07381c754514d1580b6db4dcea7ba2f6e")},
 }};
+inline constexpr KeyPairing kKeyPairings[] = {
+    {"", 2,
+     Hex("60d6b115e036584974567f5c70be42fd4658fdeb809cd98904d97fd048ee509f"
+         "5a121ce3578df8a4730d0e1da47dedca3b807980de5e557ec12311dc596534b5"
+         "7f7f04d4c35eb07f33f5d50b4a32108e28273044612e726c8a4590d481e8")},
+    {"_COMPRESSED", 2,
+     Hex("3a68d0a28ddefb8c1306f406479820955a37fb4986b5fa0272ff06e7f9a28f00"
+         "88143839ed4997f6349fbf4eb8c27377b06d4e25a1b44574bb83f61ec7bfe2c0"
+         "ef393d56ff6ddb075b87109b20cd9b05616a7c90b2a0025f39bac194cfa9")},
+    {"_ROUND1", 2,
+     Hex("44c7ef77a91fccfdc5a28358e5aa9405bbdc806c0c936c7d23d156ad92e12f56"
+         "d720f72a5637863f3091117c707fd3085d8061ca59e546057826e2f8eb4b6eb6"
+         "6621ce1ff0db6e77db0cadb316a9c71b26b78bd40bae8f69387f05cf0a95")},
+    {"", 3,
+     Hex("17265b9d6cf187c5503ea76209cc46a8dce993fa8d5e8eb00e590b23bf7ea66e"
+         "eebf7e58905d4a8139ee8b1bcb23e17de2e05fc76d7c9aca9952bd05c817527a"
+         "d531c1c6bd00c90e2bea3baea4200cf1e4928f0a05201a311c675ae412ec")},
+    {"_COMPRESSED", 3,
+     Hex("6bac3c21d7e7937cac8a4fab491e93d0a726da39e58a7559a8e9f8c86af1bba2"
+         "edfd5c8ed031acba56fbf88c34d5554acf3eee7cddf53075025a3cc711c7ed3d"
+         "86dbc76de97e67438315037da654a2048b9d6329238b16d571a1f1a5dad8")},
+    {"_2016", 3,
+     Hex("12a10c826cafe0bfd06978f33c31dd31885aeec350c885cc3ebfdb74254fbbc9"
+         "d24d7271b4a8603ad17ac1b93e19ec6701b730bae1a91bcb75858836bb60a32b"
+         "b5cf4795dbbd2fb5131ca559d00ed6b627e134038dee1a889cc8ee3e70fb")},
+};
 // clang-format on
 }  // namespace p751
 
@@ -124,6 +150,7 @@ inline constexpr ParameterSet kP751 = {
     .instances = kInstances<P751, SikeParts>,
     .edition = kSikeEdition,
     .bases = {p751::kBasis2, p751::kBasis3},
+    .key_pairings = p751::kKeyPairings,
     .elligator_u = 4,
     .known_j = {0x01b2150ce5c324ed, 0xbeb5767ec0ce7685},
     .subfield_bases = {p751::kCompressedBasis2, p751::kBasis3},
@@ -135,6 +162,7 @@ inline constexpr ParameterSet kP751Compressed = {
     .instances = kInstances<P751, SikeParts>,
     .edition = kCompressedSikeEdition,
     .bases = {p751::kCompressedBasis2, p751::kCompressedBasis3},
+    .key_pairings = p751::kKeyPairings,
     .elligator_u = 4,
     .known_j = {0xb4218e89f0bc084e, 0x406456c8d5e2c240},
     .subfield_bases = {p751::kCompressedBasis2, p751::kBasis3},
@@ -147,6 +175,7 @@ inline constexpr ParameterSet kP751Of2016 = {
     .instances = kInstances<P751, PartsOf2016>,
     .edition = kEditionOf2016,
     .bases = {p751::kBasis2Of2016, p751::kBasis3Of2016},
+    .key_pairings = p751::kKeyPairings,
     .elligator_u = 4,
     .known_j = {0x7fb691e8a30796b1, 0x07f3ede86adbcaca},
 };

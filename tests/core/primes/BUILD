@@ -1,4 +1,4 @@
-load("//core/field:backends.bzl", "X86_64", "field_backends", "power")
+load("//core/backends:primes.bzl", "X86_64", "field_backends", "power")
 load("//tests/core/support:emulated.bzl", "emulated_kernels")
 
 package(

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/engine/checked_request.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/cases.h"
@@ -52,8 +53,9 @@ class Checklist {
   void Add(const Request& request, std::function<void(const Response&)> check) {
     if (!runner_.Has(request.suite)) return;
     // A slow runner gets one pass of each kind.
-    if (runner_.slow && CheckRequest(request).ok() &&
-        ++counts_[LaneGroup(request)] > runner_.lanes()) {
+    const auto checked = CheckedRequest::Of(request);
+    if (runner_.slow && checked.ok() &&
+        ++counts_[checked->lane_group()] > runner_.lanes()) {
       return;
     }
     requests_.push_back(request);

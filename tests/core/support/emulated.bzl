@@ -1,6 +1,6 @@
 """Builds a prime's vector kernels on emulated instructions."""
 
-load("//core/field:backends.bzl", "prime_defines")
+load("//core/backends:primes.bzl", "prime_defines")
 
 def emulated_kernels(name, library, prime, copts = [], also = []):
     """Defines the library `name`.

@@ -11,6 +11,7 @@
 #include <memory>
 #include <random>
 
+#include "core/backends/fields.h"
 #include "core/base/words.h"
 #include "core/field/adx/adx.h"
 #include "core/field/avx512/vector_backend.h"
