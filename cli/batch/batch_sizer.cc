@@ -6,7 +6,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status_macros.h"
 #include "absl/time/clock.h"
-#include "core/suite.h"
+#include "core/engine/checked_request.h"
 #include "proto/mapping/wire.h"
 
 namespace isokex::cli {

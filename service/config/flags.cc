@@ -299,12 +299,7 @@ absl::StatusOr<Invocation> ParseFlags(
   ABSL_ASSIGN_OR_RETURN(const CommandLine line,
                         ParseCommandLine(program, arguments));
   invocation.text = line.text;
-  if (!line.text.empty()) {
-    invocation.action = line.text.starts_with("isokexd ")
-                            ? Invocation::Action::kShowVersion
-                            : Invocation::Action::kShowHelp;
-    return invocation;
-  }
+  if (!line.text.empty()) return invocation;
 
   Settings settings;
   AddSettings(line, "", settings);
@@ -324,11 +319,6 @@ absl::StatusOr<Invocation> ParseFlags(
   }
   ABSL_RETURN_IF_ERROR(CheckOptions(invocation.options));
   return invocation;
-}
-
-std::string HelpText() {
-  const std::string_view help = "--help";
-  return ParseFlags({&help, 1})->text;
 }
 
 }  // namespace isokex

@@ -4,7 +4,6 @@
 #ifndef ISOKEX_SERVICE_CONFIG_FLAGS_H_
 #define ISOKEX_SERVICE_CONFIG_FLAGS_H_
 
-#include <cstdint>
 #include <cstdlib>
 #include <functional>
 #include <span>
@@ -17,9 +16,6 @@
 namespace isokex {
 
 struct Invocation {
-  enum class Action : uint8_t { kServe, kShowHelp, kShowVersion };
-
-  Action action = Action::kServe;
   // If this is not empty, the server prints it and exits, as for --help.
   std::string text;
   Options options;  // Otherwise these have passed CheckOptions.
@@ -32,8 +28,6 @@ using GetVariable = std::function<const char*(const char* name)>;
 absl::StatusOr<Invocation> ParseFlags(
     std::span<const std::string_view> arguments,
     const GetVariable& get_variable = std::getenv);
-
-std::string HelpText();
 
 }  // namespace isokex
 

@@ -292,9 +292,12 @@ class OnAServer(Case):
 
     def test_costly_operations_go_in_small_batches_and_none_is_wasted(self) -> None:
         count = 24
-        write_records(count, {"generate_key_pair": {"suite": "ctidh-512"}})
-        with run_server(ISOKEXD, "--workers=1") as server:
-            self.call(f"batch --lines in --out out --server {server.address} --timeout-seconds 10")
+        self.isokex("keyring add ring")
+        self.generate("--suite ctidh-512 --seal --keyring ring", "a")
+        write_records(count, {"derive_public_key": {}})
+        with run_server(ISOKEXD, "--workers=1", "--keyring=ring", "--max_queue_ms=99999") as server:
+            flags = f"--private-key a.key --server {server.address} --timeout-seconds 10"
+            self.call(f"batch --lines in --out out {flags}")
             self.assertEqual(server.operations(), count)
             self.assertGreater(metric(server, "isokex_batch_size_count"), count / 4)
             self.assertEqual(metric(server, "isokex_dropped_operations_total"), 0)
