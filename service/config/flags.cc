@@ -113,7 +113,8 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
        "Computing threads; 0 follows the CPU quota and the affinity mask.",
        SetNumber(o.workers, 0, 1024)},
       {"backend", "NAME", BackendName(EngineOptions().backend),
-       "Field arithmetic: auto, portable, adx, avx512f or avx512ifma.",
+       "The field arithmetic, such as portable; auto is the fastest that the "
+       "CPU has.",
        SetParsed(o.engine.backend, ParseBackend)},
       {"dlog", "METHOD", DlogMethodName(EngineOptions().dlog),
        "How compression takes logarithms: tables or on_the_fly.",

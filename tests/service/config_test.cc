@@ -137,13 +137,24 @@ TEST(FlagFileTest, ACommentEndsAtEveryKindOfLineBreak) {
   }
 }
 
+TEST(FlagFileTest, ReadsUtf16WithAMark) {
+  std::string little = "\xFF\xFE", big = "\xFE\xFF";
+  for (const char c : std::string_view("# Ours\r\n--workers=7\r\n")) {
+    little += {c, '\0'};
+    big += {'\0', c};
+  }
+  const ScratchFolder folder;
+  for (const std::string& text : {little, big})
+    EXPECT_EQ(
+        Parse({"--flagfile=" + folder.Write("flags", text)}).value().workers,
+        7);
+}
+
 TEST(FlagFileTest, RefusesWhatItWouldMisread) {
   using std::string_literals::operator""s;
   const ScratchFolder folder;
   const std::pair<std::string, std::string> cases[] = {
-      {"\xFF\xFE#\0\r\0-\0-\0"s, "flags: the file is UTF-16"},
-      {"\xFE\xFF\0#\0\r\0-\0-"s, "flags: the file is UTF-16"},
-      {"#\0\r\0-\0-\0"s, "flags: the file is UTF-16"},
+      {"#\0\r\0-\0-\0"s, "NUL bytes"},
       {"# Ours\0--workers=1"s, "NUL bytes"},
       {"--keyring=k\0ey"s, "NUL bytes"},
       {"--listen=unix:s --keyring=k", "line 1: each flag and each comment"},
