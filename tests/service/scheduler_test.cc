@@ -469,6 +469,7 @@ TEST(UnreadRequestsTest, AFloodIsRefusedAndAQuietCallersRequestIsSpared) {
 
 TEST(UnreadRequestsTest, ASharesOnlyRequestHasLongerButNotForEver) {
   std::vector<UnreadRequest> requests;
+  requests.reserve(500);
   for (uint64_t id = 0; id < 500; ++id)
     requests.push_back({id, kOnlyRequestTime});
   EXPECT_THAT(ChooseUnreadToRefuse(requests), SizeIs(0));
