@@ -19,7 +19,7 @@ CHECKS = ["library/client_checks.py", "library/remote_checks.py", "front_ends/ca
 STRAY_KEYS = ["stray.pem", "docs/stray", "library/python/isokex/stray.pem"]
 ELSEWHERE = """
 import os, sys
-del os.register_at_fork  # Windows has none.
+del os.fork, os.register_at_fork  # Windows has neither.
 import isokex
 client = isokex.connect(sys.argv[1])
 assert all(client.batch([isokex.GenerateKeyPair("x-wing"), isokex.GenerateKeyPair("ctidh-512")]))
