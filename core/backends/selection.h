@@ -19,7 +19,8 @@ struct SelectionOf {
   size_t break_even = 0;
 };
 
-// Instances::On<B>() must return the family's Instances::Interface on a field B.
+// Instances::On<B>() must return the family's Instances::Interface on a field
+// B.
 template <class Instances, class Single, class Wide = void,
           size_t kBreakEven = 0>
 SelectionOf<typename Instances::Interface> SelectInstances() {

@@ -4,8 +4,6 @@
 #ifndef ISOKEX_CORE_BASE_REASON_ENUM_H_
 #define ISOKEX_CORE_BASE_REASON_ENUM_H_
 
-
-
 namespace isokex {
 
 // The numbers are those of key_exchange.proto, which explains each.

@@ -72,7 +72,7 @@ class CtidhSteps {
     pass_.ForEach(
         [&](const PassCall&, std::optional<Reason> fault) {
           return fault && context_.status().ok() ? RefuseCurve(field, *fault)
-                                               : context_.status();
+                                                 : context_.status();
         },
         faults);
     return curves;

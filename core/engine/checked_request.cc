@@ -194,7 +194,9 @@ absl::StatusOr<CheckedRequest> CheckedRequest::Of(const Request& request) {
   return Of(fields);
 }
 
-bool CheckedRequest::is_paced() const { return fields_.scheme().IsPaced() && Computes(fields_); }
+bool CheckedRequest::is_paced() const {
+  return fields_.scheme().IsPaced() && Computes(fields_);
+}
 
 CheckedRequest::CheckedRequest(const CheckedFields& fields)
     : fields_(fields),

@@ -83,7 +83,8 @@ absl::StatusOr<SecretBytes> JoinedExchange::CanonicalPrivateKey(
 }
 
 bool JoinedExchange::DerivingChecksKey() const {
-  return halves_[0].scheme->DerivingChecksKey() || halves_[1].scheme->DerivingChecksKey();
+  return halves_[0].scheme->DerivingChecksKey() ||
+         halves_[1].scheme->DerivingChecksKey();
 }
 
 bool JoinedExchange::IsPaced() const {

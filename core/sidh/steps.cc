@@ -51,10 +51,12 @@ std::string Explain(const ParameterSet& set, int owner, Reason fault) {
 
 // Names the suite whose plain keys have this pairing. Only SIKE has a first
 // round, and only SIDH has plain keys with the other generators.
-std::string SuiteWith(const KeyPairing& pairing, const ParameterSet& set, bool in_sike) {
+std::string SuiteWith(const KeyPairing& pairing, const ParameterSet& set,
+                      bool in_sike) {
   const std::string_view suffix = pairing.edition_suffix;
   const bool is_sike = suffix == "_ROUND1" || (suffix.empty() && in_sike);
-  return absl::StrCat(is_sike ? "SIKE_" : "SIDH_", absl::AsciiStrToUpper(set.prime_name), suffix);
+  return absl::StrCat(is_sike ? "SIKE_" : "SIDH_",
+                      absl::AsciiStrToUpper(set.prime_name), suffix);
 }
 
 // Always fresh from the system, since a known point could be aimed at.
@@ -210,12 +212,17 @@ PerCall<Key> SidhSteps::Accept(int ell, std::string_view field,
       other, Checks::kFull, pass_.Map<Parsed>(read_as_others, keys, faults));
 
   pass_.ForEach(
-      [&](const PassCall&, Reason fault, const MaybeJudged& key, const MaybeJudged& others) {
+      [&](const PassCall&, Reason fault, const MaybeJudged& key,
+          const MaybeJudged& others) {
         if constexpr (std::is_same_v<Key, PlainKey>) {
           if (fault == Reason::kOtherSuite) {
-            return Refusal(fault, absl::StrCat(field, " was made under ",
-               SuiteWith(*key->key.foreign_pairing, set_, request.role == Role::kUnspecified),
-               ", which has other generators; both sides must use the same suite"));
+            return Refusal(
+                fault,
+                absl::StrCat(field, " was made under ",
+                             SuiteWith(*key->key.foreign_pairing, set_,
+                                       request.role == Role::kUnspecified),
+                             ", which has other generators; both sides must "
+                             "use the same suite"));
           }
         }
         std::string message =

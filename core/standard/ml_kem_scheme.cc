@@ -74,7 +74,8 @@ absl::StatusOr<bool> MlKemScheme::GivesKnownSecret() const {
   const ByteView seed = ByteView(counting).first(kSeedBytes);
   Response sent, opened;
   ISOKEX_TRY(DeriveOne(seed, opened));
-  ISOKEX_TRY(EncapsulateOne(opened.public_key, ByteView(counting).last(kSecretBytes), sent));
+  ISOKEX_TRY(EncapsulateOne(opened.public_key,
+                            ByteView(counting).last(kSecretBytes), sent));
   ISOKEX_TRY(DecapsulateOne(seed, sent.ciphertext, opened));
   return opened.shared_secret == sent.shared_secret &&
          absl::BytesToHexString(AsString(sent.shared_secret))

@@ -92,7 +92,7 @@ absl::StatusOr<bool> GivesTheRfcsSecret(const Resources& /*resources*/) {
   constexpr std::array<uint8_t, kBytes> kNine = {9};
   ISOKEX_ASSIGN(const SecretBytes secret, Agree(kNine, "", kNine));
   return absl::BytesToHexString(AsString(secret)) ==
-             "422c8e7a6227d7bca1350b3e2bb7279f7897b87bb6854b783c60e80311ae3079";
+         "422c8e7a6227d7bca1350b3e2bb7279f7897b87bb6854b783c60e80311ae3079";
 }
 
 }  // namespace

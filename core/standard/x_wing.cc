@@ -126,7 +126,8 @@ absl::StatusOr<bool> GivesKnownSecret(const Resources& /*resources*/) {
   const ByteView private_key = ByteView(counting).first(kUnit);
   Response sent, opened;
   ISOKEX_TRY(DeriveOne(private_key, opened));
-  ISOKEX_TRY(EncapsulateOne(opened.public_key, ByteView(counting).subspan(kUnit), sent));
+  ISOKEX_TRY(EncapsulateOne(opened.public_key,
+                            ByteView(counting).subspan(kUnit), sent));
   ISOKEX_TRY(DecapsulateOne(private_key, sent.ciphertext, opened));
   return WordsFromBytes<4>(sent.shared_secret) == kSecret &&
          opened.shared_secret == sent.shared_secret;

@@ -289,17 +289,20 @@ std::vector<std::pair<const SuiteInfo*, Role>> OwnersOfPlainKeys() {
   for (const SuiteInfo& info : AllSuites()) {
     if (!info.name.starts_with("SI")) continue;
     if (info.kind == Kind::kKem && info.name.ends_with("COMPRESSED")) continue;
-    for (const KeySizes& sizes : info.key_sizes) owners.emplace_back(&info, sizes.role);
+    for (const KeySizes& sizes : info.key_sizes)
+      owners.emplace_back(&info, sizes.role);
   }
   return owners;
 }
 
 Bytes PlainKeyOf(Suite suite, Role role, RandomSource& random) {
-  const Encoding plain = role == Role::kUnspecified ? Encoding::kUnspecified : Encoding::kPlain;
+  const Encoding plain =
+      role == Role::kUnspecified ? Encoding::kUnspecified : Encoding::kPlain;
   return Engine::Create()->Run(Generate(suite, role, plain), random).public_key;
 }
 
-// This also shows that every constant of kKeyPairings follows from its generators.
+// This also shows that every constant of kKeyPairings follows from its
+// generators.
 TEST_P(SidhTest, NamesTheSuiteOfEveryOtherEditionsKey) {
   const Runner& runner = GetParam();
   if (runner.slow) GTEST_SKIP() << "too slow in emulation";
@@ -312,21 +315,30 @@ TEST_P(SidhTest, NamesTheSuiteOfEveryOtherEditionsKey) {
     for (const auto& [taker, expected] : OwnersOfPlainKeys()) {
       const sidh::ParameterSet& named = *SetOf(taker->suite);
       // SIKE's keys are Bob's.
-      if (named.prime_name != made.prime_name || (role == Role::kAlice) != (expected == Role::kAlice)) continue;
-      SCOPED_TRACE(testing::Message() << maker->name << " as " << taker->name << ", role " << static_cast<int>(role));
+      if (named.prime_name != made.prime_name ||
+          (role == Role::kAlice) != (expected == Role::kAlice))
+        continue;
+      SCOPED_TRACE(testing::Message() << maker->name << " as " << taker->name
+                                      << ", role " << static_cast<int>(role));
       const Response answer = runner.Run(Validate(taker->suite, expected, key));
       if (&named == &made) {
         EXPECT_EQ(Verdict(answer), "VALID");
-      } else if (role != Role::kAlice && (&named == SetOf(Suite::kSidhP751Of2016) || &made == SetOf(Suite::kSidhP751Of2016))) {
+      } else if (role != Role::kAlice &&
+                 (&named == SetOf(Suite::kSidhP751Of2016) ||
+                  &made == SetOf(Suite::kSidhP751Of2016))) {
         // Bob's points of 2016 are no basis, which an earlier check finds.
-        EXPECT_THAT(Verdict(answer), testing::AnyOf("DEPENDENT_POINTS", "WRONG_ORIENTATION"));
+        EXPECT_THAT(Verdict(answer),
+                    testing::AnyOf("DEPENDENT_POINTS", "WRONG_ORIENTATION"));
       } else {
         ++refused;
         EXPECT_EQ(Verdict(answer), "OTHER_SUITE");
         // The final round of SIKE shares its keys with SIDH.
         std::string name(maker->name);
-        if (made.edition.suffix.empty()) name.replace(0, 4, taker->name.substr(0, 4));
-        EXPECT_THAT(answer.status.message(), testing::HasSubstr("public_key was made under " + name + ","));
+        if (made.edition.suffix.empty())
+          name.replace(0, 4, taker->name.substr(0, 4));
+        EXPECT_THAT(
+            answer.status.message(),
+            testing::HasSubstr("public_key was made under " + name + ","));
       }
     }
   }
@@ -337,15 +349,19 @@ TEST_P(SidhTest, RefusesTheTwinsKeyInAnyLaneAndOperation) {
   const Runner& runner = GetParam();
   const bool has_p434 = runner.Has(Suite::kSidhP434);
   const Suite suite = has_p434 ? Suite::kSidhP434 : Suite::kSidhP610;
-  const Suite twin = has_p434 ? Suite::kSidhP434Compressed : Suite::kSidhP610Compressed;
+  const Suite twin =
+      has_p434 ? Suite::kSidhP434Compressed : Suite::kSidhP610Compressed;
   SeededRandom random(5);
   for (const Role role : {Role::kAlice, Role::kBob}) {
-    const Bytes own = PlainKeyOf(suite, role, random), foreign = PlainKeyOf(twin, role, random);
-    const Response peer = Engine::Create()->Run(Generate(suite, Other(role)), random);
+    const Bytes own = PlainKeyOf(suite, role, random),
+                foreign = PlainKeyOf(twin, role, random);
+    const Response peer =
+        Engine::Create()->Run(Generate(suite, Other(role)), random);
     Checklist list(runner);
     for (size_t lane = 0; lane < kMaxLanes; ++lane) {
       const bool is_foreign = lane % 3 == 0;
-      list.ExpectVerdict(Validate(suite, role, is_foreign ? foreign : own), is_foreign ? "OTHER_SUITE" : "VALID");
+      list.ExpectVerdict(Validate(suite, role, is_foreign ? foreign : own),
+                         is_foreign ? "OTHER_SUITE" : "VALID");
     }
     if (!runner.slow) {
       for (const Request& request :
@@ -354,15 +370,20 @@ TEST_P(SidhTest, RefusesTheTwinsKeyInAnyLaneAndOperation) {
             Compress(suite, role, foreign), Decompress(suite, role, foreign)}) {
         list.ExpectVerdict(request, "OTHER_SUITE");
       }
-      if (role == Role::kBob) list.ExpectVerdict(Encapsulate(Suite::kSikeP434, foreign), "OTHER_SUITE");
-      list.ExpectVerdict(Agree(suite, Other(role), peer.private_key, foreign, /*skip_validation=*/true), "VALID");
+      if (role == Role::kBob)
+        list.ExpectVerdict(Encapsulate(Suite::kSikeP434, foreign),
+                           "OTHER_SUITE");
+      list.ExpectVerdict(Agree(suite, Other(role), peer.private_key, foreign,
+                               /*skip_validation=*/true),
+                         "VALID");
     }
     list.Run();
   }
 }
 
-// Scaling a key's points by a unit multiplies its pairing's exponent by a square.
-// With this many keys, several have the twin's pairing at the first filter's order.
+// Scaling a key's points by a unit multiplies its pairing's exponent by a
+// square. With this many keys, several have the twin's pairing at the first
+// filter's order.
 TEST_P(SidhTest, AcceptsDecompressedKeys) {
   if (GetParam().slow) GTEST_SKIP() << "too slow in emulation";
   Engine engine = *Engine::Create();
@@ -372,9 +393,11 @@ TEST_P(SidhTest, AcceptsDecompressedKeys) {
       std::deque<Response> keys;
       Checklist list(GetParam());
       for (int i = 0; i < 24; ++i) {
-        const Response made = engine.Run(Generate(suite, role, Encoding::kCompressed), random);
+        const Response made =
+            engine.Run(Generate(suite, role, Encoding::kCompressed), random);
         keys.push_back(engine.Run(Decompress(suite, role, made.public_key)));
-        list.ExpectVerdict(Validate(suite, role, keys.back().public_key), "VALID");
+        list.ExpectVerdict(Validate(suite, role, keys.back().public_key),
+                           "VALID");
       }
       list.Run();
     }

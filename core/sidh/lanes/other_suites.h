@@ -49,7 +49,11 @@ class OtherSuites {
     if (own.empty()) others_.clear();
     for (const Other& other : others_) {
       int& first = exponents_[0];
-      while (first < exponents_[1] && Equal(Fp<B>::Broadcast(own[first]), Fp<B>::Broadcast(other.traces[first])).Any()) ++first;
+      while (first < exponents_[1] &&
+             Equal(Fp<B>::Broadcast(own[first]),
+                   Fp<B>::Broadcast(other.traces[first]))
+                 .Any())
+        ++first;
     }
   }
 
@@ -71,7 +75,8 @@ class OtherSuites {
       found = {};
       for (const Other& other : others_) {
         const Mask<B> same =
-            wanted & Equal(trace.x, Fp<B>::Broadcast(other.traces[exponent]) * trace.z);
+            wanted &
+            Equal(trace.x, Fp<B>::Broadcast(other.traces[exponent]) * trace.z);
         for (int lane = 0; lane < B::kLanes; ++lane) {
           if (same[lane]) found[lane] = other.pairing;
         }
