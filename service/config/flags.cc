@@ -11,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/errors.h"
 #include "base/files/text_file.h"
@@ -99,6 +100,8 @@ constexpr std::string_view kFlagFile = "flagfile";
 // Returns every flag of the server. The setters write to `o`.
 std::vector<ServerFlag> FlagsOf(Options& o) {
   constexpr int kDay = 86400;
+  static const auto* const backends =
+      new std::string(absl::StrJoin(kBackendNames, "|"));
   return {
       {"listen", "ADDRESS", "127.0.0.1:50051",
        "Where to serve gRPC: HOST:PORT or unix:PATH.",
@@ -112,8 +115,8 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
       {"workers", "N", "0",
        "Computing threads; 0 follows the CPU quota and the affinity mask.",
        SetNumber(o.workers, 0, 1024)},
-      {"backend", "NAME", BackendName(EngineOptions().backend),
-       "The field arithmetic, such as portable; auto is the fastest that the "
+      {"backend", *backends, BackendName(EngineOptions().backend),
+       "The field arithmetic; auto is the fastest that the "
        "CPU has.",
        SetParsed(o.engine.backend, ParseBackend)},
       {"dlog", "METHOD", DlogMethodName(EngineOptions().dlog),
