@@ -32,7 +32,7 @@ import (
 )
 
 // This bounds a call together with its retries.
-const timeout = 30 * time.Second
+const timeout = 10 * time.Second
 
 func loadCredentials(tlsFiles []string) (credentials.TransportCredentials, error) {
 	if len(tlsFiles) == 0 {
