@@ -119,32 +119,14 @@ TEST(StartupTest, FlagsComeFromAFileAndFromVariables) {
   EXPECT_EQ(server.Metrics().Sum("isokex_workers"), 3);
 }
 
-TEST(StartupTest, WithoutOpenSslsAlgorithmsCallsFailAndTheServerLives) {
+TEST(StartupTest, WithoutOpenSslsAlgorithmsTheSelfTestStopsTheStart) {
   const ScratchFolder folder;
   const std::string configuration =
       folder.Write("openssl.cnf",
                    "openssl_conf = main\n[main]\nproviders = providers\n"
                    "[providers]\nnull = null\n[null]\nactivate = 1\n");
-  const ServerProcess server(
-      {"--keyring=" + folder.Write("keyring", KeyringLine("a"))},
-      {.variables = {"OPENSSL_CONF=" + configuration}});
-  Client client(server.address());
-  constexpr v1::Suite kSidh = v1::SUITE_SIDH_P434;
-  const v1::PrivateKey key = Raw(std::string(27, 'k'));
-  v1::Operation agree =
-      Agree(kSidh, v1::ROLE_ALICE, key,
-            client.Run(Derive(kSidh, v1::ROLE_BOB, Raw(std::string(28, 1))))
-                .derive_public_key()
-                .public_key());
-  agree.mutable_compute_shared_secret()->set_skip_validation(true);
-  EXPECT_THAT(client.Run(agree), Succeeds());
-  agree.mutable_compute_shared_secret()->mutable_derive();
-  for (const v1::Operation& operation :
-       {agree, Generate(kSidh, v1::ROLE_BOB), Seal(kSidh, v1::ROLE_ALICE, key),
-        Derive(v1::SUITE_X_WING, kNoRole, Raw(std::string(32, 'k')))}) {
-    EXPECT_THAT(client.Run(operation), HasCode(absl::StatusCode::kInternal));
-  }
-  EXPECT_EQ(client.Health(), "SERVING");
+  ExpectOneLine({}, 1, "the self-test failed",
+                {.variables = {"OPENSSL_CONF=" + configuration}});
 }
 
 TEST(StartupTest, WorkersFollowTheAffinityMask) {
