@@ -71,12 +71,3 @@ cc_library(
     hdrs = ["isokex/v1/outline.h"],
     includes = ["."],
 )
-
-# For programs that build their messages at run time.
-genrule(
-    name = "descriptors",
-    srcs = ["isokex/v1/key_exchange.proto"],
-    outs = ["contract.binpb"],
-    cmd = "$(location @env//:bin/protoc) -Iproto --descriptor_set_out=$@ $<",
-    tools = ["@env//:bin/protoc"],
-)

@@ -22,7 +22,7 @@ sanitizers() {
     --strategy=TestRunner=local --test_env="LLVM_PROFILE_FILE=$profiles/%c%p.profraw" //...
   "$llvm/llvm-profdata" merge --sparse --output="$profiles/all" "$profiles"/*.profraw
   mapfile -t objects < <(printf -- '--object=%s\n' bazel-bin/cli/isokex \
-    bazel-bin/tests/{core,service}/*_test)
+    bazel-bin/tests/{core,keys,library,operations,service}/*_test)
   "$llvm/llvm-cov" export --format=lcov --instr-profile="$profiles/all" \
     bazel-bin/service/isokexd "${objects[@]}" | awk -f tools/line_coverage.awk
 }

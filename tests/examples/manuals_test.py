@@ -1,5 +1,6 @@
 """Runs the commands of the README and the manuals as they are written, in a fresh clone."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -10,25 +11,27 @@ from pathlib import Path
 from loadtest.certificates import self_signed
 from loadtest.processes import Process, Server
 from loadtest.programs import BUILT, ISOKEX, ROOT, pinned
-from tests.newcomer import blocks, fresh_clone, run_script, users_variables
+from tests.newcomer import blocks, clone, run_at_home, run_script, users_variables
 
 # Every other page with a block, and why this file does not run it.
 ELSEWHERE = {
     "docs/age.md": "//tests/age:plugin_test runs it",
-    "docs/batch.md": "//tests/cli:lines_test runs it",
     "docs/api.md": "examples_test.py runs it",
+    "docs/batch.md": "//tests/cli:lines_test runs it",
     "docs/cli.md": "//tests/cli:cli_test runs it",
     "docs/deployment.md": "tests/deploy runs it, as far as that needs no Docker engine",
+    "docs/key-files.md": "tests/cli runs it",
     "docs/load-testing.md": "it repeats the README",
     "docs/migration.md": "//tests/cli:lines_test runs it",
     "docs/performance.md": "it is a benchmark",
+    "docs/sealed-keys.md": "tests/cli runs it",
 }
 
 
 class Manuals(unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
-        cls.clone = cls.enterClassContext(fresh_clone())
+        cls.clone = clone()
 
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -67,8 +70,7 @@ class Manuals(unittest.TestCase):
         light = "--ignore-timing --rate 2 --max-rate 8 --seconds 2 --suites x-wing"
         script = blocks("README.md")[-1].replace("run.sh ramp", f"run.sh ramp {light}")
         pinned("k6", "k6")  # Installers' settings are in the real home.
-        pinned("packaging", "patchelf")
-        self.assertIn("secrets_agree: true", run_script(script, self.clone, HOME=str(self.folder)))
+        self.assertIn("secrets_agree: true", run_at_home(script))
         for output in ["isokex-image.tar", "loadtest-report.html"]:
             self.assertGreater((self.clone / output).stat().st_size, 10_000)
 
@@ -78,7 +80,7 @@ class Manuals(unittest.TestCase):
         certificate, _ = self_signed(pinned("libraries", "openssl"), self.folder, "tls")
         shutil.copy(certificate, self.folder / "ca.crt")
         (self.folder / "bazel-bin").symlink_to(BUILT)
-        subprocess.run(["bash", "-ec", make_keyring], cwd=self.folder, check=True)
+        run_script(make_keyring, self.folder, PATH=f"{ISOKEX.parent}:{os.defpath}")
         subprocess.run([ISOKEX, "keyring", "add", "keyring"], cwd=self.folder, check=True)
         # It listens on every address, so it gets a network of its own.
         alone = ["unshare", "--map-root-user", "--net", "--wd", self.folder]
