@@ -49,8 +49,9 @@ struct isokex_job final : isokex::Pacer {
 struct isokex_engine {
   absl::Status Start(const isokex_options& options) {
     if (options.backend != nullptr) {
-      ABSL_ASSIGN_OR_RETURN(engine_options.backend,
-                            isokex::ParseBackend(options.backend));
+      const auto backend = isokex::ParseBackend(options.backend);
+      ABSL_RETURN_IF_ERROR(isokex::About("backend", backend.status()));
+      engine_options.backend = *backend;
     }
     if (options.keyring != nullptr) {
       const auto keyrings = isokex::OpenKeyring(options.keyring);

@@ -63,7 +63,7 @@ TEST_F(CLibrary, SaysWhyItCannotOpen) {
   Answer failure;
   const isokex_options options = {.backend = "abacus"};
   EXPECT_EQ(isokex_open(&options, &failure), nullptr);
-  EXPECT_THAT(failure.message, HasSubstr("abacus"));
+  EXPECT_THAT(failure.message, HasSubstr("backend: must be one of auto, "));
   const std::string path = folder_.PathOf("missing");
   const isokex_options no_keyring = {.keyring = path.c_str()};
   EXPECT_EQ(isokex_open(&no_keyring, nullptr), nullptr);

@@ -51,7 +51,7 @@ int main(void) {
 
   isokex_response failure;
   assert(isokex_open(&(isokex_options){.backend = "abacus"}, &failure) == NULL);
-  assert(strstr(failure.message, "abacus") != NULL);
+  assert(strstr(failure.message, "backend") != NULL);
   isokex_free_response(&failure);
   engine = isokex_open(NULL, NULL);
   assert(isokex_run(engine, &(isokex_request){0}, &failure) != 0);
