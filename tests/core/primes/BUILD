@@ -69,23 +69,41 @@ END
     for name, (value, _) in PRIMES.items()
 ]
 
+# Kernels are slow to compile, so these are only those that any_prime_test.cc names.
+EMULATED = {
+    "p4": ["IFMA"],
+    "p127": ["IFMA"],
+    "p698": ["AVX512F"],
+    "p1020": [
+        "AVX512F",
+        "IFMA",
+    ],
+    "p2047": ["IFMA"],
+}
+
+REAL = [
+    "p511_avx512f",
+    "p2048_avx512f",
+    "p511_avx512ifma",
+    "p1020_avx512ifma",
+    "p2047_avx512ifma",
+]
+
 [
     emulated_kernels(
         name = name + "_emulated",
+        backends = backends,
         copts = ["-O1"],
         library = ":" + name,
         prime = name.upper(),
     )
-    for name in PRIMES
+    for name, backends in EMULATED.items()
 ]
 
 cc_library(
     name = "primes",
-    deps = [name + "_emulated" for name in PRIMES] + select({
-        X86_64[0]: [name + kernels for name in PRIMES for kernels in [
-            "_avx512f",
-            "_avx512ifma",
-        ]],
+    deps = PRIMES.keys() + [name + "_emulated" for name in EMULATED] + select({
+        X86_64[0]: REAL,
         "//conditions:default": [],
     }),
 )

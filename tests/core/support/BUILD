@@ -40,7 +40,11 @@ EMULATED_PRIMES = [
 [
     emulated_kernels(
         name = prime + "_emulated",
-        also = ["PACKED"],
+        backends = [
+            "AVX512F",
+            "IFMA",
+            "PACKED",
+        ],
         library = "//core/sidh/primes:" + prime,
         prime = "sidh::" + prime.upper(),
     )
@@ -49,7 +53,8 @@ EMULATED_PRIMES = [
 
 emulated_kernels(
     name = "csidh_p511_emulated",
-    also = [
+    backends = [
+        "IFMA",
         "PACKED",
         "TILED",
     ],

@@ -2,20 +2,20 @@
 
 load("//core/backends:primes.bzl", "prime_defines")
 
-def emulated_kernels(name, library, prime, copts = [], also = []):
+def emulated_kernels(name, library, prime, backends, copts = []):
     """Defines the library `name`.
 
     Args:
       name: Of the library.
       library: The one that holds the prime's header.
       prime: The prime's type.
+      backends: Any of "AVX512F", "IFMA", "PACKED" and "TILED". The last two need "IFMA".
       copts: For the compiler.
-      also: Further back ends: "PACKED" or "TILED".
     """
     native.cc_library(
         name = name,
         srcs = ["//tests/core/support:emulated_kernels.cc"],
         copts = copts,
-        local_defines = prime_defines(library, prime) + ["ISOKEX_" + backend for backend in also],
+        local_defines = prime_defines(library, prime) + ["ISOKEX_" + backend for backend in backends],
         deps = [library, "//tests/core/support:emulated_instructions"],
     )

@@ -9,8 +9,12 @@
 
 namespace isokex {
 
+#ifdef ISOKEX_IFMA
 template struct VectorBackend<ISOKEX_PRIME, Multiplier52<EmulatedInstructions>>;
+#endif
+#ifdef ISOKEX_AVX512F
 template struct VectorBackend<ISOKEX_PRIME, Multiplier32<EmulatedInstructions>>;
+#endif
 #ifdef ISOKEX_TILED
 template struct TiledBackend<ISOKEX_PRIME, EmulatedInstructions>;
 #endif
