@@ -24,7 +24,7 @@ class Command:
     flags: list[Flag]
 
 
-def _ask(*command: str | Path) -> Any:
+def _ask(*command: str | Path) -> Any:  # noqa: ANN401
     return json.loads(subprocess.check_output(command))
 
 

@@ -1,4 +1,4 @@
-# From an lcov file, lists the lines of core/ and service/ that never ran, and totals each folder.
+# From an lcov file, lists the lines of the product that never ran, and totals each folder.
 
 /^SF:/ {
   file = substr($0, 4)
@@ -7,7 +7,7 @@
   missed = ""
 }
 
-/^DA:/ && (folder == "core" || folder == "service") {
+/^DA:/ && folder ~ /^(base|client|core|keys|library|operations|proto|service)$/ {
   split(substr($0, 4), line, ",")
   total[folder]++
   if (line[2] == 0) missed = missed " " line[1]

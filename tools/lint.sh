@@ -41,13 +41,14 @@ on_files() {
   "$@" "${files[@]}"
 }
 
-# The core and the service share a namespace. Given two types of one name, the linker would silently
-# keep either's inline functions for both.
+# Given two types of one name in one namespace, the linker would silently keep either's inline
+# functions for both.
 check_type_names() {
-  local family names twice
-  # These two have a namespace each.
-  for family in ctidh sidh; do
-    names=$(on_files '*.h' ':!benchmarks/' ':!cli/' ':!tests/' ":!core/$family/" -- \
+  local namespace pathspecs names twice
+  for namespace in 'core/ctidh/*.h' 'core/sidh/*.h' 'cli/*.h' \
+    '*.h :!benchmarks/ :!cli/ :!core/ctidh/ :!core/sidh/ :!tests/'; do
+    read -ra pathspecs <<<"$namespace"
+    names=$(on_files "${pathspecs[@]}" -- \
       grep -hoP '^(struct|class|enum class) \K\w+(?=[ {])') || return
     twice=$(sort <<<"$names" | uniq --repeated)
     [[ -z $twice ]] || { echo "lint: two types are called" "$twice" >&2 && return 1; }
