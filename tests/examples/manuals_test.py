@@ -9,8 +9,8 @@ import unittest
 from pathlib import Path
 
 from loadtest.certificates import self_signed
-from loadtest.processes import Process, Server
-from loadtest.programs import BUILT, ISOKEX, ROOT, pinned
+from loadtest.processes import Process, Server, run_server
+from loadtest.programs import BUILT, ISOKEX, ISOKEXD, ROOT, pinned
 from tests.newcomer import blocks, clone, run_at_home, run_script, users_variables
 
 # Every other page with a block, and why this file does not run it.
@@ -59,6 +59,10 @@ class Manuals(unittest.TestCase):
             printed = run_script("".join(first_steps), self.clone)
             secret = "(shared_secret: [0-9a-f]{64}\n)"
             self.assertRegex(printed, f"^attack at dawn\n{secret}\\1{secret}\\2$")
+
+        # The examples need a server with a keyring.
+        subprocess.run([ISOKEX, "keyring", "add", self.folder / "keyring"], check=True)
+        with run_server(ISOKEXD, "--listen=127.0.0.1:50051", f"--keyring={self.folder}/keyring"):
             rows = re.findall(r"(?m)^\| \[.*\) \| `(.*)` \|$", (ROOT / "docs/api.md").read_text())
             self.assertEqual(len(rows), 3)
             for row in rows:
