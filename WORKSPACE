@@ -34,3 +34,7 @@ aarch64(name = "aarch64")
         "rules_python",
     ]
 ]
+
+load("//tests/machine:host_cpu.bzl", "host_cpu")
+
+host_cpu(name = "host_cpu")

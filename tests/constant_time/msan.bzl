@@ -1,5 +1,6 @@
 """Builds msan_test.cc for one vector back end and prime."""
 
+load("@host_cpu//:features.bzl", "needs_cpu_feature")
 load("//core/backends:primes.bzl", "prime_defines")
 
 MSAN = [
@@ -9,7 +10,7 @@ MSAN = [
 ]
 
 def msan_tests(name, backend, prime):
-    """A suite of two tests, on emulated instructions and, if the CPU has them, on real ones.
+    """A suite of two tests, on emulated instructions and on real ones. A CPU may skip the second.
 
     Args:
       name: Of the suite.
@@ -50,11 +51,10 @@ def _on_both_instructions(name, main, feature, library, defines):
             name = "%s_%s_test" % (name, kind),
             size = "large",
             srcs = ["msan_kernels.cc"],
-            args = [feature] if real else [],
             copts = MSAN + (["-m" + feature] if real else []),
             local_defines = defines,
             tags = ["manual"],
-            target_compatible_with = ["@platforms//cpu:x86_64"],
+            target_compatible_with = ["@platforms//cpu:x86_64"] + (needs_cpu_feature(feature) if real else []),
             deps = [name + "_main", ":msan_support"],
         )
     native.test_suite(

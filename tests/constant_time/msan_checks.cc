@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
-#include <string_view>
 
 #include "core/base/secret.h"
 
@@ -46,25 +45,9 @@ void CheckPlantedLeaks(uint64_t secret) {
           "a planted index is caught");
 }
 
-// Only marked secrets matter here. Fresh memory must not count as one, since
-// the C++ library, which is not instrumented, fills in the nodes of a std::map.
-static void TreatFreshMemoryAsPublic() {
+void TreatFreshMemoryAsPublic() {
   __sanitizer_install_malloc_and_free_hooks(
       __msan_unpoison, [](const volatile void* /*freed*/) {});
-}
-
-static bool CpuHas(std::string_view feature) {
-  if (feature == "avx512f") return __builtin_cpu_supports("avx512f");
-  return feature != "avx512ifma" || __builtin_cpu_supports("avx512ifma");
-}
-
-bool StartMsanTest(int argc, char** argv) {
-  if (argc > 1 && !CpuHas(argv[1])) {
-    std::printf("skipped: this CPU lacks %s\n", argv[1]);
-    return false;
-  }
-  TreatFreshMemoryAsPublic();
-  return true;
 }
 
 }  // namespace isokex

@@ -12,8 +12,9 @@ void Require(bool holds, const char* what);
 // Requires that a branch and an address which depend on it stop the program.
 void CheckPlantedLeaks(uint64_t secret);
 
-// Returns false if the CPU lacks the feature that the argument names, if any.
-bool StartMsanTest(int argc, char** argv);
+// Only marked secrets matter here. Fresh memory must not count as one, since
+// the C++ library, which is not instrumented, fills in the nodes of a std::map.
+void TreatFreshMemoryAsPublic();
 
 }  // namespace isokex
 

@@ -1,5 +1,3 @@
-// Usage: msan_ctidh_test [CPU_FEATURE]
-//
 // As msan_test.cc, for CTIDH's action on its vector back ends.
 
 #include <sanitizer/msan_interface.h>
@@ -54,8 +52,8 @@ void CheckAction() {
 }  // namespace
 }  // namespace isokex::ctidh
 
-int main(int argc, char** argv) {
-  if (!isokex::StartMsanTest(argc, argv)) return 0;
+int main() {
+  isokex::TreatFreshMemoryAsPublic();
   using Prime = isokex::ISOKEX_PRIME;
   isokex::ctidh::CheckAction<isokex::Packed<Prime>>();
   isokex::ctidh::CheckAction<isokex::TiledIfma<Prime>>();

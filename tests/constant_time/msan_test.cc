@@ -1,5 +1,3 @@
-// Usage: msan_test [CPU_FEATURE]
-//
 // Under MemorySanitizer, secrets count as uninitialised memory, so that any
 // branch or address that depends on one stops the program. It calls each method
 // of Arithmetic that takes a secret, on each parameter set of ISOKEX_PRIME. The
@@ -169,9 +167,9 @@ void CheckSikesSets() {
 }  // namespace sidh
 }  // namespace isokex
 
-int main(int argc, char** argv) {
+int main() {
   using namespace isokex::sidh;  // NOLINT(google-build-using-namespace)
-  if (!isokex::StartMsanTest(argc, argv)) return 0;
+  isokex::TreatFreshMemoryAsPublic();
   CheckSikesSets<ISOKEX_SETS>();
 #ifdef ISOKEX_2016
   CheckSet<PartsOf2016, kP751Of2016>();

@@ -4,7 +4,8 @@ _RULES = '''\
 FEATURES = {features}
 
 def needs_cpu_feature(feature):
-    return [] if feature in FEATURES else ["@platforms//:incompatible"]
+    # No machine meets this. Loading @platforms//:incompatible would need a download.
+    return [] if feature in FEATURES else ["@platforms//os:none"]
 '''
 
 def _host_cpu(ctx):
