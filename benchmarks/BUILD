@@ -39,6 +39,15 @@ cc_binary(
 )
 
 cc_binary(
+    name = "pipeline_benchmark",
+    srcs = ["pipeline_benchmark.cc"],
+    deps = [
+        ":timings",
+        "//operations",
+    ],
+)
+
+cc_binary(
     name = "logarithm_benchmark",
     srcs = ["logarithm_benchmark.cc"],
     target_compatible_with = ["@platforms//cpu:x86_64"],

@@ -90,6 +90,7 @@ enum class Operation : int {
   kSealPrivateKey = 10,
   kEncrypt = 11,
   kDecrypt = 12,
+  kReencrypt = 13,
 };
 
 // Returns the name of the RPC, such as "GenerateKeyPair".
@@ -122,6 +123,8 @@ std::span<const SuiteInfo> AllSuites();
 // Returns null for a number that names no suite.
 const SuiteInfo* FindSuite(Suite suite);
 
+class KeyDerivation;
+
 // Fields mean what they do in the RPC of the same name. An operation ignores
 // those that its RPC lacks. The caller keeps the bytes alive.
 struct Request {
@@ -139,6 +142,14 @@ struct Request {
   Aead aead = Aead::kUnspecified;
   Kdf kdf = Kdf::kUnspecified;
   bool implicit_rejection = false;
+  Suite new_suite = Suite::kUnspecified;
+  ByteView new_public_key;
+  ByteView new_info;
+  ByteView new_aad;
+  Aead new_aead = Aead::kUnspecified;
+  Kdf new_kdf = Kdf::kUnspecified;
+  // Reencrypt applies this, unless it is null, to the secret that it moves.
+  const KeyDerivation* derivation = nullptr;
 };
 
 // Holds what the RPC of the same name returns, or nothing but a failed status.

@@ -6,6 +6,7 @@ cc_unit(
     visibility = ["//:above_keys"],
     deps = [
         "//base/files",
+        "//base/process",
         "//core/engine",
         "//core/primitives",
         "@env//:crypto",

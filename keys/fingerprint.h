@@ -1,5 +1,6 @@
-// Computes the name that the audit log and `isokex inspect` give a private key.
-// Logs are kept for years, so it must never change; docs/callers.md defines it.
+// Computes the names that the audit log and `isokex inspect` give keys. Logs,
+// policies and keyrings hold them for years, so they must never change;
+// docs/callers.md defines them.
 
 #ifndef ISOKEX_KEYS_FINGERPRINT_H_
 #define ISOKEX_KEYS_FINGERPRINT_H_
@@ -12,9 +13,12 @@
 namespace isokex {
 
 // Returns 64 hex digits, the same for every spelling of a key. It fails as
-// CheckPrivateKey does. It may leave parts of the key on the stack.
+// CheckPrivateKey does.
 absl::StatusOr<std::string> KeyFingerprint(Suite suite, Role role,
                                            ByteView private_key);
+
+// Returns the SHA-256 of a public key's bytes, as 64 hex digits.
+absl::StatusOr<std::string> PublicKeyDigest(ByteView public_key);
 
 }  // namespace isokex
 

@@ -1,12 +1,9 @@
 #include "keys/keyring_file.h"
 
-#include <filesystem>
-#include <system_error>
 #include <thread>
 #include <utility>
 
 #include "absl/status/status_macros.h"
-#include "base/files/text_file.h"
 
 namespace isokex {
 namespace {
@@ -55,19 +52,6 @@ void KeyringFile::CatchUp() {
     std::this_thread::sleep_for(kSettlingTime);
     watcher_.Poll();
   }
-}
-
-absl::StatusOr<std::shared_ptr<KeyringSource>> OpenKeyring(
-    const std::string& path) {
-  ABSL_ASSIGN_OR_RETURN(const SecretBytes text, ReadFile(path, kMaxFileBytes));
-  std::error_code error;
-  if (path != "-" && std::filesystem::is_regular_file(path, error)) {
-    // The process may change its folder later.
-    return KeyringFile::Open(std::filesystem::absolute(path, error),
-                             KeyringFile::Polling::kOnUse);
-  }
-  ABSL_ASSIGN_OR_RETURN(Keyring keyring, Keyring::Parse(AsString(text)));
-  return std::make_shared<HeldKeyring>(std::move(keyring));
 }
 
 }  // namespace isokex

@@ -20,14 +20,6 @@ namespace isokex {
 
 class KeyringFile final : public KeyringSource {
  public:
-  // Who looks at the file again.
-  enum class Polling {
-    // The owner calls Poll, so that Current never waits for a disk.
-    kByOwner,
-    // Current does it, for programs that have no thread to spare.
-    kOnUse,
-  };
-
   // A keyring is never used for longer than this without a look at its file.
   static constexpr std::chrono::milliseconds kPollInterval{250};
 
@@ -49,12 +41,6 @@ class KeyringFile final : public KeyringSource {
   FileWatcher watcher_;
   std::chrono::steady_clock::time_point polled_;
 };
-
-// Opens the keyring of the command or of a library. A regular file is followed.
-// Anything else, such as a pipe or "-", is read once. No error names the path,
-// which may be a key that was given in place of one.
-absl::StatusOr<std::shared_ptr<KeyringSource>> OpenKeyring(
-    const std::string& path);
 
 }  // namespace isokex
 

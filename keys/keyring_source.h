@@ -15,6 +15,14 @@ namespace isokex {
 // Any thread may call a source.
 class KeyringSource {
  public:
+  // This says who looks for a newer keyring.
+  enum class Polling {
+    // The owner does, so that Current never waits for a disk or a program.
+    kByOwner,
+    // Current does, for programs that have no thread to spare.
+    kOnUse,
+  };
+
   virtual ~KeyringSource() = default;
   // The result is never null, and does not change while it is held.
   virtual std::shared_ptr<const Keyring> Current() = 0;

@@ -38,17 +38,26 @@ absl::Status Caller::Check(std::string_view rpc, const SuiteInfo& suite) const {
                        : absl::StrJoin(operations, ", ")));
 }
 
-absl::StatusOr<OpenedKey> Caller::Open(const Keyring& keyring, Suite suite,
-                                       Role role, ByteView sealed,
-                                       absl::Time now) const {
-  absl::StatusOr<OpenedKey> opened =
-      OpenSealedKey(keyring, {suite, role, name}, sealed, now);
+absl::StatusOr<OwnedKey> Caller::Open(const Keyring& keyring, Suite suite,
+                                      Role role, ByteView sealed,
+                                      absl::Time now) const {
   // A sealed key does not say whose it is, so each name is tried.
-  for (const std::string& former : former_names) {
-    if (ReasonOf(opened.status()) != Reason::kBadSealedKey) break;
-    opened = OpenSealedKey(keyring, {suite, role, former}, sealed, now);
+  absl::StatusOr<OpenedKey> opened;
+  const auto is_bound_to = [&](const std::string& tried) {
+    opened = OpenSealedKey(keyring, {suite, role, tried}, sealed, now);
+    return ReasonOf(opened.status()) != Reason::kBadSealedKey;
+  };
+  const auto belongs_to = [&](const auto& holder) {
+    return is_bound_to(holder.name) ||
+           std::ranges::any_of(holder.former_names, is_bound_to);
+  };
+  std::string owner;
+  if (!belongs_to(*this)) {
+    const auto other = std::ranges::find_if(keys_of, belongs_to);
+    if (other != keys_of.end()) owner = other->name;
   }
-  return opened;
+  if (!opened.ok()) return opened.status();
+  return OwnedKey{*std::move(opened), std::move(owner)};
 }
 
 }  // namespace isokex

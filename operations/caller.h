@@ -18,6 +18,17 @@
 
 namespace isokex {
 
+// Another caller, by the names that its sealed keys may be bound to.
+struct KeyOwner {
+  std::string name;
+  std::vector<std::string> former_names;
+};
+
+struct OwnedKey : OpenedKey {
+  // This is the name of one of Caller::keys_of, or empty for the caller's own.
+  std::string owner;
+};
+
 // As it is made, it has no name and may do everything.
 struct Caller {
   // Makes the caller of a program that holds the keyring itself. Such a program
@@ -31,14 +42,19 @@ struct Caller {
   // OPERATION_NOT_ALLOWED, saying what it may do, unless May.
   absl::Status Check(std::string_view rpc, const SuiteInfo& suite) const;
 
-  // As OpenSealedKey, under its name or else a former one.
-  absl::StatusOr<OpenedKey> Open(const Keyring& keyring, Suite suite, Role role,
-                                 ByteView sealed, absl::Time now) const;
+  // Opens a key that was sealed for this caller, or for one of `keys_of`, under
+  // a present or former name. It fails as OpenSealedKey does.
+  absl::StatusOr<OwnedKey> Open(const Keyring& keyring, Suite suite, Role role,
+                                ByteView sealed, absl::Time now) const;
 
   std::string name;  // New sealed keys are bound to it.
   std::vector<std::string> former_names;
   std::vector<std::string> operations;  // The names of RPCs; empty for all.
   std::vector<Suite> suites;            // Empty for all.
+  std::vector<KeyOwner> keys_of;        // It may use their sealed keys too.
+  // It may re-encrypt to the public keys of these digests even what it may not
+  // read. They are as PublicKeyDigest gives them.
+  std::vector<std::string> recipients;
   // A suspended caller may do nothing. A policy says so with an empty list.
   bool suspended = false;
   uint32_t weight = 1;

@@ -6,8 +6,10 @@
 
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
+#include "core/engine/catalog.h"
+#include "core/engine/key_derivation.h"
+#include "keys/fingerprint.h"
 #include "keys/sealed_key.h"
-#include "operations/key_derivation.h"
 
 namespace isokex {
 namespace {
@@ -22,7 +24,7 @@ constexpr size_t kSealingStackBytes = size_t{32} << 10;
 void KeepOwnFields(const OperationSpec& spec, OperationRequest& request) {
   static_cast<Request&>(request) = WithOnly(spec.inputs, request);
   if (!spec.inputs.private_key) request.key_form = KeyForm::kUnset;
-  if (!spec.outputs.shared_secret) request.derive.reset();
+  if (!spec.takes_derive()) request.derive.reset();
   if (!spec.outputs.private_key) {
     request.seal = false;
     request.ttl_seconds = 0;
@@ -71,8 +73,26 @@ absl::Status CheckCannotDecrypt(const OperationSpec& spec,
                    "sides, or add Decrypt to the caller's operations"));
 }
 
+// Whoever may re-encrypt to a key of its own choice can read the plaintext.
+absl::Status CheckMayMoveTo(const std::string& recipient,
+                            const SuiteInfo& suite, const Caller& caller) {
+  const std::string_view opening =
+      OperationName(OpeningOperation(*FindScheme(suite.suite)));
+  if (caller.May(opening, suite.suite) ||
+      std::ranges::count(caller.recipients, recipient) > 0) {
+    return absl::OkStatus();
+  }
+  return Refusal(Reason::kOperationNotAllowed,
+                 absl::StrCat("the policy does not give the caller '",
+                              caller.name, "' ", opening, " on ", suite.name,
+                              ", so it may re-encrypt only to its recipients; "
+                              "new_public_key is not one, and has the SHA-256 ",
+                              recipient));
+}
+
 // Checks the fields that the core never sees.
 absl::Status CheckOuterFields(const OperationRequest& request,
+                              const CheckedFields& fields,
                               PreparedOperation& prepared) {
   if (prepared.spec->inputs.private_key &&
       request.key_form == KeyForm::kUnset) {
@@ -89,12 +109,29 @@ absl::Status CheckOuterFields(const OperationRequest& request,
     return Refusal(Reason::kBadField,
                    "ttl_seconds needs seal: a raw key cannot expire");
   }
-  if (const std::optional<DerivationFields>& derive = request.derive) {
-    ABSL_ASSIGN_OR_RETURN(
-        prepared.derivation,
-        KeyDerivation::Create(derive->length, derive->salt, derive->info));
+  const std::optional<DerivationFields>& derive = request.derive;
+  if (!derive) return absl::OkStatus();
+  if (prepared.spec->inputs.recipient &&
+      OpeningOperation(fields.scheme()) == Operation::kDecrypt) {
+    return Refusal(Reason::kBadField,
+                   absl::StrCat("derive must be unset; a message of ",
+                                fields.suite().name, " is moved as it is"));
   }
+  ABSL_ASSIGN_OR_RETURN(
+      KeyDerivation derivation,
+      KeyDerivation::Create(derive->length, derive->salt, derive->info));
+  prepared.derivation = std::make_unique<KeyDerivation>(std::move(derivation));
   return absl::OkStatus();
+}
+
+absl::StatusOr<CheckedRequest> CheckKeys(const CheckedFields& fields,
+                                         const Keyring* keyring) {
+  const Request& request = fields.request();
+  if (keyring != nullptr && fields.operation().inputs.private_key) {
+    ABSL_RETURN_IF_ERROR(keyring->CheckNotRevoked(request.suite, request.role,
+                                                  request.private_key));
+  }
+  return CheckedRequest::Of(fields);
 }
 
 // This is not inlined, so that its frames lie in the stack that Run wipes.
@@ -146,21 +183,22 @@ absl::Status Pipeline::Check(OperationRequest& request, const Caller& caller,
                    "the operation is unset, or of a kind that this version of "
                    "isokex does not know");
   }
-  if (const SuiteInfo* suite = FindSuite(request.suite)) {
-    ABSL_RETURN_IF_ERROR(rules_.suites.Check(*suite));
-    ABSL_RETURN_IF_ERROR(caller.Check(prepared.spec->name, *suite));
-    ABSL_RETURN_IF_ERROR(
-        CheckCannotDecrypt(*prepared.spec, request, *suite, caller));
-  }
+  ABSL_RETURN_IF_ERROR(CheckPermission(request, caller, prepared));
   const bool copied = CopyByteStrings(request, prepared.byte_strings);
   ABSL_ASSIGN_OR_RETURN(CheckedFields fields, CheckedFields::Of(request));
-  ABSL_RETURN_IF_ERROR(CheckOuterFields(request, prepared));
-  ABSL_RETURN_IF_ERROR(ApplySealing(request, caller, now, prepared));
+  ABSL_RETURN_IF_ERROR(CheckOuterFields(request, fields, prepared));
+  if (prepared.spec->inputs.recipient)
+    fields.set_derivation(prepared.derivation.get());
+  const bool needs_keyring = request.seal || prepared.spec->inputs.private_key;
+  const std::shared_ptr<const Keyring> keyring =
+      needs_keyring && keyrings_ != nullptr ? keyrings_->Current() : nullptr;
+  ABSL_RETURN_IF_ERROR(ApplySealing(request, caller, keyring, now, prepared));
   const bool is_sealed = request.key_form == KeyForm::kSealed;
   if (is_sealed) fields.set_private_key(prepared.opened_key);
-  const absl::StatusOr<CheckedRequest> checked = CheckedRequest::Of(fields);
+  const absl::StatusOr<CheckedRequest> checked =
+      CheckKeys(fields, keyring.get());
   if (!checked.ok()) {
-    // The fault may lie with the peer's key, and the audit log names this one.
+    // The audit log names this key even if it is revoked, or another is faulty.
     if (copied && !is_sealed) {
       prepared.opened_key.assign(request.private_key.begin(),
                                  request.private_key.end());
@@ -173,9 +211,31 @@ absl::Status Pipeline::Check(OperationRequest& request, const Caller& caller,
   return absl::OkStatus();
 }
 
-absl::Status Pipeline::ApplySealing(const OperationRequest& request,
-                                    const Caller& caller, absl::Time now,
-                                    PreparedOperation& prepared) const {
+// An unknown suite passes, since the core refuses it in better words.
+absl::Status Pipeline::CheckPermission(const OperationRequest& request,
+                                       const Caller& caller,
+                                       PreparedOperation& prepared) const {
+  const OperationSpec& spec = *prepared.spec;
+  if (spec.inputs.recipient && !request.new_public_key.empty()) {
+    ABSL_ASSIGN_OR_RETURN(prepared.recipient,
+                          PublicKeyDigest(request.new_public_key));
+  }
+  const SuiteInfo* const suite = FindSuite(request.suite);
+  if (suite == nullptr) return absl::OkStatus();
+  for (const SuiteInfo* used : {suite, FindSuite(request.new_suite)}) {
+    if (used == nullptr) continue;
+    ABSL_RETURN_IF_ERROR(rules_.suites.Check(*used));
+    ABSL_RETURN_IF_ERROR(caller.Check(spec.name, *used));
+  }
+  if (!prepared.recipient.empty())
+    return CheckMayMoveTo(prepared.recipient, *suite, caller);
+  return CheckCannotDecrypt(spec, request, *suite, caller);
+}
+
+absl::Status Pipeline::ApplySealing(
+    const OperationRequest& request, const Caller& caller,
+    const std::shared_ptr<const Keyring>& keyring, absl::Time now,
+    PreparedOperation& prepared) const {
   const bool is_sealed = request.key_form == KeyForm::kSealed;
   if (!request.seal && !is_sealed) {
     if (!rules_.require_sealed_keys) return absl::OkStatus();
@@ -191,24 +251,26 @@ absl::Status Pipeline::ApplySealing(const OperationRequest& request,
     return absl::OkStatus();
   }
 
-  if (keyrings_ == nullptr) {
+  if (keyring == nullptr) {
     return Refusal(Reason::kSealingKeyUnavailable,
                    "there is no keyring to seal or open private keys with; "
                    "give one with --keyring, or in a library's options");
   }
-  std::shared_ptr<const Keyring> keyring = keyrings_->Current();
   absl::Time expiry = request.ttl_seconds == 0
                           ? absl::InfiniteFuture()
                           : now + absl::Seconds(request.ttl_seconds);
   if (is_sealed) {
-    ABSL_ASSIGN_OR_RETURN(OpenedKey opened,
+    ABSL_ASSIGN_OR_RETURN(OwnedKey opened,
                           caller.Open(*keyring, request.suite, request.role,
                                       request.private_key, now));
     prepared.opened_key = std::move(opened.private_key);
+    prepared.owner = std::move(opened.owner);
     expiry = std::min(expiry, opened.expiry);
   }
-  if (request.seal)
-    prepared.sealing = {std::move(keyring), caller.name, expiry};
+  if (request.seal) {
+    prepared.sealing = {
+        keyring, prepared.owner.empty() ? caller.name : prepared.owner, expiry};
+  }
   return absl::OkStatus();
 }
 

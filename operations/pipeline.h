@@ -58,9 +58,13 @@ class Pipeline {
  private:
   absl::Status Check(OperationRequest& request, const Caller& caller,
                      absl::Time now, PreparedOperation& prepared) const;
+  absl::Status CheckPermission(const OperationRequest& request,
+                               const Caller& caller,
+                               PreparedOperation& prepared) const;
   absl::Status ApplySealing(const OperationRequest& request,
-                            const Caller& caller, absl::Time now,
-                            PreparedOperation& prepared) const;
+                            const Caller& caller,
+                            const std::shared_ptr<const Keyring>& keyring,
+                            absl::Time now, PreparedOperation& prepared) const;
 
   const OperatorRules rules_;
   std::shared_ptr<KeyringSource> keyrings_;

@@ -13,7 +13,7 @@ namespace {
 
 absl::Status DeriveAndSeal(PreparedOperation& operation) {
   Response& response = operation.response;
-  if (operation.derivation) {
+  if (operation.derivation && operation.spec->outputs.shared_secret) {
     ABSL_ASSIGN_OR_RETURN(response.shared_secret,
                           operation.derivation->Derive(response.shared_secret));
   }
@@ -50,13 +50,18 @@ size_t PreparedOperation::MostResponseBytes() const {
   }
   // A j-invariant is shorter than its key.
   if (outputs.public_key || outputs.verdict) bytes += public_key;
-  if (outputs.ciphertext) {
+  const size_t secret =
+      derivation ? derivation->length() : info.shared_secret_bytes;
+  if (spec->inputs.recipient) {
+    // What was inside is either a secret, or shorter than the old message.
+    bytes += EncryptionOverhead(*FindSuite(given.new_suite)) +
+             std::max(secret, given.ciphertext.size());
+  } else if (outputs.ciphertext) {
     bytes += spec->inputs.message_context
                  ? EncryptionOverhead(info) + given.plaintext.size()
                  : info.ciphertext_bytes;
   }
-  if (outputs.shared_secret)
-    bytes += derivation ? derivation->length() : info.shared_secret_bytes;
+  if (outputs.shared_secret) bytes += secret;
   if (outputs.plaintext)
     bytes += given.ciphertext.size() - EncryptionOverhead(info);
   return bytes;

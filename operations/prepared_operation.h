@@ -13,10 +13,10 @@
 #include "absl/time/time.h"
 #include "core/engine/checked_request.h"
 #include "core/engine/executor.h"
+#include "core/engine/key_derivation.h"
 #include "core/engine/operations.h"
 #include "core/suite.h"
 #include "keys/keyring.h"
-#include "operations/key_derivation.h"
 
 namespace isokex {
 
@@ -68,11 +68,16 @@ struct PreparedOperation {
   SecretBytes opened_key;
   // This is the id of the sealing key that a sealed key names, or empty.
   std::string sealed_under;
+  // This names the other caller whose sealed key it has opened, or is empty.
+  std::string owner;
+  // This is the digest of the key that a Reencrypt goes to, or empty.
+  std::string recipient;
 
   // The response holds the first fault of the checks, or else what was
   // computed.
   Response response;
-  std::optional<KeyDerivation> derivation;
+  // The request may point to the derivation, which therefore never moves.
+  std::unique_ptr<const KeyDerivation> derivation;
   std::optional<SealingTerms> sealing;
 };
 

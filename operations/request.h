@@ -38,8 +38,9 @@ struct OperationRequest : Request {
 // Every byte string of a request. The mapping of the contract fails to compile
 // if it reads a field into one that is missing here.
 inline constexpr ByteView Request::* kByteStrings[] = {
-    &Request::private_key, &Request::public_key, &Request::ciphertext,
-    &Request::plaintext,   &Request::info,       &Request::aad};
+    &Request::private_key,    &Request::public_key, &Request::ciphertext,
+    &Request::plaintext,      &Request::info,       &Request::aad,
+    &Request::new_public_key, &Request::new_info,   &Request::new_aad};
 
 }  // namespace isokex
 

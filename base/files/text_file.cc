@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <set>
@@ -66,13 +67,12 @@ absl::StatusOr<SecretBytes> ReadStartOfFile(const std::string& path,
   }
 
   // Pipes and the files under /proc do not tell their size, so read to the end.
-  constexpr size_t kChunk = 4096;
   SecretBytes content;
   while (content.size() <= max_bytes) {
     const size_t size = content.size();
-    content.resize(size + kChunk);
-    const ssize_t count =
-        TEMP_FAILURE_RETRY(read(file, &content[size], kChunk));
+    const size_t chunk = std::clamp<size_t>(size, 4 << 10, 64 << 10);
+    content.resize(size + chunk);
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file, &content[size], chunk));
     if (count < 0) return FailureTo("read");
     content.resize(size + count);
     if (count == 0) break;

@@ -1,6 +1,6 @@
 load("//tools/bazel:unit.bzl", "cc_unit")
 
-# What a process may use of its machine, and how it sets up OpenSSL.
+# What a process may use of its machine, how it sets up OpenSSL, and how it runs others.
 cc_unit(
     name = "process",
     visibility = ["//:above_base"],

@@ -20,11 +20,17 @@ namespace {
 namespace protobuf = google::protobuf;
 
 const protobuf::EnumDescriptor* EnumOfField(std::string_view name) {
-  if (name == "suite") return v1::Suite_descriptor();
-  if (name == "role") return v1::Role_descriptor();
-  if (name == "encoding") return v1::Encoding_descriptor();
-  if (name == "kdf") return v1::Kdf_descriptor();
-  return name == "aead" ? v1::Aead_descriptor() : nullptr;
+  const auto is = [&](std::string_view field) {
+    // JSON may name Reencrypt's new_suite as newSuite.
+    return name == field ||
+           (name.starts_with("new") &&
+            Simplified(name) == Simplified(absl::StrCat("new", field)));
+  };
+  if (is("suite")) return v1::Suite_descriptor();
+  if (is("role")) return v1::Role_descriptor();
+  if (is("encoding")) return v1::Encoding_descriptor();
+  if (is("kdf")) return v1::Kdf_descriptor();
+  return is("aead") ? v1::Aead_descriptor() : nullptr;
 }
 
 // Returns the contract's name for a value, or else the spelling itself.

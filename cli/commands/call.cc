@@ -201,6 +201,9 @@ Outcome Call(std::string_view rpc, const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(*reply.add_results(),
                         RunAndExplain(*service, operation));
   WarnIfWeak(*party.suite);
+  const SuiteInfo* const new_suite =
+      FindSuite(ReadRequest(operation).new_suite);
+  if (new_suite != nullptr && new_suite != party.suite) WarnIfWeak(*new_suite);
   ABSL_RETURN_IF_ERROR(
       Deliver(method, ResponseOf(reply.results(0)), party, format, arguments));
   return Exit::kOk;

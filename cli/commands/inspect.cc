@@ -37,8 +37,9 @@ void AddValidity(const absl::Status& status, Json& candidate) {
   candidate["detail"] = status.message();
 }
 
+// The keyring may be null.
 void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
-                   Json& candidates) {
+                   const Keyring* keyring, Json& candidates) {
   const Suite suite = party.suite->suite;
   const Role role = party.sizes->role;
   if (const auto key = PublicKeyIn(file, party); key.ok()) {
@@ -50,6 +51,7 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
                           .public_key = *key})
                     .status,
                 found);
+    found["sha256"] = PublicKeyDigest(*key).value_or("");
     if (const auto curve = engine.CurveOf(suite, role, *key); curve.ok()) {
       found["curve_a"] = Hex(curve->a);
       found["j_invariant"] = Hex(curve->j_invariant);
@@ -59,7 +61,10 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
       key.ok() && !party.LooksSealed(*key)) {
     Json& found =
         candidates.emplace_back(Candidate("private_key", party, *key));
-    AddValidity(VerifyPrivateKey(party, *key), found);
+    absl::Status status = VerifyPrivateKey(party, *key);
+    if (keyring != nullptr)
+      status.Update(keyring->CheckNotRevoked(suite, role, *key));
+    AddValidity(status, found);
     if (const auto name = KeyFingerprint(suite, role, *key); name.ok())
       found["key"] = *name;
   }
@@ -74,11 +79,12 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
 void AddOpenedKey(const KeyOwner& owner, std::span<const Party> parties,
                   ByteView sealed, Json& candidate) {
   absl::Status failure;
+  const std::shared_ptr<const Keyring> keyring = owner.keyrings->Current();
   for (const Party& party : parties) {
     // The audit log names a key that has since expired, too.
     const auto opened =
-        owner.caller.Open(*owner.keyrings->Current(), party.suite->suite,
-                          party.role(), sealed, absl::InfinitePast());
+        owner.caller.Open(*keyring, party.suite->suite, party.role(), sealed,
+                          absl::InfinitePast());
     failure = opened.status();
     if (!opened.ok()) continue;
     candidate.update(Candidate("sealed_private_key", party, sealed));
@@ -86,7 +92,8 @@ void AddOpenedKey(const KeyOwner& owner, std::span<const Party> parties,
         KeyFingerprint(party.suite->suite, party.role(), opened->private_key)
             .value_or("");
     AddValidity(opened->expiry > absl::Now()
-                    ? absl::OkStatus()
+                    ? keyring->CheckNotRevoked(party.suite->suite, party.role(),
+                                               opened->private_key)
                     : Refusal(Reason::kSealedKeyExpired, "the key has expired"),
                 candidate);
     return;
@@ -122,8 +129,9 @@ Outcome Inspect(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(const auto owner, ReadKeyOwner(arguments));
   ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json candidates = Json::array();
+  const auto keyring = owner ? owner->keyrings->Current() : nullptr;
   for (const Party& party : parties)
-    AddCandidates(engine, party, file, candidates);
+    AddCandidates(engine, party, file, keyring.get(), candidates);
   // A sealed key may by chance be as long as another suite's bare key.
   const NamedKey* named = file.named();
   const absl::StatusOr<SecretBytes> sealed =

@@ -6,6 +6,7 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "base/errors.h"
 #include "base/files/text_file.h"
 #include "base/spelling.h"
@@ -20,8 +21,9 @@ absl::StatusOr<Arguments> Arguments::Create(CommandLine line,
   for (const Flag& flag : flags) {
     if (!given.Has(flag.name)) continue;
     // A message's context may well be empty.
+    const std::string_view field = absl::StripPrefix(flag.name, "new-");
     const bool may_be_empty =
-        flag.name.starts_with("info") || flag.name.starts_with("aad");
+        field.starts_with("info") || field.starts_with("aad");
     if (given.Get(flag.name).empty() && !may_be_empty)
       return BadInput("--", flag.name, " needs a value");
     if (flag.value == "FILE" && !flag.name.ends_with("out"))

@@ -42,6 +42,13 @@ constexpr FieldFlags kFieldFlags[] = {
     {"aead", {kChoice, "aead", "aes-256-gcm|aes-128-gcm|chacha20-poly1305", "The cipher; by default the first. Decrypting needs the same."}},
     {"kdf", {kChoice, "kdf", "hkdf-sha256|hkdf-sha384|hkdf-sha512", "HPKE's key derivation; by default the first. Decrypting needs the same."}},
 
+    {"new_public_key", {kNewKeyFile, "new-public-key", "FILE", "The file of the public key that the message moves to. Required."}},
+    {"new_suite", {kNewSuite, "new-suite", "NAME", "The suite of --new-public-key. A key file in PEM names its own."}},
+    {"new_info", {kText, "new-info", "TEXT", "The new message's info; by default none."}},
+    {"new_aad", {kText, "new-aad", "TEXT", "The new message's associated data; by default none."}},
+    {"new_aead", {kChoice, "new-aead", "aes-256-gcm|aes-128-gcm|chacha20-poly1305", "The new message's cipher; by default the first."}},
+    {"new_kdf", {kChoice, "new-kdf", "hkdf-sha256|hkdf-sha384|hkdf-sha512", "The new message's key derivation; by default the first."}},
+
     {"shared_secret", {}, {"secret-out", "A new file for the secret. Without it, the secret is printed."}},
     {"derive"},
     {"derive.length", {kNumber, "derive-length", "N", "Give this many bytes of the secret's HKDF-SHA256 in place of the raw secret."}},

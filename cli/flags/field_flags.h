@@ -24,6 +24,9 @@ struct CommandInput {
     kHex,
     kText,
     kPrivateKeyFile,
+    // These are the key that a message is moved to, and that key's suite.
+    kNewKeyFile,
+    kNewSuite,
     // An operand names their file, and the suite gives their length.
     kPublicKeyOperand,
     kPeerKeyOperand,

@@ -1,5 +1,6 @@
 #include "cli/keys/request_filler.h"
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -42,7 +43,7 @@ absl::StatusOr<int> ChosenValue(const google::protobuf::EnumDescriptor& type,
   return type.value(index)->number();
 }
 
-// Says whether the RPC is Encrypt or Decrypt, whose ciphertexts vary in length.
+// Says whether the RPC works on HPKE's messages, which vary in length.
 bool HasMessage(const Method& method) {
   return method.spec->inputs.message_context;
 }
@@ -51,9 +52,9 @@ using KeyFiles = std::map<const FieldSpec*, KeyFile>;
 
 // Returns how an error names the file of a field.
 std::string_view SubjectOf(const BoundField& field) {
-  return FlagsOfField(field.spec->path).input.source == kPrivateKeyFile
-             ? "--private-key FILE"
-             : field.spec->path;
+  const auto source = FlagsOfField(field.spec->path).input.source;
+  if (source == kNewKeyFile) return "--new-public-key FILE";
+  return source == kPrivateKeyFile ? "--private-key FILE" : field.spec->path;
 }
 
 absl::StatusOr<KeyFiles> ReadKeyFiles(const Method& method,
@@ -62,7 +63,7 @@ absl::StatusOr<KeyFiles> ReadKeyFiles(const Method& method,
   for (const BoundField& field : method.request.fields) {
     const CommandInput& input = FlagsOfField(field.spec->path).input;
     std::string path;
-    if (input.source == kPrivateKeyFile) {
+    if (input.source == kPrivateKeyFile || input.source == kNewKeyFile) {
       ABSL_ASSIGN_OR_RETURN(path, arguments.Require(input.flag));
     } else if (input.source == kPublicKeyOperand && HasMessage(method)) {
       ABSL_ASSIGN_OR_RETURN(path, arguments.Require(kPublicKeyFlag));
@@ -115,7 +116,27 @@ absl::StatusOr<Party> ActingParty(const Method& method, const KeyFiles& files,
   return owner.Peer();
 }
 
-absl::StatusOr<SecretBytes> MessageToDecrypt(const std::string& path) {
+// Returns the owner of the key that a message is moved to, if there is one.
+absl::StatusOr<Party> Recipient(const Method& method, const KeyFiles& files,
+                                const Arguments& arguments) {
+  const BoundField* key = FindField(method.request.fields, "new_public_key");
+  if (key == nullptr) return Party{};
+  KeyClaims claims = {.option_prefix = "--new-"};
+  if (arguments.Has("new-suite")) {
+    ABSL_ASSIGN_OR_RETURN(claims.suite, ParseSuite(arguments.Get("new-suite")));
+  }
+  const absl::StatusOr<Party> owner = files.at(key->spec).Owner(claims);
+  ABSL_RETURN_IF_ERROR(About(SubjectOf(*key), owner.status()));
+  return owner;
+}
+
+// Reads an encrypted message or, in a suite that has none, a KEM's ciphertext.
+absl::StatusOr<SecretBytes> MessageToOpen(const std::string& path,
+                                          const Party& party) {
+  if (std::ranges::count(party.suite->operations, Operation::kDecrypt) == 0) {
+    ABSL_ASSIGN_OR_RETURN(const KeyFile file, ReadKeyFile(path));
+    return file.Bare(party.Ciphertext());
+  }
   absl::StatusOr<SecretBytes> message = ReadEncryptedMessage(path);
   if (ReasonOf(message.status()) != Reason::kWrongLength) return message;
   return Refusal(Reason::kDecryptionFailed, message.status().message());
@@ -123,9 +144,11 @@ absl::StatusOr<SecretBytes> MessageToDecrypt(const std::string& path) {
 
 class RequestFiller {
  public:
-  RequestFiller(const Party& party, const Arguments& arguments,
-                const KeyFiles& files, bool has_message)
+  RequestFiller(const Party& party, const Party& recipient,
+                const Arguments& arguments, const KeyFiles& files,
+                bool has_message)
       : party_(party),
+        recipient_(recipient),
         arguments_(arguments),
         files_(files),
         has_message_(has_message) {}
@@ -154,6 +177,11 @@ class RequestFiller {
       case kRole:
         Set(message, field, party_.sizes->role);
         break;
+      case kNewSuite:
+        Set(message, field, recipient_.suite->suite);
+        break;
+      case kNewKeyFile:
+        return set_from_file(PublicKeyIn(files_.at(bound.spec), recipient_));
       case kSwitch:
         Set(message, field, arguments_.Has(flag));
         break;
@@ -181,7 +209,7 @@ class RequestFiller {
         return set_from_file(PublicKeyIn(files_.at(bound.spec), party_.Peer()));
       case kCiphertextOperand:
         return set_from_file(
-            has_message_ ? MessageToDecrypt(arguments_.operands().front())
+            has_message_ ? MessageToOpen(arguments_.operands().front(), party_)
                          : files_.at(bound.spec).Bare(party_.Ciphertext()));
       case kMessageOperand:
         return set_from_file(ReadPlaintext(arguments_.operands().front()));
@@ -231,6 +259,7 @@ class RequestFiller {
   }
 
   const Party& party_;
+  const Party& recipient_;
   const Arguments& arguments_;
   const KeyFiles& files_;
   const bool has_message_;
@@ -245,11 +274,14 @@ absl::StatusOr<Party> FillRequest(const Method& method,
   ABSL_ASSIGN_OR_RETURN(const KeyFiles files, ReadKeyFiles(method, arguments));
   ABSL_ASSIGN_OR_RETURN(const Party party,
                         ActingParty(method, files, arguments));
+  ABSL_ASSIGN_OR_RETURN(const Party recipient,
+                        Recipient(method, files, arguments));
   // A suite that lacks the operation would otherwise be blamed on a file.
-  ABSL_RETURN_IF_ERROR(CheckFields(
-      {method.spec->operation, party.suite->suite, party.sizes->role}));
+  Request outline = {method.spec->operation, party.suite->suite, party.role()};
+  if (recipient.suite != nullptr) outline.new_suite = recipient.suite->suite;
+  ABSL_RETURN_IF_ERROR(CheckFields(outline));
   ABSL_RETURN_IF_ERROR(
-      RequestFiller(party, arguments, files, HasMessage(method))
+      RequestFiller(party, recipient, arguments, files, HasMessage(method))
           .Fill(MutableRequest(method, operation), method.request.fields));
   return party;
 }

@@ -5,7 +5,7 @@
 
 #include "absl/status/status_macros.h"
 #include "base/errors.h"
-#include "keys/keyring_file.h"
+#include "keys/open_keyring.h"
 
 namespace isokex::cli {
 

@@ -32,12 +32,15 @@ enum class Reason : int {
   kSealingRequired = 41,
   kSealingKeyUnavailable = 42,
   kSealedKeyExpired = 43,
+  kKeyRevoked = 44,
 
   kOverloaded = 60,
   kAuditUnavailable = 61,
 
   kCallerNotAllowed = 70,
   kOperationNotAllowed = 71,
+
+  kBadToken = 80,
 };
 
 }  // namespace isokex

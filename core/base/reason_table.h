@@ -43,6 +43,7 @@ inline constexpr ReasonSpec kReasons[] = {
      absl::StatusCode::kFailedPrecondition},
     {Reason::kSealedKeyExpired, "SEALED_KEY_EXPIRED",
      absl::StatusCode::kFailedPrecondition},
+    {Reason::kKeyRevoked, "KEY_REVOKED", absl::StatusCode::kFailedPrecondition},
     {Reason::kOverloaded, "OVERLOADED", absl::StatusCode::kResourceExhausted},
     {Reason::kAuditUnavailable, "AUDIT_UNAVAILABLE",
      absl::StatusCode::kUnavailable},
@@ -50,6 +51,7 @@ inline constexpr ReasonSpec kReasons[] = {
      absl::StatusCode::kPermissionDenied},
     {Reason::kOperationNotAllowed, "OPERATION_NOT_ALLOWED",
      absl::StatusCode::kPermissionDenied},
+    {Reason::kBadToken, "BAD_TOKEN", absl::StatusCode::kUnauthenticated},
 };
 
 }  // namespace isokex

@@ -92,6 +92,49 @@ absl::Status CheckKdf(Kdf kdf) {
                                " is unknown; leave it unset for HKDF-SHA256"));
 }
 
+// The checks of Encrypt's fields start their messages with the field's name.
+absl::Status AboutNewField(const absl::Status& status) {
+  if (status.ok()) return status;
+  return Refusal(ReasonOf(status), absl::StrCat("new_", status.message()));
+}
+
+absl::Status CheckMessageContext(const Request& request) {
+  ISOKEX_TRY(CheckAead(request.aead));
+  ISOKEX_TRY(CheckKdf(request.kdf));
+  return CheckMessageLengths(request);
+}
+
+absl::Status CheckRecipient(const Request& request) {
+  ISOKEX_TRY(AboutNewField(CheckSuite(request.new_suite)));
+  if (As<MessageEncryption>(*FindScheme(request.new_suite)) == nullptr) {
+    return Refusal(
+        Reason::kUnsupportedOperation,
+        absl::StrCat("new_suite is ", FindSuite(request.new_suite)->name,
+                     ", which has no Encrypt; use X_WING"));
+  }
+  return AboutNewField(CheckMessageContext(EncryptingHalf(request)));
+}
+
+// Says whether the ciphertext is a message of HPKE, and not a KEM's own.
+bool OpensMessage(const CheckedFields& fields) {
+  return fields.operation().inputs.message_context &&
+         OpeningOperation(fields.scheme()) == Operation::kDecrypt;
+}
+
+// To ignore these fields would let a caller believe that they were checked.
+absl::Status CheckNoMessageContext(const CheckedFields& fields) {
+  const Request& request = fields.request();
+  if (request.info.empty() && request.aad.empty() &&
+      request.aead == Aead::kUnspecified && request.kdf == Kdf::kUnspecified) {
+    return absl::OkStatus();
+  }
+  return BadField(absl::StrCat(
+      "info, aad, aead and kdf must be unset, since a ciphertext of ",
+      fields.suite().name,
+      " has none; new_info, new_aad, new_aead and new_kdf are the new "
+      "message's"));
+}
+
 // A scheme's check may leave parts of the key on the stack.
 absl::Status CheckKeyAndWipe(const SuiteInfo& suite, const Scheme& scheme,
                              Role role, ByteView private_key) {
@@ -120,7 +163,11 @@ uint32_t MicrosOf(const CheckedFields& fields) {
   const Steps& count = fields.operation().steps;
   const Steps micros = fields.scheme().MicrosOfSteps(fields.request());
   const bool validates = !fields.request().skip_validation;
-  return count.generate * micros.generate +
+  const uint32_t second_half =
+      fields.operation().inputs.recipient
+          ? EstimatedMicros(EncryptingHalf(fields.request()))
+          : 0;
+  return second_half + count.generate * micros.generate +
          (validates ? count.validate * micros.validate : 0) +
          count.agree * micros.agree + count.compress * micros.compress +
          count.decompress * micros.decompress;
@@ -142,6 +189,13 @@ Request WithOnly(const OperationInputs& inputs, Request request) {
     request.kdf = {};
   }
   if (!inputs.implicit_rejection) request.implicit_rejection = false;
+  if (!inputs.recipient) {
+    request.new_suite = {};
+    request.new_public_key = request.new_info = request.new_aad = {};
+    request.new_aead = {};
+    request.new_kdf = {};
+    request.derivation = nullptr;
+  }
   return request;
 }
 
@@ -162,9 +216,11 @@ absl::StatusOr<CheckedFields> CheckedFields::Of(const Request& request) {
   fields.request_ = WithOnly(fields.operation_->inputs, request);
   ISOKEX_TRY(CheckRole(suite, fields.request_.role));
   ISOKEX_TRY(CheckEncoding(suite, fields.scheme(), fields.request_.encoding));
-  ISOKEX_TRY(CheckAead(fields.request_.aead));
-  ISOKEX_TRY(CheckKdf(fields.request_.kdf));
-  ISOKEX_TRY(CheckMessageLengths(fields.request_));
+  ISOKEX_TRY(CheckMessageContext(fields.request_));
+  if (fields.operation_->inputs.recipient) {
+    if (!OpensMessage(fields)) ISOKEX_TRY(CheckNoMessageContext(fields));
+    ISOKEX_TRY(CheckRecipient(fields.request_));
+  }
   return fields;
 }
 
@@ -181,9 +237,14 @@ absl::StatusOr<CheckedRequest> CheckedRequest::Of(const CheckedFields& fields) {
         fields.suite(), peers ? OtherRole(request.role) : request.role,
         peers ? "peer_public_key" : "public_key", request.public_key.size()));
   }
+  if (inputs.recipient) {
+    ISOKEX_TRY(CheckPublicKeyLength(*FindSuite(request.new_suite),
+                                    Role::kUnspecified, "new_public_key",
+                                    request.new_public_key.size()));
+  }
   if (inputs.ciphertext) {
     ISOKEX_TRY(
-        (inputs.message_context ? CheckEncryptedLength : CheckCiphertextLength)(
+        (OpensMessage(fields) ? CheckEncryptedLength : CheckCiphertextLength)(
             fields.suite(), request.ciphertext.size()));
   }
   return CheckedRequest(fields);

@@ -33,6 +33,9 @@ class CheckedFields {
 
   // Supplies a key that was not at hand before, such as a sealed one.
   void set_private_key(ByteView key) { request_.private_key = key; }
+  void set_derivation(const KeyDerivation* derivation) {
+    request_.derivation = derivation;
+  }
 
  private:
   CheckedFields() = default;

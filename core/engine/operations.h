@@ -12,6 +12,7 @@
 
 #include "core/engine/implementation.h"
 #include "core/engine/key_check.h"
+#include "core/engine/reencryption.h"
 #include "core/scheme/scheme.h"
 #include "core/suite.h"
 
@@ -32,6 +33,7 @@ struct OperationInputs {
   bool plaintext = false;
   bool message_context = false;  // This stands for info, aad, aead and kdf.
   bool implicit_rejection = false;
+  bool recipient = false;  // This stands for the fields named "new_...".
 };
 
 // These are the fields of Response that an operation fills. A private key can
@@ -47,6 +49,11 @@ struct OperationOutputs {
 };
 
 struct OperationSpec {
+  // Says whether a request can have its secret replaced with a derived key.
+  constexpr bool takes_derive() const {
+    return outputs.shared_secret || inputs.recipient;
+  }
+
   Operation operation;
   std::string_view name;  // This is the RPC's name.
   OperationInputs inputs;
@@ -137,6 +144,15 @@ inline constexpr OperationSpec kOperations[] = {
      {.plaintext = true},
      {.generate = 1, .validate = 1, .agree = 1},
      kByMethod<MessageEncryption, &MessageEncryption::Decrypt>},
+    {Operation::kReencrypt,
+     "Reencrypt",
+     {.private_key = true,
+      .ciphertext = true,
+      .message_context = true,
+      .recipient = true},
+     {.ciphertext = true},
+     {.generate = 1, .validate = 1, .agree = 1},
+     kOpenAndEncrypt},
 };
 
 // Returns null for a number that names no operation.

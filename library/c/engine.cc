@@ -13,7 +13,7 @@
 #include "absl/status/status_macros.h"
 #include "base/errors.h"
 #include "core/suite.h"
-#include "keys/keyring_file.h"
+#include "keys/open_keyring.h"
 #include "library/c/isokex.h"
 #include "library/c/library_call.h"
 #include "library/c/own_stack.h"
@@ -47,15 +47,21 @@ struct isokex_job final : isokex::Pacer {
 };
 
 struct isokex_engine {
-  absl::Status Start(const isokex_options& options) {
+  absl::Status Start(const isokex_options& options, const char* command) {
     if (options.backend != nullptr) {
       const auto backend = isokex::ParseBackend(options.backend);
       ABSL_RETURN_IF_ERROR(isokex::About("backend", backend.status()));
       engine_options.backend = *backend;
     }
-    if (options.keyring != nullptr) {
-      const auto keyrings = isokex::OpenKeyring(options.keyring);
-      ABSL_RETURN_IF_ERROR(isokex::About("keyring", keyrings.status()));
+    if (command != nullptr && *command == '\0')
+      return isokex::BadInput("keyring_command: it names no program");
+    if (options.keyring != nullptr || command != nullptr) {
+      const auto keyrings =
+          isokex::OpenKeyring(options.keyring != nullptr ? options.keyring : "",
+                              command != nullptr ? command : "");
+      ABSL_RETURN_IF_ERROR(
+          isokex::About(command != nullptr ? "keyring_command" : "keyring",
+                        keyrings.status()));
       pipeline.UseKeyrings(*keyrings);
     }
     if (options.caller != nullptr)
@@ -64,7 +70,7 @@ struct isokex_engine {
   }
 
   void Answer(isokex_job& job, std::span<const isokex_request> requests,
-              isokex_response* out) const {
+              const isokex_recipient* recipients, isokex_response* out) const {
     // Start has shown that the CPU has the back end.
     if (!job.executor) job.executor = *isokex::Executor::Create(engine_options);
     while (!requests.empty()) {
@@ -72,7 +78,9 @@ struct isokex_engine {
       std::vector<isokex::OperationRequest> sound;
       std::vector<isokex_response*> places;
       for (const isokex_request& given : requests.first(count)) {
-        if (const auto request = isokex::ReadCRequest(given); request.ok()) {
+        const auto request = isokex::ReadCRequest(given, recipients);
+        if (recipients != nullptr) ++recipients;
+        if (request.ok()) {
           sound.push_back(*request);
           places.push_back(out++);
         } else {
@@ -110,12 +118,18 @@ struct isokex_engine {
 
 isokex_engine* isokex_open(const isokex_options* options,
                            isokex_response* failure) {
+  return isokex_open_with_keyring_command(options, nullptr, failure);
+}
+
+isokex_engine* isokex_open_with_keyring_command(const isokex_options* options,
+                                                const char* command,
+                                                isokex_response* failure) {
   std::unique_ptr<isokex_engine> engine;
   const int32_t code = isokex::RunOnNewStack(
       [&]() -> isokex::Response {
         engine = std::make_unique<isokex_engine>();
-        return {.status = engine->Start(options != nullptr ? *options
-                                                           : isokex_options{})};
+        return {.status = engine->Start(
+                    options != nullptr ? *options : isokex_options{}, command)};
       },
       failure);
   return code == 0 ? engine.release() : nullptr;
@@ -124,6 +138,7 @@ isokex_engine* isokex_open(const isokex_options* options,
 void isokex_close(isokex_engine* engine) { delete engine; }
 
 int32_t isokex_run_slice(isokex_engine* engine, const isokex_request* requests,
+                         const isokex_recipient* recipients,
                          isokex_response* responses, size_t count,
                          isokex_job** job) try {
   using enum isokex::OwnStack::State;
@@ -137,7 +152,7 @@ int32_t isokex_run_slice(isokex_engine* engine, const isokex_request* requests,
   }
   running->end_of_slice = std::chrono::steady_clock::now() + isokex::kSlice;
   const auto answer = [=, &own = *running] {
-    engine->Answer(own, {requests, count}, responses);
+    engine->Answer(own, {requests, count}, recipients, responses);
   };
   const auto state =
       is_new ? running->stack.Start(answer) : running->stack.Resume();
@@ -158,8 +173,15 @@ void isokex_cancel(isokex_job** job) {
 
 size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests,
                         isokex_response* responses, size_t count) {
+  return isokex_reencrypt(engine, requests, nullptr, responses, count);
+}
+
+size_t isokex_reencrypt(isokex_engine* engine, const isokex_request* requests,
+                        const isokex_recipient* recipients,
+                        isokex_response* responses, size_t count) {
   isokex_job* job = nullptr;
-  while (isokex_run_slice(engine, requests, responses, count, &job) != 0) {
+  while (isokex_run_slice(engine, requests, recipients, responses, count,
+                          &job) != 0) {
   }
   return std::count_if(
       responses, responses + count,

@@ -33,7 +33,8 @@ enum {
   ISOKEX_DECAPSULATE = 9,
   ISOKEX_SEAL_PRIVATE_KEY = 10,
   ISOKEX_ENCRYPT = 11,
-  ISOKEX_DECRYPT = 12
+  ISOKEX_DECRYPT = 12,
+  ISOKEX_REENCRYPT = 13 /* This needs an isokex_recipient. */
 };
 
 enum { ISOKEX_ALICE = 1, ISOKEX_BOB = 2 };
@@ -86,6 +87,16 @@ typedef struct isokex_request {
   isokex_bytes derive_info;
 } isokex_request;
 
+/* These are the further fields of ISOKEX_REENCRYPT. Start from all zeros. */
+typedef struct isokex_recipient {
+  int32_t new_suite;
+  int32_t new_aead;
+  uint32_t new_kdf; /* This is 0, ISOKEX_HKDF_SHA384 or ISOKEX_HKDF_SHA512. */
+  isokex_bytes new_public_key;
+  isokex_bytes new_info;
+  isokex_bytes new_aad;
+} isokex_recipient;
+
 /* It is valid until isokex_free_response, which even a failure needs. */
 typedef struct isokex_response {
   /* This is a gRPC status code, and 0 for success. An invalid key is a failure
@@ -115,6 +126,11 @@ typedef struct isokex_engine isokex_engine;
  * null, `failure` says why. It must be freed in either case. */
 isokex_engine* isokex_open(const isokex_options* options,
                            isokex_response* failure);
+/* Opens an engine whose keyring is the output of a command, as with isokexd's
+ * --keyring_command. If `command` is null, this is isokex_open. */
+isokex_engine* isokex_open_with_keyring_command(const isokex_options* options,
+                                                const char* command,
+                                                isokex_response* failure);
 void isokex_close(isokex_engine* engine);
 
 /* Returns response->code. */
@@ -126,12 +142,20 @@ int32_t isokex_run(isokex_engine* engine, const isokex_request* request,
 size_t isokex_run_batch(isokex_engine* engine, const isokex_request* requests,
                         isokex_response* responses, size_t count);
 
+/* Does the work of isokex_run_batch, with a recipient for each request. Only
+ * ISOKEX_REENCRYPT looks at it. */
+size_t isokex_reencrypt(isokex_engine* engine, const isokex_request* requests,
+                        const isokex_recipient* recipients,
+                        isokex_response* responses, size_t count);
+
 typedef struct isokex_job isokex_job;
 
-/* Does the work of isokex_run_batch in slices of about 20 ms, between which a
- * program can attend to signals. Start with *job null, and while the result is
- * not 0, call it again on the same thread with the same arguments. */
+/* Does the work of isokex_reencrypt, or with null for `recipients` that of
+ * isokex_run_batch, in slices of about 20 ms, between which a program can
+ * attend to signals. Start with *job null, and while the result is not 0, call
+ * it again on the same thread with the same arguments. */
 int32_t isokex_run_slice(isokex_engine* engine, const isokex_request* requests,
+                         const isokex_recipient* recipients,
                          isokex_response* responses, size_t count,
                          isokex_job** job);
 

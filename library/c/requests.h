@@ -25,8 +25,9 @@ static_assert(std::popcount(kKnownFlags) == std::size(kFlags),
               "each flag needs a bit of its own");
 
 // Refuses what only C can get wrong, such as an unknown flag. The result points
-// into the caller's memory.
-absl::StatusOr<OperationRequest> ReadCRequest(const isokex_request& given);
+// into the caller's memory. The recipient may be null.
+absl::StatusOr<OperationRequest> ReadCRequest(
+    const isokex_request& given, const isokex_recipient* recipient);
 
 }  // namespace isokex
 

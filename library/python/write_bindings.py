@@ -14,7 +14,7 @@ Descriptor = dict[str, Any]
 
 # A request's other fields are options, which take a keyword.
 KEYS = ("private_key", "public_key", "peer_public_key")
-POSITIONAL = (*KEYS, "ciphertext", "plaintext")
+POSITIONAL = (*KEYS, "ciphertext", "plaintext", "new_public_key")
 # The repr of a result leaves out every other byte string.
 PUBLIC = ("public_key", "ciphertext", "j_invariant")
 # Responses with the same fields share a class. One that is not listed gets the name RpcResult.
@@ -137,7 +137,8 @@ class Contract:
     def check_against(self, header: Header) -> None:
         """Stops the build if local() could not pass a field on."""
         flags = [name.lower() for name in header.constants]
-        inputs = [*header.members("isokex_request"), *flags, "peer_public_key", "kdf"]
+        inputs = [*header.members("isokex_request"), *header.members("isokex_recipient")]
+        inputs += [*flags, "peer_public_key", "kdf"]
         outputs = [*header.members("isokex_response"), "valid", "detail"]
         derivation = [
             name[7:] for name in inputs if name.startswith("derive_") and name not in flags

@@ -135,7 +135,8 @@ constexpr bool HasTheFieldsOf(const outline::Rpc& rpc,
          has("kdf") == inputs.message_context &&
          has("implicit_rejection") == inputs.implicit_rejection &&
          has("ttl_seconds") == outputs.private_key &&
-         has("derive") == outputs.shared_secret &&
+         has("new_public_key") == inputs.recipient &&
+         has("derive") == row.takes_derive() &&
          returns("private_key") == outputs.private_key &&
          returns("public_key") == outputs.public_key &&
          returns("ciphertext") == outputs.ciphertext &&

@@ -83,6 +83,13 @@ constexpr FieldSpec kFields[] = {
     {.path = "aead",               .read = Into<&Request::aead>()},
     {.path = "kdf",                .read = Into<&Request::kdf>()},
 
+    {.path = "new_suite",          .read = Into<&Request::new_suite>()},
+    {.path = "new_public_key",     .read = Into<&Request::new_public_key>()},
+    {.path = "new_info",           .read = Into<&Request::new_info>()},
+    {.path = "new_aad",            .read = Into<&Request::new_aad>()},
+    {.path = "new_aead",           .read = Into<&Request::new_aead>()},
+    {.path = "new_kdf",            .read = Into<&Request::new_kdf>()},
+
     {.path = "shared_secret",      .secret = true, .write = From<&Response::shared_secret>()},
     {.path = "derive",             .read = {"KeyDerivation", ReadDerivation}},
     {.path = "derive.length",      .read = {"uint32"}},

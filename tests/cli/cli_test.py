@@ -108,6 +108,27 @@ class InProcess(Case):
     def test_health(self) -> None:
         self.assertEqual(self.call("health"), {"status": "SERVING"})
 
+    def test_reencrypt_moves_a_message_and_a_secret(self) -> None:
+        self.generate("--suite x-wing", "old")
+        self.generate("--suite sike-p434", "sike")
+        new = self.generate("--suite ml-kem-768 --format hex", "new")
+        to_new = "--new-public-key new.pub --new-suite ml-kem-768 --new-aad-hex 00ff --new-info="
+        opening = "decrypt moved --suite ml-kem-768 --private-key new.key --aad-hex 00ff"
+        Path("text").write_text("token")
+        self.call("encrypt text --public-key old.pub --info app --ciphertext-out message")
+        secret = self.call("encapsulate sike.pub --ciphertext-out ciphertext")["shared_secret"]
+        for old, plaintext in {
+            "message --private-key old.key --info app": b"token".hex(),
+            "ciphertext --private-key sike.key": secret,
+        }.items():
+            Path("moved").write_text(self.call(f"reencrypt {old} {to_new}")["ciphertext"])
+            self.assertEqual(self.call(opening)["plaintext"], plaintext)
+        for wrong, message in {"new.pub": "--new-suite", "old.key": "private"}.items():
+            self.isokex(f"reencrypt message --private-key old.key --new-public-key {wrong}", 2)
+            self.assertIn(message, self.stderr)
+        found = json.loads(self.isokex("inspect new.pub --json"))["candidates"][0]
+        self.assertEqual(found["sha256"], hashlib.sha256(bytes.fromhex(new)).hexdigest())
+
 
 class OverMutualTls(InProcess):
     def setUp(self) -> None:
@@ -195,6 +216,38 @@ class WithoutAServer(Case):
         self.assertEqual(left["keys"], [{"id": "new", "seals": True}])
         self.assertEqual(self.call(use, 1)["error"]["reason"], "SEALING_KEY_UNAVAILABLE")
         self.assertTrue(Path("ring").read_text().startswith("# note\n"))
+
+    def test_a_key_is_revoked_and_restored(self) -> None:
+        self.isokex("keyring add ring a")
+        self.generate("--suite x-wing", "my")
+        self.call("seal --keyring ring --private-key my.key --private-key-out my.sealed")
+        name = self.call("inspect my.key")["candidates"][0]["key"]
+        self.isokex(f"keyring revoke ring {name.upper()}")
+        self.isokex(f"keyring revoke ring {name}")
+        self.assertEqual(Path("ring").read_text().count(name), 1)
+        # A key that is added after a revocation can still be moved to the front.
+        self.isokex("keyring add ring b")
+        self.assertEqual(self.call("keyring promote ring b")["keys"][0]["id"], "b")
+        self.assertEqual(self.call("keyring list ring")["revoked"], [name])
+        self.assertIn(f"{name}  revoked", self.isokex("keyring list ring"))
+        for key in ["my.key", "my.sealed"]:
+            refused = self.call(f"public-key --keyring ring --private-key {key}", 1)
+            self.assertEqual(refused["error"]["reason"], "KEY_REVOKED")
+            found = self.call(f"inspect {key} --keyring ring", 1)["candidates"][0]
+            self.assertEqual(found["reason"], "KEY_REVOKED")
+        for refused in [f"revoke ring {name[1:]}", f"restore ring {'0' * 64}", f"revoke no {name}"]:
+            self.isokex(f"keyring {refused}", 2)
+        self.isokex(f"keyring restore ring {name}")
+        self.call("public-key --keyring ring --private-key my.sealed")
+
+    def test_a_keyring_never_grows_beyond_what_a_server_reads(self) -> None:
+        self.isokex("keyring add ring a")
+        with Path("ring").open("a") as ring:
+            ring.writelines(f"!revoked {number:064x}\n" for number in range(14169))
+        before = Path("ring").read_bytes()
+        self.isokex(f"keyring revoke ring {'f' * 64}", 2)
+        self.assertIn("would grow beyond its limit", self.stderr)
+        self.assertEqual(Path("ring").read_bytes(), before)
 
     def test_a_keyring_keeps_every_key_whatever_its_line_ends(self) -> None:
         key = base64.b64encode(bytes(32)).decode()

@@ -166,6 +166,29 @@ TEST(CtidhWipingTest, NoPrivateKeyIsLeftAndTheStackSuffices) {
   }
 }
 
+TEST(ReencryptWipingTest, WhatWasMovedIsNotLeftOnTheStack) {
+  Engine engine = *Engine::Create();
+  const Response next = engine.Run(Generate(Suite::kXWing));
+  const Response sike = engine.Run(Generate(Suite::kSikeP434));
+  const Response sent =
+      engine.Run(Encapsulate(Suite::kSikeP434, sike.public_key));
+  Request move = {.operation = Operation::kReencrypt,
+                  .suite = Suite::kSikeP434,
+                  .private_key = sike.private_key,
+                  .ciphertext = sent.ciphertext,
+                  .new_suite = Suite::kXWing,
+                  .new_public_key = next.public_key};
+  Response moved;
+  EXPECT_FALSE(HoldsAWordOf(StackAfter([&] { moved = engine.Run(move); }),
+                            sent.shared_secret));
+  move.suite = Suite::kXWing;
+  move.private_key = next.private_key;
+  move.ciphertext = moved.ciphertext;
+  EXPECT_FALSE(HoldsAWordOf(
+      StackAfter([&] { EXPECT_EQ(Verdict(engine.Run(move)), "VALID"); }),
+      sent.shared_secret));
+}
+
 std::vector<Runner> Runners() {
   std::vector<Runner> runners = RealRunners();
   runners.push_back(EmulatedSingleCall());

@@ -14,7 +14,15 @@ from isokex._operation import OPERATIONS
 from isokex._values import CODE_NAMES
 
 from loadtest.processes import run_server
-from tests.front_ends.cases import Case, Outcome, Refusal, check, outcome_of, table
+from tests.front_ends.cases import (
+    REVOKED_FINGERPRINT,
+    Case,
+    Outcome,
+    Refusal,
+    check,
+    outcome_of,
+    table,
+)
 
 
 def as_json(value: object) -> str:
@@ -88,6 +96,9 @@ class Agreement(unittest.TestCase):
     def test_every_front_end_gives_the_same_answers(self) -> None:
         keyring = f"{self.enterContext(tempfile.TemporaryDirectory())}/keyring"
         subprocess.run(["cli/isokex", "keyring", "add", keyring], check=True)
+        subprocess.run(
+            ["cli/isokex", "keyring", "revoke", keyring, REVOKED_FINGERPRINT], check=True
+        )
         server = self.enterContext(run_server("service/isokexd", f"--keyring={keyring}"))
         client = isokex.local(keyring=keyring)
         cases = table(client)

@@ -19,7 +19,7 @@ static isokex_bytes FromHex(char* text) {
   return (isokex_bytes){(const uint8_t*)text, size};
 }
 
-static void Read(char* word, isokex_request* to) {
+static void Read(char* word, isokex_request* to, isokex_recipient* next) {
 #define WORD(text, statement)    \
   if (strcmp(word, text) == 0) { \
     statement;                   \
@@ -32,6 +32,8 @@ static void Read(char* word, isokex_request* to) {
   WORD("kdf=KDF_HKDF_SHA256", )
   WORD("kdf=KDF_HKDF_SHA384", to->flags |= ISOKEX_HKDF_SHA384)
   WORD("kdf=KDF_HKDF_SHA512", to->flags |= ISOKEX_HKDF_SHA512)
+  WORD("new_aead=AEAD_AES_128_GCM", next->new_aead = ISOKEX_AES_128_GCM)
+  WORD("new_kdf=KDF_HKDF_SHA384", next->new_kdf = ISOKEX_HKDF_SHA384)
   WORD("seal=True", to->flags |= ISOKEX_SEAL)
   WORD("skip_validation=True", to->flags |= ISOKEX_SKIP_VALIDATION)
   WORD("implicit_rejection=True", to->flags |= ISOKEX_IMPLICIT_REJECTION)
@@ -49,6 +51,10 @@ static void Read(char* word, isokex_request* to) {
   WORD("plaintext", to->plaintext = FromHex(value))
   WORD("info", to->info = FromHex(value))
   WORD("aad", to->aad = FromHex(value))
+  WORD("new_suite", next->new_suite = isokex_find_suite(value))
+  WORD("new_public_key", next->new_public_key = FromHex(value))
+  WORD("new_info", next->new_info = FromHex(value))
+  WORD("new_aad", next->new_aad = FromHex(value))
   WORD("derive", to->flags |= ISOKEX_DERIVE)
   WORD("derive.length", to->derive_length = atoi(value))
   WORD("derive.salt", to->derive_salt = FromHex(value))
@@ -68,9 +74,10 @@ int main(int argc, char** argv) {
       isokex_open(&(isokex_options){.keyring = argv[1]}, NULL);
   if (engine == NULL) return 2;
   isokex_request request = {.operation = atoi(argv[2])};
-  for (int i = 3; i < argc; ++i) Read(argv[i], &request);
+  isokex_recipient recipient = {0};
+  for (int i = 3; i < argc; ++i) Read(argv[i], &request, &recipient);
   isokex_response response;
-  isokex_run(engine, &request, &response);
+  isokex_reencrypt(engine, &request, &recipient, &response, 1);
   printf("code=%d\nreason=%s\nmessage=%s\n", response.code,
          isokex_reason_name(response.reason), response.message);
   Print("private_key", response.private_key);

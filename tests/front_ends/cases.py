@@ -18,6 +18,11 @@ ALICE = bytes.fromhex("77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51
 ALICE_PUBLIC = bytes.fromhex("8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a")
 BOB_PUBLIC = bytes.fromhex("de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f")
 SECRET = bytes.fromhex("4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742")
+# The front ends' keyring revokes this key of X25519, which is already clamped.
+REVOKED = b"@" * 32
+REVOKED_FINGERPRINT = hashlib.sha256(
+    b"isokex key fingerprint" + (24).to_bytes(4, "big") + bytes(4) + REVOKED
+).hexdigest()
 
 
 class Refusal(NamedTuple):
@@ -168,6 +173,33 @@ def table(client: isokex.Client) -> list[Case]:
     row("decrypt", "X_WING", "DECRYPTION_FAILED", **opening | {"kdf": "KDF_HKDF_SHA384"})
     empty = client.encrypt("x-wing", pair.public_key, b"").ciphertext
     row("decrypt", "X_WING", {}, private_key=pair.private_key, ciphertext=empty)
+
+    to_alice = {"new_suite": "SUITE_X25519", "new_public_key": ALICE_PUBLIC}
+    after = {"info": b"new", "aad": b"", "aead": "AEAD_AES_128_GCM", "kdf": "KDF_HKDF_SHA384"}
+    to_alice |= {f"new_{name}": value for name, value in after.items()}
+
+    def holds(plaintext: bytes) -> Callable[[dict[str, bytes]], bool]:
+        def opens(got: dict[str, bytes]) -> bool:
+            opened = client.decrypt("x25519", ALICE, got["ciphertext"], **after)
+            return got.keys() == {"ciphertext"} and opened.plaintext == plaintext
+
+        return opens
+
+    moving = opening | to_alice
+    row("reencrypt", "X_WING", holds(b"token"), **moving)
+    row("reencrypt", "X_WING", "DECRYPTION_FAILED", **moving | {"aad": b"other"})
+    row("reencrypt", "X_WING", "BAD_FIELD", **moving, derive={})
+    row("reencrypt", "X_WING", "BAD_FIELD", **moving | {"new_aad": bytes(1025)})
+    row("reencrypt", "X_WING", "BAD_FIELD", **opening, new_public_key=ALICE_PUBLIC)
+    row("reencrypt", "X_WING", "WRONG_LENGTH", **moving | {"new_suite": "SUITE_X_WING"})
+    row("reencrypt", "X_WING", "WRONG_POINT_ORDER", **moving | {"new_public_key": bytes(32)})
+    row("reencrypt", "X_WING", "UNSUPPORTED_OPERATION", **moving | {"new_suite": "SUITE_SIKE_P434"})
+    row("reencrypt", "CTIDH_512", "UNSUPPORTED_OPERATION", **moving)
+    row("reencrypt", "SIKE_P434", holds(sent.shared_secret), **whole, **to_alice)
+    row("reencrypt", "SIKE_P434", holds(hkdf(sent.shared_secret)), **whole, **to_alice, derive={})
+    row("reencrypt", "SIKE_P434", "DECRYPTION_FAILED", **damaged, **to_alice)
+    row("reencrypt", "SIKE_P434", "BAD_FIELD", **whole, **to_alice, aad=b"row")
+    row("derive_public_key", "X25519", "KEY_REVOKED", private_key=REVOKED)
     return cases
 
 

@@ -22,7 +22,7 @@ constexpr std::string_view kSecret =
 
 std::string KeyringText() {
   return "# keys\r\nnew " + std::string(kSecret) + "\nold B" +
-         std::string(kSecret.substr(1)) + "\n";
+         std::string(kSecret.substr(1)) + "\n!revoked " + std::string(64, 'a');
 }
 
 void FuzzKeyring(FuzzedDataProvider& input) {
@@ -95,6 +95,15 @@ std::vector<v1::Operation> ValidOperations() {
                                      kem, keys.private_key(),
                                      answer(send).encapsulate().ciphertext())});
   }
+  const auto next =
+      answer(test::Generate(v1::SUITE_X25519)).generate_key_pair();
+  const v1::DecapsulateRequest sike = all.back().decapsulate();
+  v1::ReencryptRequest& move = *all.emplace_back().mutable_reencrypt();
+  move.set_suite(sike.suite());
+  *move.mutable_private_key() = sike.private_key();
+  move.set_ciphertext(sike.ciphertext());
+  move.set_new_suite(v1::SUITE_X25519);
+  move.set_new_public_key(next.public_key());
   for (const v1::Operation& operation : all)
     Require(!answer(operation).has_failure());
   return all;

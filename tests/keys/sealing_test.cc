@@ -35,6 +35,24 @@ std::string FromHex(std::string_view hex) {
   return bytes;
 }
 
+TEST(KeyringTest, ListsEachRevokedKeyOnce) {
+  const std::string first(64, 'a');
+  const std::string second(64, 'b');
+  const std::string revocations =
+      absl::StrCat("!revoked ", second, " # leaked\r\n\t!revoked  ",
+                   std::string(64, 'A'), "\n!revoked ", first, "\n");
+  // The word without its mark has always been an id.
+  const Keyring keyring = KeyringOf(revocations + KeyringLine("revoked"));
+  EXPECT_THAT(keyring.revoked(), ::testing::ElementsAre(first, second));
+  EXPECT_EQ(keyring.current().id, "revoked");
+  EXPECT_THAT(Keyring::Parse(revocations), FailsSaying("no key"));
+  for (const std::string& rest :
+       {std::string(), first.substr(1), first + " x", std::string(64, 'g')}) {
+    EXPECT_THAT(Keyring::Parse(KeyringLine("a") + "!revoked " + rest),
+                FailsSaying("line 2: a fingerprint is the 64 hex digits"));
+  }
+}
+
 TEST(KeyringTest, TakesFilesAsEditorsSaveThem) {
   const std::string key = absl::Base64Escape(std::string(32, 'k'));
   const Keyring keyring =

@@ -141,13 +141,58 @@ TEST_F(CLibrary, FollowsItsKeyring) {
   EXPECT_THAT(View(Answer(engine_, generate).private_key), HasSubstr("new-id"));
 }
 
+TEST_F(CLibrary, EachRequestOfABatchHasItsOwnRecipient) {
+  const Answer from(engine_, Generate("x25519"));
+  const Answer to(engine_, Generate("x-wing"));
+  const int32_t x25519 = isokex_find_suite("x25519");
+  const int32_t x_wing = isokex_find_suite("x-wing");
+  const Answer sent(engine_, {.operation = ISOKEX_ENCRYPT,
+                              .suite = x25519,
+                              .public_key = from.public_key,
+                              .plaintext = BytesOf("text")});
+  const isokex_request move = {.operation = ISOKEX_REENCRYPT,
+                               .suite = x25519,
+                               .private_key = from.private_key,
+                               .ciphertext = sent.ciphertext};
+  EXPECT_THAT(Answer(engine_, move).message, HasSubstr("isokex_reencrypt"));
+
+  const isokex_request requests[] = {move, Generate("x25519"), move};
+  const isokex_recipient recipients[] = {
+      {.new_suite = x_wing, .new_kdf = 2},
+      {},
+      {.new_suite = x_wing, .new_public_key = to.public_key}};
+  isokex_response responses[3];
+  EXPECT_EQ(isokex_reencrypt(engine_, requests, recipients, responses, 3), 1);
+  EXPECT_THAT(responses[0].message, HasSubstr("new_kdf must be 0"));
+  const Answer opened(engine_, {.operation = ISOKEX_DECRYPT,
+                                .suite = x_wing,
+                                .private_key = to.private_key,
+                                .ciphertext = responses[2].ciphertext});
+  EXPECT_EQ(View(opened.plaintext), "text");
+  for (isokex_response& response : responses) isokex_free_response(&response);
+}
+
+TEST_F(CLibrary, TakesItsKeyringFromACommand) {
+  Answer failure;
+  EXPECT_EQ(isokex_open_with_keyring_command(nullptr, "false", &failure),
+            nullptr);
+  EXPECT_THAT(failure.message,
+              HasSubstr("keyring_command: the program exited"));
+  const std::string command = "echo printed-id " + std::string(43, 'A') + "=";
+  isokex_close(engine_);
+  engine_ = isokex_open_with_keyring_command(nullptr, command.c_str(), nullptr);
+  ASSERT_NE(engine_, nullptr);
+  const Answer pair(engine_, Generate("x25519", ISOKEX_SEAL));
+  EXPECT_THAT(View(pair.private_key), HasSubstr("printed-id"));
+}
+
 TEST_F(CLibrary, SlicesGiveTheAnswerOfAWholeCall) {
   Reopen({.backend = "portable"});
   const isokex_request generate = Generate("ctidh-1024");
   Answer pair;
   isokex_job* job = nullptr;
   int slices = 1;
-  while (isokex_run_slice(engine_, &generate, &pair, 1, &job) != 0) {
+  while (isokex_run_slice(engine_, &generate, nullptr, &pair, 1, &job) != 0) {
     ++slices;
     // The thread is free for other work in between.
     EXPECT_EQ(Answer(engine_, Generate("x25519")).code, 0);
@@ -167,8 +212,8 @@ TEST_F(CLibrary, CancelsWithinAPassAndBetweenPasses) {
     const std::vector<isokex_request> requests(1100, Generate(suite));
     std::vector<isokex_response> responses(requests.size());
     isokex_job* job = nullptr;
-    ASSERT_NE(isokex_run_slice(engine_, requests.data(), responses.data(),
-                               requests.size(), &job),
+    ASSERT_NE(isokex_run_slice(engine_, requests.data(), nullptr,
+                               responses.data(), requests.size(), &job),
               0);
     isokex_cancel(&job);
     EXPECT_EQ(job, nullptr);

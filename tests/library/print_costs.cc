@@ -5,8 +5,7 @@
 #include <cstdint>
 #include <iostream>
 
-#include "core/engine/catalog.h"
-#include "core/engine/operations.h"
+#include "core/engine/checked_request.h"
 #include "core/suite.h"
 
 namespace isokex {
@@ -17,17 +16,11 @@ uint32_t MostMicros(const SuiteInfo& suite) {
   for (const Operation operation : suite.operations) {
     for (const KeySizes& sizes : suite.key_sizes) {
       const Bytes key(sizes.compressed_public_key);
-      const Steps micros = FindScheme(suite.suite)
-                               ->MicrosOfSteps({.operation = operation,
-                                                .suite = suite.suite,
-                                                .role = sizes.role,
-                                                .public_key = key});
-      const Steps& count = FindOperation(operation)->steps;
-      most = std::max(most, count.generate * micros.generate +
-                                count.validate * micros.validate +
-                                count.agree * micros.agree +
-                                count.compress * micros.compress +
-                                count.decompress * micros.decompress);
+      most = std::max(most, EstimatedMicros({.operation = operation,
+                                             .suite = suite.suite,
+                                             .role = sizes.role,
+                                             .public_key = key,
+                                             .new_suite = Suite::kXWing}));
     }
   }
   return most;

@@ -22,6 +22,7 @@ _KDF_FLAGS = {number: abi.CONSTANTS.get(name, 0) for name, number in ENUMS["kdf"
 # Each byte string has two members in a request.
 _BYTE_STRINGS = {name: (name, f"{name}_size") for name, *_ in abi.isokex_request._fields_}
 _BYTE_STRINGS["peer_public_key"] = _BYTE_STRINGS["public_key"]
+_RECIPIENT_FIELDS = {name for name, *_ in abi.isokex_recipient._fields_}
 # The contract numbers the faults of a key before those of a request.
 _KEY_FAULTS = range(1, ENUMS["reason"]["BAD_FIELD"])
 
@@ -29,12 +30,14 @@ _KEY_FAULTS = range(1, ENUMS["reason"]["BAD_FIELD"])
 def local(
     *,
     keyring: str | os.PathLike[str] | None = None,
+    keyring_command: str | None = None,
     caller: str | None = None,
     backend: str | None = None,
 ) -> api.Client:
     """Returns a client that computes on the calling thread, without holding the GIL.
 
-    With a `keyring` file it seals and opens private keys, which are bound to `caller`.
+    With a `keyring` file, or a `keyring_command` that prints one, it seals and opens private keys,
+    which are bound to `caller`.
     """
     given = {"keyring": keyring, "caller": caller, "backend": backend}
     options = abi.isokex_options(
@@ -44,9 +47,12 @@ def local(
             if value is not None
         }
     )
+    command = None
+    if keyring_command is not None:
+        command = c_string("keyring_command", os.fsencode(keyring_command))
     native, failure = library(), abi.isokex_response()
     try:
-        engine = native.isokex_open(options, failure)
+        engine = native.isokex_open_with_keyring_command(options, command, failure)
         if not engine:
             raise error_of(failure)
         return api.Client(_Engine(engine))
@@ -72,7 +78,8 @@ class _Engine(Transport):
     def answer(self, operation: Operation[Any], fields: dict[str, Any]) -> Any:
         response = abi.isokex_response()
         try:
-            self._run(c_request(operation, fields), response, 1)
+            recipient = _c_recipient(fields) if "new_public_key" in fields else None
+            self._run(c_request(operation, fields), recipient, response, 1)
             return _result_of(operation, response)
         finally:
             self._native.isokex_free_response(response)
@@ -81,18 +88,21 @@ class _Engine(Transport):
         count = len(requests)
         array = (abi.isokex_request * count)(*itertools.starmap(c_request, requests))
         responses = (abi.isokex_response * count)()
+        recipients = None
+        if any("new_public_key" in fields for _, fields in requests):
+            recipients = (abi.isokex_recipient * count)(*(_c_recipient(f) for _, f in requests))
         try:
-            self._run(array, responses, count)
+            self._run(array, recipients, responses, count)
             return iter([_result_of(each[0], responses[i]) for i, each in enumerate(requests)])
         finally:
             for response in responses:
                 self._native.isokex_free_response(response)
 
-    def _run(self, requests: Any, responses: Any, count: int) -> None:
+    def _run(self, requests: Any, recipients: Any, responses: Any, count: int) -> None:
         job = ctypes.c_void_p()
         try:
             # Python runs its signal handlers between the slices, so Ctrl-C is prompt.
-            while self._native.isokex_run_slice(self, requests, responses, count, job):
+            while self._native.isokex_run_slice(self, requests, recipients, responses, count, job):
                 pass
         finally:
             if job:
@@ -102,6 +112,8 @@ class _Engine(Transport):
 def c_request(operation: Operation[Any], fields: dict[str, Any]) -> abi.isokex_request:
     request, flags = abi.isokex_request(operation.number), 0
     for name, value in fields.items():
+        if name in _RECIPIENT_FIELDS:
+            continue
         if isinstance(value, bytes):
             data, size = _BYTE_STRINGS[name]
             setattr(request, data, value)
@@ -123,6 +135,16 @@ def c_request(operation: Operation[Any], fields: dict[str, Any]) -> abi.isokex_r
             setattr(request, name, value)
     request.flags = flags
     return request
+
+
+def _c_recipient(fields: dict[str, Any]) -> abi.isokex_recipient:
+    recipient = abi.isokex_recipient()
+    for name in _RECIPIENT_FIELDS & fields.keys():
+        value = fields[name]
+        setattr(recipient, name, _KDF_FLAGS[value] if name == "new_kdf" else value)
+        if isinstance(value, bytes):
+            setattr(recipient, f"{name}_size", len(value))
+    return recipient
 
 
 @functools.cache

@@ -85,8 +85,8 @@ def request_of(operation: Operation[Any]) -> dict[str, Any]:
     for name, value in operation.__dict__.items():
         if type(value) is bytes:
             continue
-        if name in ENUMS and value is not None:
-            request[name] = number_of(name, value)
+        if (enum := name.removeprefix("new_")) in ENUMS and value is not None:
+            request[name] = number_of(enum, value)
         elif value is None or name == "id":
             del request[name]
         elif isinstance(value, Key):
@@ -96,6 +96,8 @@ def request_of(operation: Operation[Any]) -> dict[str, Any]:
         elif isinstance(value, int):
             _check_range(name, value)
     if has_key:
+        if isinstance(key := vars(operation).get("new_public_key"), Key):
+            _take_suite("new_public_key", key, "public", request, "new_suite")
         for name, key in _loaded_keys(vars(operation)).items():
             _take_party(name, key, request, has_role="role" in operation.field_checks)
     return request
@@ -110,15 +112,19 @@ def _loaded_keys(fields: dict[str, Any]) -> dict[str, Key]:
     return {name: fields[name] for name in _HALVES if isinstance(fields.get(name), Key)}
 
 
-def _take_party(name: str, key: Key, request: dict[str, Any], has_role: bool) -> None:
-    """Sets the suite and the role that the key implies, unless the request contradicts them."""
-    if key.half != _HALVES[name]:
-        raise IsokexError("BAD_FIELD", f"{name} is a {key.half} key, not a {_HALVES[name]} one")
+def _take_suite(name: str, key: Key, half: str, request: dict[str, Any], field: str) -> None:
+    if key.half != half:
+        raise IsokexError("BAD_FIELD", f"{name} is a {key.half} key, not a {half} one")
     suite = number_of("suite", key.suite)
-    if request.setdefault("suite", suite) != suite:
+    if request.setdefault(field, suite) != suite:
         raise IsokexError(
             "BAD_FIELD", f"{name} is a key of {key.suite}, and the call is for another suite"
         )
+
+
+def _take_party(name: str, key: Key, request: dict[str, Any], has_role: bool) -> None:
+    """Sets the suite and the role that the key implies, unless the request contradicts them."""
+    _take_suite(name, key, _HALVES[name], request, "suite")
     # A request's role is that of its own side, and the peer has the other one.
     role = number_of("role", _OTHER_ROLE[key.role] if name == "peer_public_key" else key.role)
     if has_role and role and request.setdefault("role", role) != role:

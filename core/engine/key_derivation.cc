@@ -1,10 +1,10 @@
-#include "operations/key_derivation.h"
+#include "core/engine/key_derivation.h"
 
 #include <utility>
 
 #include "absl/status/status.h"
-#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
 #include "core/primitives/hkdf.h"
 
 namespace isokex {
@@ -27,7 +27,7 @@ absl::StatusOr<KeyDerivation> KeyDerivation::Create(size_t length,
 
 absl::StatusOr<SecretBytes> KeyDerivation::Derive(ByteView secret) const {
   SecretBytes key(length_);
-  ABSL_RETURN_IF_ERROR(HkdfSha256(secret, AsBytes(salt_), AsBytes(info_), key));
+  ISOKEX_TRY(HkdfSha256(secret, AsBytes(salt_), AsBytes(info_), key));
   return key;
 }
 

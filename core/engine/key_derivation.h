@@ -1,8 +1,8 @@
 // A request's `derive` field: it turns a raw shared secret into a key of the
 // caller's length, with HKDF-SHA256 (RFC 5869).
 
-#ifndef ISOKEX_OPERATIONS_KEY_DERIVATION_H_
-#define ISOKEX_OPERATIONS_KEY_DERIVATION_H_
+#ifndef ISOKEX_CORE_ENGINE_KEY_DERIVATION_H_
+#define ISOKEX_CORE_ENGINE_KEY_DERIVATION_H_
 
 #include <cstddef>
 #include <string>
@@ -38,4 +38,4 @@ class KeyDerivation {
 
 }  // namespace isokex
 
-#endif  // ISOKEX_OPERATIONS_KEY_DERIVATION_H_
+#endif  // ISOKEX_CORE_ENGINE_KEY_DERIVATION_H_
