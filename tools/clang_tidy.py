@@ -28,7 +28,7 @@ LARGE_HEADERS = [
     "grpcpp/grpcpp.h",
     "nlohmann/json.hpp",
 ]
-INCLUDE = re.compile(r'^#include (["<].*?[">]).*', re.MULTILINE)
+INCLUDE = re.compile(r'^#include ["<](.*?)[">].*', re.MULTILINE)
 
 
 @dataclass
@@ -75,7 +75,7 @@ def compiled_units() -> list[Unit]:
             del arguments[arguments.index(option) : arguments.index(option) + 2]
         arguments.remove("-MD")
         if source.endswith("_unit.cc"):
-            files = [name.strip('"') for name in INCLUDE.findall((ROOT / source).read_text())]
+            files = INCLUDE.findall((ROOT / source).read_text())
             units.setdefault(source, Unit(files, arguments))
         elif source.endswith(".cc") and not source.startswith(("bazel-out/", "/")):
             units.setdefault(source, Unit([source], arguments))

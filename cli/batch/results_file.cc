@@ -136,7 +136,7 @@ absl::StatusOr<Counts> ResultsFile::Start(const Job& job, LineReader& input) {
 
   const bool has_results = results_.Size() > 0;
   const std::string marks_path = absl::StrCat(results_.path, kJobSuffix);
-  const absl::Status not_ours = NotResumable(
+  absl::Status not_ours = NotResumable(
       "no .job file beside it says that isokex batch --lines wrote it");
   if (has_results && access(marks_path.c_str(), F_OK) != 0) return not_ours;
   ABSL_RETURN_IF_ERROR(results_.CheckIsPrivate());

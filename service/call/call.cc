@@ -163,7 +163,7 @@ absl::Status Call::ReserveMemory(size_t bytes) {
 }
 
 void Call::FinishWithoutOperations(absl::StatusOr<SecretBytes> reply) {
-  Count(PreparedOperation({.operation = {}}), reply.status());
+  Count(PreparedOperation({.operation = Operation{0}}), reply.status());
   LogOutcome(reply.status(), 0);
   Reply(std::move(reply));
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
 #include <vector>
@@ -44,10 +45,16 @@ absl::Status ParseJson(std::string_view text, protobuf::Message& message) {
 }
 
 // In the parsed message, a list that is empty or null looks like one that is
-// left out. So the file is also read as it was written.
-bool IsWritten(const protobuf::Struct& file, int caller, const char* field) {
-  const auto& callers = file.fields().at("callers").list_value();
-  return callers.values(caller).struct_value().fields().contains(field);
+// left out. So the file is also read as it was written. Protobuf reads it
+// again, since it takes more than strict JSON, such as a last comma. The
+// Struct's own accessors are avoided, because ThreadSanitizer changes the
+// layout they expect.
+absl::StatusOr<nlohmann::json> AsWritten(std::string_view text) {
+  protobuf::Struct file;
+  ABSL_RETURN_IF_ERROR(ParseJson(text, file));
+  std::string strict;
+  ABSL_RETURN_IF_ERROR(protobuf::json::MessageToJsonString(file, &strict));
+  return nlohmann::json::parse(strict);
 }
 
 absl::StatusOr<std::string> ParseOperation(std::string_view name) {
@@ -164,16 +171,15 @@ absl::StatusOr<CallerDirectory> ParsePolicyFile(std::string_view content) {
     return BadInput(R"(is blank; to let nobody call, write {"callers": []})");
   }
   ABSL_RETURN_IF_ERROR(ParseJson(text, file));
-  protobuf::Struct as_written;
-  ABSL_RETURN_IF_ERROR(ParseJson(text, as_written));
+  ABSL_ASSIGN_OR_RETURN(const nlohmann::json as_written, AsWritten(text));
 
   PolicyReader reader;
   for (int i = 0; i < file.callers_size(); ++i) {
     const v1::Caller& entry = file.callers(i);
+    const nlohmann::json& written = as_written.at("callers").at(i);
     const bool suspended =
-        (entry.operations().empty() &&
-         IsWritten(as_written, i, "operations")) ||
-        (entry.suites().empty() && IsWritten(as_written, i, "suites"));
+        (entry.operations().empty() && written.contains("operations")) ||
+        (entry.suites().empty() && written.contains("suites"));
     if (const absl::Status added = reader.Add(entry, suspended); !added.ok()) {
       return BadInput("callers[", i, "].", added.message());
     }

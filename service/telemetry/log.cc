@@ -118,10 +118,13 @@ void StartLogging(LogFormat format, LogLevel level) {
 }
 
 void StopLogging() {
+  // The logger is freed after the writer's thread has ended, which is an order
+  // that ThreadSanitizer can see.
+  std::shared_ptr<spdlog::async_logger> logger;
   std::shared_ptr<spdlog::details::thread_pool> writer;
   {
     const std::scoped_lock lock(logging->mutex);
-    logging->logger = nullptr;
+    logger = std::move(logging->logger);
     writer = std::move(logging->writer);
   }
   // The writer's destructor, which runs here, writes the queued lines.

@@ -106,7 +106,8 @@ constexpr Implementation kCareless = {
     }};
 
 TEST_P(WipingTest, APlantedKeyIsFoundUnlessWiped) {
-  const OperationSpec careless = {.implementation = kCareless};
+  const OperationSpec careless = {.operation = Operation::kDerivePublicKey,
+                                  .implementation = kCareless};
   const Request request = Derive({}, {}, AsBytes("a private key, of a kind"));
   for (const Suite suite : {Suite::kSidhP610, Suite::kXWing}) {
     const auto scheme = SchemeOn(GetParam().selector(), suite);

@@ -5,6 +5,7 @@ FUZZERS = {
     "field_fuzzer": (
         3500,
         [
+            "//core/backends:fields",
             "//core/sidh/primes",
             "//tests/core/support:test_backends",
         ],

@@ -20,6 +20,7 @@ namespace isokex::test {
 namespace {
 
 using std::chrono_literals::operator""ms;
+using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::Not;
 using enum KeyringSource::Polling;
