@@ -1,5 +1,6 @@
 workspace(name = "isokex")
 
+load("//service/tokens:jwt_cpp.bzl", "jwt_cpp")
 load("//tools/bazel:aarch64.bzl", "aarch64")
 load("//tools/bazel:age.bzl", "age")
 load("//tools/bazel:cli11.bzl", "cli11")
@@ -13,6 +14,8 @@ environment(name = "env")
 register_toolchains("@env//:toolchain")
 
 cli11(name = "cli11")
+
+jwt_cpp(name = "jwt_cpp")
 
 static_openssl(name = "static_openssl")
 

@@ -85,6 +85,7 @@ def stage_programs(root: Path) -> None:
     bundle({path: root / "bin" / path.name for path in PROGRAMS}, root / LIBRARY_FOLDER, texts)
     licences.copy_of_packages(prefix, {"include/nlohmann/json.hpp"}, texts)
     licences.copy_of_packages(environment("cli11"), {"include/CLI/CLI.hpp"}, texts)
+    licences.copy_of_packages(environment("jwt_cpp"), {"include/jwt-cpp/jwt.h"}, texts)
     licences.copy_of_bundled_code(prefix, texts)
 
 

@@ -10,6 +10,7 @@ layers(
     folders = [
         "policy",
         "scheduler",
+        "tokens",
         "telemetry",
         "audit",
         "config",

@@ -64,22 +64,26 @@ void RaiseOpenFileLimit() {
 void ReturnLargeBlocksToTheSystem() { mallopt(M_MMAP_THRESHOLD, 512 << 10); }
 
 // Threads inherit the mask, so this comes before any is started.
-sigset_t BlockStopSignals() {
+sigset_t BlockSignals() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);
   sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
 }
 
-// Reloads changed files until `end`, or until one of the signals comes. Other
+// Reloads changed files until `end`, or until SIGTERM or SIGINT comes. Other
 // threads serve the calls.
 void ServeUntil(Server& server, const sigset_t& signals, absl::Time end) {
   for (absl::Time now = absl::Now(); now < end; now = absl::Now()) {
     const timespec wait =
         absl::ToTimespec(std::min(kReloadInterval, end - now));
-    if (sigtimedwait(&signals, nullptr, &wait) > 0) return;
+    const int signal = sigtimedwait(&signals, nullptr, &wait);
+    if (signal == SIGTERM || signal == SIGINT) return;
+    // Operators send it to ask for a reload, which files do not need.
+    if (signal == SIGHUP) server.RunKeyringCommandSoon();
     server.ReloadChangedFiles();
   }
 }
@@ -100,9 +104,7 @@ int Serve(const Options& options) {
   std::signal(SIGPIPE, SIG_IGN);
   // A limit on the size of files is then a full disk to the audit log.
   std::signal(SIGXFSZ, SIG_IGN);
-  // Operators send it to ask for a reload, which happens by itself.
-  std::signal(SIGHUP, SIG_IGN);
-  const sigset_t stop_signals = BlockStopSignals();
+  const sigset_t signals = BlockSignals();
   StartLogging(options.log_format, options.log_level);
 
   absl::StatusOr<std::unique_ptr<Server>> started = Server::Start(options);
@@ -111,10 +113,10 @@ int Serve(const Options& options) {
     return Fail(started.status(), kExitCannotStart);
   }
   Server& server = **started;
-  ServeUntil(server, stop_signals, absl::InfiniteFuture());
+  ServeUntil(server, signals, absl::InfiniteFuture());
 
   server.BeginDrain();
-  ServeUntil(server, stop_signals,
+  ServeUntil(server, signals,
              absl::Now() + absl::Seconds(options.drain_seconds));
   ExitWithin(options.grace_seconds + kLastSeconds);
   server.Shutdown();

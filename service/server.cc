@@ -92,6 +92,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Options options) {
        {"metrics_listen", *metrics_address},
        {"probe_listen", server->grpc_.probe_address()},
        {"transport", transport},
+       {"token_issuer", options.token_issuer},
        {"backend", std::string(BackendName(server->backend_))},
        {"dlog", std::string(DlogMethodName(options.engine.dlog))},
        {"workers", absl::StrCat(options.workers)},
@@ -104,13 +105,16 @@ Server::Server(Options options, Backend backend,
                std::unique_ptr<Scheduler> scheduler)
     : options_(std::move(options)),
       backend_(backend),
+      tokens_({options_.token_issuer, options_.token_audience}),
       pipeline_({options_.suites, options_.require_sealed_keys}),
       memory_{ByteBudget(BytesForEachClass(options_)),
               ByteBudget(BytesForEachClass(options_))},
       audit_(std::move(audit)),
       scheduler_(std::move(scheduler)),
-      services_{callers_, pipeline_,      *scheduler_, memory_,
-                metrics_, log_throttles_, audit_.get()},
+      services_{callers_,     pipeline_,
+                *scheduler_,  memory_,
+                metrics_,     log_throttles_,
+                audit_.get(), options_.takes_tokens() ? &tokens_ : nullptr},
       grpc_(options_, services_) {
   // The flag has at least one entry if it is given.
   if (options_.allowed_clients.empty()) return;
@@ -124,6 +128,14 @@ Server::~Server() { metrics_.StopServing(); }
 absl::Status Server::WatchFiles() {
   if (!options_.keyring.empty()) {
     ABSL_RETURN_IF_ERROR(reloader_.WatchKeyring(options_.keyring, pipeline_));
+  }
+  if (!options_.keyring_command.empty()) {
+    ABSL_RETURN_IF_ERROR(
+        reloader_.WatchKeyringCommand(options_.keyring_command, pipeline_));
+  }
+  if (options_.takes_tokens()) {
+    ABSL_RETURN_IF_ERROR(
+        reloader_.WatchTokenKeys(options_.token_keys, tokens_));
   }
   if (!options_.policy.empty()) {
     ABSL_RETURN_IF_ERROR(reloader_.WatchPolicy(options_.policy, callers_));
@@ -147,6 +159,8 @@ absl::StatusOr<std::string> Server::ServeMetrics() {
 }
 
 void Server::ReloadChangedFiles() { reloader_.ReloadChangedFiles(); }
+
+void Server::RunKeyringCommandSoon() { reloader_.RunKeyringCommandSoon(); }
 
 void Server::BeginDrain() {
   grpc_.ReportNotServing();

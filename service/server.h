@@ -22,6 +22,7 @@
 #include "service/scheduler/scheduler.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/metrics.h"
+#include "service/tokens/token_checker.h"
 #include "service/transport/grpc_server.h"
 
 namespace isokex {
@@ -35,6 +36,8 @@ class Server {
 
   // Call this a few times a second.
   void ReloadChangedFiles();
+  // Runs --keyring_command ahead of its time, without waiting for it.
+  void RunKeyringCommandSoon();
 
   // Health turns NOT_SERVING; calls are still served.
   void BeginDrain();
@@ -52,6 +55,7 @@ class Server {
   const Backend backend_;
   Metrics metrics_;
   CurrentCallers callers_;
+  TokenChecker tokens_;
   Pipeline pipeline_;
   std::array<ByteBudget, kCallClasses> memory_;
   std::array<LogThrottle, kLogLevels> log_throttles_;

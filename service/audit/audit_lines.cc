@@ -43,14 +43,16 @@ void AuditLines::Add(const AuditedOperation& operation) {
                   R"(","suite":")", operation.suite, R"(","outcome":")",
                   operation.outcome, "\",", tail_, R"(,"sealing_key_id":)",
                   quoted_sealing_key_id_, R"(,"key":")", operation.key, "\"");
-  if (!operation.former_sealing_key_id.empty()) {
-    absl::StrAppend(&text_, R"(,"former_sealing_key_id":)",
-                    QuoteAsJson(operation.former_sealing_key_id));
-  }
-  if (!operation.certificate.empty()) {
-    absl::StrAppend(&text_, R"(,"certificate":)",
-                    QuoteAsJson(operation.certificate));
-  }
+  const auto add_if_set = [this](const char* name, std::string_view value) {
+    if (value.empty()) return;
+    absl::StrAppend(&text_, ",\"", name, "\":", QuoteAsJson(value));
+  };
+  add_if_set("former_sealing_key_id", operation.former_sealing_key_id);
+  add_if_set("id", operation.id);
+  add_if_set("owner", operation.owner);
+  add_if_set("recipient", operation.recipient);
+  add_if_set("certificate", operation.certificate);
+  add_if_set("subject", operation.subject);
   if (operation.count > 0) {
     absl::StrAppend(&text_, R"(,"count":)", operation.count);
   }

@@ -30,7 +30,11 @@ struct AuditedOperation {
   std::string_view sealing_key_id;
   // Each of the rest is written only if it is set.
   std::string_view former_sealing_key_id;
+  std::string_view id;
+  std::string_view owner;
+  std::string_view recipient;
   std::string_view certificate;
+  std::string_view subject;
   uint64_t count = 0;  // It is set on a line that stands for many.
 };
 

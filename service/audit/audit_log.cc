@@ -24,7 +24,7 @@ using Lock = std::unique_lock<std::mutex>;
 
 // How often both threads look at the time, and a failed log is tried again.
 constexpr std::chrono::milliseconds kTick(250);
-// Further certificates share one sum.
+// Further certificates share one sum, and so do further subjects.
 constexpr size_t kMaxStrangers = 16;
 // A reply may be encrypted on the stack of the thread that sends it.
 constexpr size_t kReplyStackBytes = size_t{64} << 10;
@@ -70,8 +70,7 @@ struct AuditLog::State {
   void WriteOnce(Lock& lock);
   bool StrangersAreDue() const;
   // Starts it from `first` if there is none.
-  StrangerSum& StrangerSumFor(std::string_view certificate,
-                              const StrangerSum& first);
+  StrangerSum& StrangerSumFor(Stranger stranger, const StrangerSum& first);
   void Release(const std::vector<Done>& waiting, bool written, Lock& lock);
   void SetHealth(const absl::Status& status);
 
@@ -87,7 +86,7 @@ struct AuditLog::State {
   bool stalled = false;
   bool closing = false;
   bool writer_ended = false;
-  std::map<std::string, StrangerSum, std::less<>> strangers;
+  std::map<Stranger, StrangerSum> strangers;
   Steady::time_point next_strangers;
   uint64_t reported_failures = 0;  // Those that a line has told of.
   AuditStats stats;
@@ -123,11 +122,12 @@ void AuditLog::State::WriteOnce(Lock& lock) {
   }
   decltype(strangers) sums;
   if (StrangersAreDue()) sums.swap(strangers);
-  for (const auto& [certificate, sum] : sums) {
+  for (const auto& [stranger, sum] : sums) {
     AuditLines lines = sum.lines;
     lines.Add({.operation = sum.operation,
-               .outcome = ReasonName(Reason::kCallerNotAllowed),
-               .certificate = certificate,
+               .outcome = ReasonName(stranger.reason),
+               .certificate = stranger.certificate,
+               .subject = stranger.subject,
                .count = sum.calls});
     now.Add(lines);
   }
@@ -145,9 +145,9 @@ void AuditLog::State::WriteOnce(Lock& lock) {
     if (!sums.empty()) next_strangers = Steady::now() + times.stranger_interval;
   } else {
     // The sums wait for the next try, with the calls that came meanwhile.
-    for (const auto& [certificate, sum] :
+    for (const auto& [stranger, sum] :
          std::exchange(strangers, std::move(sums))) {
-      StrangerSumFor(certificate, sum).calls += sum.calls;
+      StrangerSumFor(stranger, sum).calls += sum.calls;
     }
   }
   SetHealth(status);
@@ -173,13 +173,14 @@ void AuditLog::State::Watch() {
   }
 }
 
-StrangerSum& AuditLog::State::StrangerSumFor(std::string_view certificate,
+StrangerSum& AuditLog::State::StrangerSumFor(Stranger stranger,
                                              const StrangerSum& first) {
-  if (strangers.size() >= kMaxStrangers && !strangers.contains(certificate)) {
-    certificate = "others";
+  if (strangers.size() >= kMaxStrangers && !strangers.contains(stranger)) {
+    if (!stranger.certificate.empty()) stranger.certificate = "others";
+    if (!stranger.subject.empty()) stranger.subject = "others";
   }
   return strangers
-      .try_emplace(std::string(certificate), first.lines, first.operation)
+      .try_emplace(std::move(stranger), first.lines, first.operation)
       .first->second;
 }
 
@@ -241,10 +242,10 @@ void AuditLog::Append(const AuditLines& lines, Done done) {
 
 void AuditLog::CountStranger(const AuditedCall& call,
                              std::string_view operation,
-                             std::string_view certificate) {
+                             const Stranger& stranger) {
   const StrangerSum first = {AuditLines(call), std::string(operation)};
   const std::scoped_lock lock(state_->mutex);
-  ++state_->StrangerSumFor(certificate, first).calls;
+  ++state_->StrangerSumFor(stranger, first).calls;
 }
 
 void AuditLog::Close() {

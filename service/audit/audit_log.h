@@ -9,6 +9,7 @@
 #define ISOKEX_SERVICE_AUDIT_AUDIT_LOG_H_
 
 #include <chrono>
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -18,6 +19,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "core/suite.h"
 #include "service/audit/audit_lines.h"
 
 namespace isokex {
@@ -35,6 +37,16 @@ struct AuditTimes {
   std::chrono::milliseconds stranger_interval{10'000};
 };
 
+// Calls that are turned away are summed by this.
+struct Stranger {
+  auto operator<=>(const Stranger&) const = default;
+
+  Reason reason = Reason::kCallerNotAllowed;
+  // At most one is set: a certificate's names, or a good token's subject.
+  std::string certificate;
+  std::string subject;
+};
+
 // It is thread-safe.
 class AuditLog {
  public:
@@ -47,9 +59,9 @@ class AuditLog {
 
   // Calls `done` once, on any thread and without any lock held.
   void Append(const AuditLines& lines, Done done);
-  // Adds a CALLER_NOT_ALLOWED to its certificate's sum, which is written later.
+  // Adds a call to its stranger's sum, which is written later.
   void CountStranger(const AuditedCall& call, std::string_view operation,
-                     std::string_view certificate);
+                     const Stranger& stranger);
 
   // Writes what is left, unless that stalls. Later lines are refused.
   void Close();

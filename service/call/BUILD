@@ -7,5 +7,6 @@ cc_unit(
         "//service/audit",
         "//service/policy",
         "//service/scheduler",
+        "//service/tokens",
     ],
 )

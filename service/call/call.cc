@@ -88,11 +88,22 @@ void Call::RefuseUnread(const absl::Status& why) {
 }
 
 void Call::TurnAway() {
+  const absl::Status refusal =
+      origin_.token_refusal.ok() ? NotAllowed() : origin_.token_refusal;
+  // An unchecked token is recorded as a bad one, so that a stranger cannot make
+  // the server look overloaded.
+  const absl::Status recorded =
+      ReasonOf(refusal) == Reason::kOverloaded
+          ? Refusal(Reason::kBadToken, refusal.message())
+          : refusal;
   if (services_.audit != nullptr) {
-    services_.audit->CountStranger(AsAudited(transport_.Peer()), method_.name,
-                                   origin_.certificate);
+    services_.audit->CountStranger(
+        AsAudited(transport_.Peer()), method_.name,
+        {ReasonOf(recorded), origin_.certificate, origin_.subject});
   }
-  FinishWithoutOperations(NotAllowed());
+  Count(PreparedOperation({.operation = {}}), recorded);
+  LogOutcome(recorded, 0);
+  Reply(refusal);
 }
 
 absl::Status Call::Admit(const v1::BatchRequest& request,
@@ -301,6 +312,7 @@ void Call::LogOutcome(const absl::Status& status,
        {"peer", transport_.Peer()},
        {"client", std::string(caller_name())},
        {"certificate", origin_.certificate},
+       {"subject", origin_.subject},
        {"traceparent", header("traceparent")},
        {"request_id", header("x-request-id")},
        *suppressed});

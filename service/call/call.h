@@ -26,6 +26,7 @@
 #include "service/scheduler/scheduler.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/metrics.h"
+#include "service/tokens/token_checker.h"
 
 namespace isokex {
 
@@ -38,7 +39,8 @@ struct CallServices {
   Metrics& metrics;
   // Each level has its own, so that a flood at one hides nothing at another.
   std::array<LogThrottle, kLogLevels>& log_throttles;
-  AuditLog* audit = nullptr;  // It is null without --audit_log.
+  AuditLog* audit = nullptr;       // It is null without --audit_log.
+  TokenChecker* tokens = nullptr;  // It is null without --token_keys.
 };
 
 class Call {

@@ -46,7 +46,10 @@ void AddAuditLine(const PreparedOperation& operation,
                      ? ReasonName(reason)
                      : absl::StatusCodeToStringView(outcome.code()),
       .key = fingerprint,
-      .sealing_key_id = operation.sealed_under};
+      .sealing_key_id = operation.sealed_under,
+      .id = operation.id,
+      .owner = operation.owner,
+      .recipient = operation.recipient};
   if (outcome.ok() && operation.sealing) {
     line.former_sealing_key_id = line.sealing_key_id;
     line.sealing_key_id = operation.sealing->keyring->current().id;

@@ -153,6 +153,14 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
        "The DNS and URI names of the client certificates that may call. Each "
        "is a caller with sealed keys of its own.",
        SetParsed(o.allowed_clients, CallerDirectory::ParseList)},
+      {"token_keys", "FILE", "",
+       "Take bearer tokens signed with a key of this JWKS, from the subjects "
+       "in --policy. Reloaded when it changes.",
+       SetText(o.token_keys)},
+      {"token_issuer", "TEXT", "", "The issuer that a token must name.",
+       SetText(o.token_issuer)},
+      {"token_audience", "TEXT", "", "The audience that a token must name.",
+       SetText(o.token_audience)},
       {"policy", "FILE", "",
        "Who may call and what each may do, in JSON. Reloaded when it changes.",
        SetText(o.policy)},
@@ -161,9 +169,13 @@ std::vector<ServerFlag> FlagsOf(Options& o) {
       {"keyring", "FILE", "",
        "The keys that seal private keys. Reloaded when it changes.",
        SetText(o.keyring)},
+      {"keyring_command", "COMMAND", "",
+       "A program that prints the keyring, with its arguments. It runs without "
+       "a shell: at start, every minute and on SIGHUP.",
+       SetText(o.keyring_command)},
       {"allow_anonymous", "", "false",
-       "Serve --keyring beyond loopback without client certificates, behind a "
-       "mesh or proxy that admits only known callers.",
+       "Serve a keyring beyond loopback without client certificates or tokens, "
+       "behind a mesh or proxy that admits only known callers.",
        SetSwitch(o.allow_anonymous)},
       {"require_sealed_keys", "", "false",
        "Refuse raw private keys, except in SealPrivateKey.",
@@ -240,16 +252,21 @@ Settings ReadVariables(std::span<const ServerFlag> flags,
 
 absl::Status ReadFlagLine(const Program& program, std::string_view line,
                           std::string_view place, Settings& settings) {
-  // Either would otherwise become part of a value, such as a socket's path.
-  for (const char* more : {" --", "\t--", " # ", "\t# "}) {
-    if (absl::StrContains(line, more)) {
-      return BadInput("each flag and each comment needs a line of its own");
-    }
+  const auto parsed = ParseCommandLine(program, {&line, 1});
+  const auto has = [&](const char* text) {
+    return absl::StrContains(line, text);
+  };
+  // Either would otherwise become part of a value, such as a socket's path. A
+  // command, however, has flags of its own.
+  const bool is_command =
+      parsed.ok() && parsed->values.contains("keyring_command");
+  if (has(" # ") || has("\t# ") ||
+      (!is_command && (has(" --") || has("\t--")))) {
+    return BadInput("each flag and each comment needs a line of its own");
   }
-  ABSL_ASSIGN_OR_RETURN(const CommandLine parsed,
-                        ParseCommandLine(program, {&line, 1}));
-  if (!parsed.text.empty()) return BadInput("this flag is no setting");
-  AddSettings(parsed, place, settings);
+  ABSL_RETURN_IF_ERROR(parsed.status());
+  if (!parsed->text.empty()) return BadInput("this flag is no setting");
+  AddSettings(*parsed, place, settings);
   if (settings.contains(kFlagFile)) {
     return BadInput("a flag file cannot name another");
   }

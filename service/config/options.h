@@ -17,6 +17,15 @@
 namespace isokex {
 
 struct Options {
+  bool takes_tokens() const { return !token_keys.empty(); }
+  // Returns whether every caller must show a certificate or a token.
+  bool checks_callers() const {
+    return !tls_client_ca.empty() || takes_tokens();
+  }
+  bool has_keyring() const {
+    return !keyring.empty() || !keyring_command.empty();
+  }
+
   std::optional<ListenAddress> listen;  // CheckOptions demands it.
   std::optional<ListenAddress> metrics_listen;
   std::optional<ListenAddress> probe_listen;
@@ -35,10 +44,14 @@ struct Options {
   std::string tls_key;
   std::string tls_client_ca;
   CallerDirectory allowed_clients;
+  std::string token_keys;
+  std::string token_issuer;
+  std::string token_audience;
   std::string policy;
   bool allow_plaintext = false;
 
   std::string keyring;
+  std::string keyring_command;
   bool allow_anonymous = false;
   bool require_sealed_keys = false;
   std::string audit_log;

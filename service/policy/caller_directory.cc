@@ -38,7 +38,11 @@ absl::StatusOr<CallerDirectory> CallerDirectory::ParseList(
 }
 
 void CallerDirectory::Add(Caller caller,
-                          std::span<const std::string> certificate_names) {
+                          std::span<const std::string> certificate_names,
+                          std::span<const std::string> subjects) {
+  for (const std::string& subject : subjects) {
+    subject_places_.emplace(subject, callers_.size());
+  }
   for (const std::string& name : certificate_names) {
     places_.emplace(name, callers_.size());
   }
@@ -68,6 +72,12 @@ std::shared_ptr<const Caller> CallerDirectory::Match(
     if (IsUri(uri)) consider(uri);
   }
   return first < callers_.size() ? callers_[first] : nullptr;
+}
+
+std::shared_ptr<const Caller> CallerDirectory::MatchSubject(
+    std::string_view subject) const {
+  const auto found = subject_places_.find(subject);
+  return found != subject_places_.end() ? callers_[found->second] : nullptr;
 }
 
 void CurrentCallers::Set(CallerDirectory directory) {

@@ -1,6 +1,6 @@
 // A directory lists the callers that a server knows, and the names in a
-// client's TLS certificate by which it knows each. They come from --policy or
-// from --allowed_clients.
+// client's TLS certificate or token by which it knows each. They come from
+// --policy or from --allowed_clients.
 
 #ifndef ISOKEX_SERVICE_POLICY_CALLER_DIRECTORY_H_
 #define ISOKEX_SERVICE_POLICY_CALLER_DIRECTORY_H_
@@ -30,8 +30,9 @@ class CallerDirectory {
   // caller of that name who may do everything.
   static absl::StatusOr<CallerDirectory> ParseList(std::string_view list);
 
-  // The names come from ParseCertificateName.
-  void Add(Caller caller, std::span<const std::string> certificate_names);
+  // The certificate names come from ParseCertificateName.
+  void Add(Caller caller, std::span<const std::string> certificate_names,
+           std::span<const std::string> subjects = {});
 
   bool empty() const { return callers_.empty(); }
   std::span<const std::shared_ptr<const Caller>> callers() const {
@@ -44,11 +45,14 @@ class CallerDirectory {
   std::shared_ptr<const Caller> Match(
       std::span<const std::string_view> dns_names,
       std::span<const std::string_view> uris) const;
+  // Returns the caller that has exactly this subject of a token, or null.
+  std::shared_ptr<const Caller> MatchSubject(std::string_view subject) const;
 
  private:
   std::vector<std::shared_ptr<const Caller>> callers_;
   // This maps each certificate name to the first caller that has it.
   std::map<std::string, size_t, std::less<>> places_;
+  std::map<std::string, size_t, std::less<>> subject_places_;
 };
 
 // This holds the directory in which new calls are looked up. It is thread-safe.

@@ -32,6 +32,9 @@ namespace protobuf = google::protobuf;
 constexpr size_t kMaxNameBytes = 256;
 // A sealed key that does not open is tried under each.
 constexpr int kMaxFormerNames = 64;
+// This bounds the names that keys_of adds to those, former ones included.
+constexpr size_t kMaxOwnerNames = 256;
+constexpr size_t kRecipientDigits = 64;
 constexpr uint32_t kMaxWeight = 1000;
 
 absl::Status ParseJson(std::string_view text, protobuf::Message& message) {
@@ -72,6 +75,18 @@ absl::StatusOr<std::string> ParseOperation(std::string_view name) {
                   absl::StrJoin(names, ", "));
 }
 
+absl::StatusOr<std::string> ParseRecipient(std::string_view text) {
+  text = absl::StripAsciiWhitespace(text);
+  if (text.size() != kRecipientDigits ||
+      !std::ranges::all_of(text, absl::ascii_isxdigit)) {
+    // The entry is not quoted, since it could be a misplaced key.
+    return BadInput("a recipient is the SHA-256 of a raw public key, in ",
+                    kRecipientDigits,
+                    " hex digits, as 'isokex inspect' prints it");
+  }
+  return absl::AsciiStrToLower(text);
+}
+
 // Appends parse(entry) for each entry of the list at `place`.
 template <class T, class Parser>
 absl::Status ParseEach(const protobuf::RepeatedPtrField<std::string>& entries,
@@ -90,6 +105,9 @@ absl::Status ParseEach(const protobuf::RepeatedPtrField<std::string>& entries,
 // Reads the callers in their order, and lets no two have one name.
 class PolicyReader {
  public:
+  // The file must outlive it.
+  explicit PolicyReader(const v1::Policy& file) : file_(file) {}
+
   // An error starts with the field at fault.
   absl::Status Add(const v1::Caller& entry, bool suspended) {
     Caller caller = {.name = entry.name(), .suspended = suspended};
@@ -100,6 +118,11 @@ class PolicyReader {
         entry.certificates(), "certificates",
         [&](std::string_view name) { return ClaimCertificate(name); },
         certificates));
+    std::vector<std::string> subjects;
+    ABSL_RETURN_IF_ERROR(ParseEach(
+        entry.subjects(), "subjects",
+        [&](std::string_view subject) { return ClaimSubject(subject); },
+        subjects));
     if (entry.former_names_size() > kMaxFormerNames) {
       return BadInput("former_names: has more than ", kMaxFormerNames);
     }
@@ -111,12 +134,15 @@ class PolicyReader {
                                    ParseOperation, caller.operations));
     ABSL_RETURN_IF_ERROR(
         ParseEach(entry.suites(), "suites", ParseSuite, caller.suites));
+    ABSL_RETURN_IF_ERROR(ParseEach(entry.recipients(), "recipients",
+                                   ParseRecipient, caller.recipients));
+    ABSL_RETURN_IF_ERROR(ReadOwners(entry, caller.keys_of));
     if (entry.has_weight()) caller.weight = entry.weight();
     if (caller.weight < 1 || caller.weight > kMaxWeight) {
       return BadInput("weight: ", caller.weight, " is not from 1 to ",
                       kMaxWeight);
     }
-    directory_.Add(std::move(caller), certificates);
+    directory_.Add(std::move(caller), certificates, subjects);
     return absl::OkStatus();
   }
 
@@ -155,9 +181,46 @@ class PolicyReader {
     return Claim(name, certificates_);
   }
 
+  absl::StatusOr<std::string> ClaimSubject(std::string_view subject) {
+    subject = absl::StripAsciiWhitespace(subject);
+    if (subject.empty() || absl::StrContains(subject, '*') ||
+        std::ranges::any_of(subject, absl::ascii_iscntrl)) {
+      return BadInput("an entry is not one token's subject, without wildcards");
+    }
+    return Claim(std::string(subject), subjects_);
+  }
+
+  absl::StatusOr<KeyOwner> FindOwner(const std::string& name) const {
+    const auto owner =
+        std::ranges::find(file_.callers(), name, &v1::Caller::name);
+    if (owner == file_.callers().end()) {
+      return BadInput("'", name, "' is the name of no caller in this file");
+    }
+    return KeyOwner{
+        name, {owner->former_names().begin(), owner->former_names().end()}};
+  }
+
+  absl::Status ReadOwners(const v1::Caller& entry,
+                          std::vector<KeyOwner>& owners) const {
+    size_t names = 0;
+    const auto read = [&](const std::string& name) -> absl::StatusOr<KeyOwner> {
+      if (name == entry.name()) {
+        return BadInput("a caller needs no entry for its own keys");
+      }
+      ABSL_ASSIGN_OR_RETURN(KeyOwner owner, FindOwner(name));
+      names += 1 + owner.former_names.size();
+      if (names <= kMaxOwnerNames) return owner;
+      return BadInput("the callers up to here have more than ", kMaxOwnerNames,
+                      " names, former ones included");
+    };
+    return ParseEach(entry.keys_of(), "keys_of", read, owners);
+  }
+
+  const v1::Policy& file_;
   CallerDirectory directory_;
   Owners names_;  // Present and former ones, which open the same keys.
   Owners certificates_;
+  Owners subjects_;
 };
 
 }  // namespace
@@ -173,7 +236,7 @@ absl::StatusOr<CallerDirectory> ParsePolicyFile(std::string_view content) {
   ABSL_RETURN_IF_ERROR(ParseJson(text, file));
   ABSL_ASSIGN_OR_RETURN(const nlohmann::json as_written, AsWritten(text));
 
-  PolicyReader reader;
+  PolicyReader reader(file);
   for (int i = 0; i < file.callers_size(); ++i) {
     const v1::Caller& entry = file.callers(i);
     const nlohmann::json& written = as_written.at("callers").at(i);

@@ -8,5 +8,6 @@ cc_unit(
         "//base/net",
         "//service/policy",
         "//service/telemetry",
+        "//service/tokens",
     ],
 )

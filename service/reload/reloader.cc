@@ -6,6 +6,7 @@
 
 #include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "base/errors.h"
 #include "keys/keyring_file.h"
@@ -13,6 +14,18 @@
 #include "service/telemetry/log.h"
 
 namespace isokex {
+namespace {
+
+// Returns what the metrics show of a keyring.
+std::string OutlineOf(const Keyring& keyring) {
+  std::string outline = absl::StrCat(keyring.revoked_count());
+  for (const SealingKey& key : keyring.keys()) {
+    absl::StrAppend(&outline, " ", key.id);
+  }
+  return outline;
+}
+
+}  // namespace
 
 absl::Status Reloader::WatchKeyring(const std::string& path,
                                     Pipeline& pipeline) {
@@ -31,6 +44,55 @@ absl::Status Reloader::WatchKeyring(const std::string& path,
            return About(flag, *outcome);
          });
   return absl::OkStatus();
+}
+
+absl::Status Reloader::WatchKeyringCommand(const std::string& command,
+                                           Pipeline& pipeline,
+                                           std::chrono::milliseconds interval) {
+  // The command is not quoted, since its arguments may hold a credential.
+  static constexpr std::string_view kFlag = "--keyring_command";
+  const auto opened =
+      KeyringCommand::Open(command, KeyringSource::Polling::kByOwner);
+  ABSL_RETURN_IF_ERROR(About(kFlag, opened.status()));
+  pipeline.UseKeyrings(*opened);
+  metrics_.SetKeyring(*(*opened)->Current());
+  refresher_.emplace(*opened, interval);
+  Follow("keyring_command",
+         [this, source = *opened,
+          reported = OutlineOf(
+              *(*opened)->Current())]() mutable -> std::optional<absl::Status> {
+           const std::optional<absl::Status> outcome =
+               refresher_->TakeOutcome();
+           if (!outcome) return std::nullopt;
+           const std::shared_ptr<const Keyring> keyring = source->Current();
+           metrics_.SetKeyring(*keyring);
+           // Most runs bring nothing new, and need no line in the log.
+           const std::string outline = outcome->ok() ? OutlineOf(*keyring) : "";
+           if (std::exchange(reported, outline) == outline && outcome->ok()) {
+             return std::nullopt;
+           }
+           return About(kFlag, *outcome);
+         });
+  return absl::OkStatus();
+}
+
+void Reloader::RunKeyringCommandSoon() {
+  if (refresher_) refresher_->RunSoon();
+}
+
+absl::Status Reloader::WatchTokenKeys(const std::string& path,
+                                      TokenChecker& tokens) {
+  auto load = [path, &tokens](const FileWatcher::Contents& contents) {
+    const auto verifier =
+        TokenVerifier::Create(AsString(contents.front()), tokens.rules());
+    if (!verifier.ok()) return About("--token_keys=" + path, verifier.status());
+    if (!(*verifier)->has_keys()) {
+      Log(LogLevel::kWarning, "--token_keys has no keys, so no token is good");
+    }
+    tokens.SetVerifier(*verifier);
+    return absl::OkStatus();
+  };
+  return Watch("token_keys", FileWatcher({path}, std::move(load)));
 }
 
 absl::Status Reloader::WatchPolicy(const std::string& path,

@@ -164,7 +164,7 @@ struct Metrics::State {
       Counters("isokex_reloads_total", "Changes seen in watched files.");
   Family<Gauge>& source_usable =
       Gauges("isokex_last_reload_successful",
-             "0 while the files on disk are bad and older ones still serve.");
+             "0 while a source is bad, and what it last gave still serves.");
   Family<Gauge>& certificate_expiry =
       Gauges("isokex_tls_certificate_expiry_timestamp_seconds",
              "The earliest expiry among the certificates in use.");
@@ -174,6 +174,9 @@ struct Metrics::State {
   Family<Counter>& sealing_key_uses =
       Counters("isokex_sealing_key_uses_total",
                "Private keys sealed and opened with each key of the keyring.");
+  Gauge& revoked_keys =
+      Gauges("isokex_revoked_keys", "Private keys that the keyring revokes.")
+          .Add({});
   std::map<std::string, SealingKeySeries, std::less<>> sealing_key_series;
 
   std::shared_ptr<StateCollector> collector;
@@ -268,7 +271,8 @@ void Metrics::SetCallers(std::set<std::string> names) {
   for (const std::string_view caller : state.callers) {
     state.caller_work[{caller}];
     for (const Reason reason :
-         {Reason::kOverloaded, Reason::kOperationNotAllowed}) {
+         {Reason::kOverloaded, Reason::kOperationNotAllowed,
+          Reason::kKeyRevoked}) {
       state.caller_refusals[{caller, ReasonName(reason)}];
     }
   }
@@ -297,6 +301,7 @@ void Metrics::SetCertificateExpiry(const std::string& certificate,
 void Metrics::SetKeyring(const Keyring& keyring) {
   State& state = *state_;
   const std::scoped_lock lock(state.mutex);
+  state.revoked_keys.Set(static_cast<double>(keyring.revoked_count()));
   std::erase_if(state.sealing_key_series, [&](const auto& entry) {
     if (keyring.Find(entry.first) != nullptr) return false;
     state.sealing_keys.Remove(entry.second.held);

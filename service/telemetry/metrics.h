@@ -62,7 +62,7 @@ class Metrics {
   // at 0, so that rate() sees their first events, and a removed one's vanish.
   void SetCallers(std::set<std::string> names);
 
-  // `source` is "tls", "keyring" or "policy".
+  // `source` is "tls", "keyring", "keyring_command", "policy" or "token_keys".
   void SetSourceUsable(const std::string& source, bool usable);
   void RecordReload(const std::string& source, bool succeeded);
   // `certificate` is "server" or "client_ca".

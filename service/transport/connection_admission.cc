@@ -12,9 +12,9 @@ namespace tls = grpc::experimental;
 
 class ConnectionAdmission final : public tls::ExternalCertificateVerifier {
  public:
-  ConnectionAdmission(const CurrentCallers& callers,
+  ConnectionAdmission(const CallServices& services,
                       ConnectionShares& connections)
-      : callers_(callers), connections_(connections) {}
+      : services_(services), connections_(connections) {}
 
   bool Verify(tls::TlsCustomVerificationCheckRequest* request,
               std::function<void(grpc::Status)> /*callback*/,
@@ -27,10 +27,7 @@ class ConnectionAdmission final : public tls::ExternalCertificateVerifier {
     for (const grpc::string_ref& uri : request->uri_names()) {
       names.uris.emplace_back(uri.data(), uri.size());
     }
-    const Origin origin = Identify(names, callers_);
-    if (!connections_.MakeRoomFor(origin.caller != nullptr
-                                      ? std::optional(origin.share)
-                                      : std::nullopt)) {
+    if (!MakeRoomFor(Identify(names, services_.callers))) {
       *status = {grpc::StatusCode::RESOURCE_EXHAUSTED,
                  "--max_connections are open, and this caller has its share"};
     }
@@ -40,16 +37,22 @@ class ConnectionAdmission final : public tls::ExternalCertificateVerifier {
   void Cancel(tls::TlsCustomVerificationCheckRequest* /*request*/) override {}
 
  private:
-  const CurrentCallers& callers_;
+  bool MakeRoomFor(const Origin& origin) {
+    if (origin.caller != nullptr) return connections_.MakeRoomFor(origin.share);
+    return services_.tokens != nullptr ? connections_.MakeRoomForUnknown()
+                                       : connections_.MakeRoomFor(std::nullopt);
+  }
+
+  const CallServices& services_;
   ConnectionShares& connections_;
 };
 
 }  // namespace
 
 std::shared_ptr<tls::CertificateVerifier> MakeConnectionAdmission(
-    const CurrentCallers& callers, ConnectionShares& connections) {
+    const CallServices& services, ConnectionShares& connections) {
   return tls::ExternalCertificateVerifier::Create<ConnectionAdmission>(
-      callers, connections);
+      services, connections);
 }
 
 }  // namespace isokex

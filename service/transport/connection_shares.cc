@@ -1,5 +1,6 @@
 #include "service/transport/connection_shares.h"
 
+#include <algorithm>
 #include <chrono>
 #include <tuple>
 #include <utility>
@@ -12,6 +13,16 @@ namespace {
 constexpr Share kUnclaimed;
 // One of those is spared for this long, since it may be in its handshake.
 constexpr std::chrono::seconds kTimeToCall(1);
+// A newcomer whose owner is unknown has this share, which holds nothing.
+constexpr Share kUnknown = {.id = 1};
+// Once there are more unclaimed connections, such newcomers replace only those.
+// So strangers can take no more than this from the callers.
+constexpr size_t kMaxUnclaimed = 16;
+
+bool EndIfChosen(const AcceptedSocket* chosen) {
+  if (chosen != nullptr) HangUp(*chosen);
+  return chosen != nullptr;
+}
 
 }  // namespace
 
@@ -22,27 +33,47 @@ void ConnectionShares::SetPort(int port) {
 
 void ConnectionShares::Note(std::string peer, const Share& share) {
   const std::scoped_lock lock(mutex_);
-  owners_.insert_or_assign(std::move(peer), share);
+  Share& owner = owners_[std::move(peer)];
+  if (share.id != kUnclaimed.id) owner = share;
 }
 
 bool ConnectionShares::MakeRoomFor(const std::optional<Share>& share) {
   const std::scoped_lock lock(mutex_);
-  if (++open_at_most_ <= limit_) return true;
+  const std::vector<AcceptedSocket> open = AddAndListIfFull();
+  return open.empty() || (share && EndIfChosen(ChooseToEnd(open, *share)));
+}
 
-  const std::vector<AcceptedSocket> open = ListAcceptedSockets(port_);
+bool ConnectionShares::MakeRoomForUnknown() {
+  const std::scoped_lock lock(mutex_);
+  const std::vector<AcceptedSocket> open = AddAndListIfFull();
+  if (open.empty()) return true;
+  std::vector<const AcceptedSocket*> unclaimed;
+  for (const AcceptedSocket& socket : open) {
+    const auto owner = owners_.find(socket.peer);
+    if (owner == owners_.end() || owner->second.id == kUnclaimed.id) {
+      unclaimed.push_back(&socket);
+    }
+  }
+  return EndIfChosen(
+      unclaimed.size() > kMaxUnclaimed
+          ? std::ranges::max(unclaimed, {}, &AcceptedSocket::silent_for)
+          : ChooseToEnd(open, kUnknown));
+}
+
+std::vector<AcceptedSocket> ConnectionShares::AddAndListIfFull() {
+  if (++open_at_most_ <= limit_) return {};
+
+  std::vector<AcceptedSocket> open = ListAcceptedSockets(port_);
   decltype(owners_) still_open;
   for (const AcceptedSocket& socket : open) {
     still_open.insert(owners_.extract(socket.peer));
   }
   owners_ = std::move(still_open);
   open_at_most_ = open.size();
-  if (open.size() <= limit_) return true;
+  if (open.size() <= limit_) return {};
 
   --open_at_most_;  // Either this connection or another ends now.
-  const AcceptedSocket* const chosen =
-      share ? ChooseToEnd(open, *share) : nullptr;
-  if (chosen != nullptr) HangUp(*chosen);
-  return chosen != nullptr;
+  return open;
 }
 
 // It takes the longest silent one of the share that holds most for its weight.

@@ -86,7 +86,7 @@ struct Listener {
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
     const Options& options,
     const std::shared_ptr<tls::InMemoryCertificateProvider>& certificates,
-    const CurrentCallers& callers, ConnectionShares* connections,
+    const CallServices& services, ConnectionShares* connections,
     const std::shared_ptr<CallGate>& gate) {
   if (options.tls_cert.empty())
     return std::make_shared<PlaintextCredentials>(*gate);
@@ -96,11 +96,13 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> MakeCredentials(
   if (!options.tls_client_ca.empty()) {
     settings.set_root_certificate_provider(certificates);
     settings.set_cert_request_type(
-        GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+        options.takes_tokens()
+            ? GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY
+            : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   }
   if (connections != nullptr) {
     settings.set_certificate_verifier(
-        MakeConnectionAdmission(callers, *connections));
+        MakeConnectionAdmission(services, *connections));
   }
   auto credentials = tls::TlsServerCredentials(settings);
   credentials->SetAuthMetadataProcessor(gate);
@@ -117,10 +119,9 @@ void KeepSocketsOffGrpcThreadPool() {
 // it.
 struct GrpcServer::State {
   absl::Status StartMain() {
-    ABSL_ASSIGN_OR_RETURN(
-        const auto credentials,
-        MakeCredentials(options, certificates, services.callers,
-                        connections.get(), gate));
+    ABSL_ASSIGN_OR_RETURN(const auto credentials,
+                          MakeCredentials(options, certificates, services,
+                                          connections.get(), gate));
     grpc::ServerBuilder builder;
     SetLimits(options, builder);
     builder.SetResourceQuota(quota);
@@ -130,8 +131,7 @@ struct GrpcServer::State {
     main.calls.route = [this](Rpc& rpc) -> std::unique_ptr<Rpc::Responder> {
       if (auto responder = key_exchange.Route(rpc)) return responder;
       if (connections != nullptr) {
-        connections->Note(rpc.context().peer(),
-                          Identify(rpc.c_call(), services.callers).share);
+        connections->Note(rpc.context().peer(), Identify(rpc, services).share);
       }
       if (IsReflectionPath(rpc.context().method())) {
         return std::make_unique<ReflectionStream>(rpc);

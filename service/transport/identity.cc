@@ -6,13 +6,17 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 
 namespace isokex {
 namespace {
+
+constexpr const char* kAuthorization = "authorization";
 
 std::vector<std::string_view> ValuesOf(const grpc_auth_context* connection,
                                        const char* name) {
@@ -41,6 +45,29 @@ const std::shared_ptr<const Caller>& Anyone() {
   return *anyone;
 }
 
+Origin OriginOf(const std::shared_ptr<const Caller>& caller) {
+  return {caller, {absl::HashOf(caller->name), caller->weight}};
+}
+
+Origin IdentifyByToken(const grpc::ServerContext& context,
+                       const grpc_auth_context* connection,
+                       const CallServices& services) {
+  const auto& headers = context.client_metadata();
+  std::string_view authorization;
+  // Of several, a proxy may have judged by another than we would.
+  if (headers.count(kAuthorization) == 1) {
+    const grpc::string_ref& value = headers.find(kAuthorization)->second;
+    authorization = {value.data(), value.size()};
+  }
+  // A later connection may get the same context's address.
+  const uint64_t connection_id = absl::HashOf(connection, context.peer());
+  TokenBearer bearer = services.tokens->Check(
+      authorization, connection_id, *services.callers.Get(), absl::Now());
+  if (bearer.caller != nullptr) return OriginOf(bearer.caller);
+  return {.token_refusal = std::move(bearer.refusal),
+          .subject = std::move(bearer.subject)};
+}
+
 }  // namespace
 
 Origin Identify(const CertificateNames& names, const CurrentCallers& callers) {
@@ -52,14 +79,21 @@ Origin Identify(const CertificateNames& names, const CurrentCallers& callers) {
   const std::shared_ptr<const Caller> caller =
       directory->Match(names.dns_names, names.uris);
   if (caller == nullptr) return {.certificate = Describe(names)};
-  return {caller, {absl::HashOf(caller->name), caller->weight}};
+  return OriginOf(caller);
 }
 
-Origin Identify(grpc_call* call, const CurrentCallers& callers) {
-  grpc_auth_context* const connection = grpc_call_auth_context(call);
+Origin Identify(Rpc& rpc, const CallServices& services) {
+  const CurrentCallers& callers = services.callers;
+  grpc_auth_context* const connection = grpc_call_auth_context(rpc.c_call());
   const absl::Cleanup release = [=] { grpc_auth_context_release(connection); };
-  if (ValuesOf(connection, GRPC_X509_PEM_CERT_PROPERTY_NAME).empty() &&
-      callers.Get() == nullptr) {
+  const bool has_certificate =
+      !ValuesOf(connection, GRPC_X509_PEM_CERT_PROPERTY_NAME).empty();
+  if (services.tokens != nullptr &&
+      (!has_certificate ||
+       rpc.context().client_metadata().contains(kAuthorization))) {
+    return IdentifyByToken(rpc.context(), connection, services);
+  }
+  if (!has_certificate && callers.Get() == nullptr) {
     // gRPC makes one context for each connection, and each call keeps it alive.
     // The peer's address would be the same for all clients of a unix socket.
     return {Anyone(), {reinterpret_cast<uintptr_t>(connection)}};

@@ -1,15 +1,16 @@
-// Finds out who is calling, from a connection and its certificate.
+// Finds out who is calling, from a connection, its certificate and the call's
+// token.
 
 #ifndef ISOKEX_SERVICE_TRANSPORT_IDENTITY_H_
 #define ISOKEX_SERVICE_TRANSPORT_IDENTITY_H_
 
-#include <grpc/grpc.h>
-
 #include <string_view>
 #include <vector>
 
+#include "service/call/call.h"
 #include "service/call/origin.h"
 #include "service/policy/caller_directory.h"
+#include "service/transport/rpc.h"
 
 namespace isokex {
 
@@ -24,8 +25,9 @@ struct CertificateNames {
 Origin Identify(const CertificateNames& names, const CurrentCallers& callers);
 
 // It is asked for each call, so a new policy holds on open connections too.
-// Without a certificate, the share is the connection's.
-Origin Identify(grpc_call* call, const CurrentCallers& callers);
+// Without a certificate, the share is the connection's. On a server that takes
+// tokens, a call that has one is judged by that alone.
+Origin Identify(Rpc& rpc, const CallServices& services);
 
 }  // namespace isokex
 

@@ -45,7 +45,7 @@ class KeyExchangeService::CallResponder final : public Rpc::Responder,
 
   std::optional<Share> RefusableShare() override {
     if (!share_) {
-      share_ = Identify(rpc_.c_call(), service_.services_.callers).share;
+      share_ = Identify(rpc_, service_.services_).share;
     }
     return share_;
   }
@@ -68,7 +68,7 @@ class KeyExchangeService::CallResponder final : public Rpc::Responder,
  private:
   Call& OpenCall() {
     ++service_.open_calls_;
-    Origin origin = Identify(rpc_.c_call(), service_.services_.callers);
+    Origin origin = Identify(rpc_, service_.services_);
     if (service_.connections_ != nullptr) {
       service_.connections_->Note(Peer(), origin.share);
     }

@@ -100,9 +100,9 @@ void SetProbeLimits(grpc::ServerBuilder& builder) {
 }
 
 int SpareConnections(const Options& options) {
-  return options.tls_client_ca.empty() || options.listen.value().is_unix()
-             ? 0
-             : kSpareConnections;
+  const bool shared = options.checks_callers() && !options.tls_cert.empty() &&
+                      !options.listen.value().is_unix();
+  return shared ? kSpareConnections : 0;
 }
 
 int ReceiverCount(const Options& options) {

@@ -29,6 +29,8 @@ cc_unit(
     deps = _DEPS + [
         "//proto:health",
         "//proto:reflection",
+        "//tests/e2e/support:audit_lines",
+        "//tests/service/support:token_issuer",
         "@env//:json",
         "@env//:ssl",
     ],

@@ -16,6 +16,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
+#include "tests/e2e/support/audit_lines.h"
 #include "tests/e2e/support/known_callers.h"
 #include "tests/e2e/support/server_process.h"
 #include "tests/service/support/matchers.h"
@@ -28,14 +29,7 @@ using Json = nlohmann::json;
 
 class AuditTest : public KnownCallersTest {
  protected:
-  std::vector<Json> Lines() const {
-    std::vector<Json> lines;
-    const std::string text = ReadWholeFile(path_);
-    for (const std::string_view line :
-         absl::StrSplit(text, '\n', absl::SkipEmpty()))
-      lines.push_back(Json::parse(line));
-    return lines;
-  }
+  std::vector<Json> Lines() const { return ReadAuditLines(path_); }
 
   const std::string path_ = folder_.PathOf("audit.log");
   const std::vector<std::string> flags_ =

@@ -50,6 +50,7 @@ cc_unit(
         "//tests/core/support:painted_stack",
         "//tests/e2e/support:tcp_connection",
         "//tests/service/support:certificates",
+        "//tests/service/support:token_issuer",
     ],
     alwayslink = True,
 )

@@ -103,6 +103,10 @@ TEST(FlagsTest, AFaultSaysWhatAndWhere) {
       {{"--allowed_clients=a,,b"}, "is not a DNS name"},
       {{"--allowed_clients=*.a"}, "without wildcards"},
       {{"--require_sealed_keys"}, "needs --keyring"},
+      {{"--keyring=k", "--keyring_command=c"}, "give only one"},
+      {{"--listen=:1", "--allow_plaintext", "--keyring_command=c"},
+       "--allow_anonymous"},
+      {{"--policy=p"}, "needs --tls_client_ca or --token_keys"},
       {{"--flagfile=" + folder.Write("bad", "\n--workers=x")},
        "bad line 2: --workers: the value"},
       {{"--flagfile=" + folder.Write("loop", "--flagfile=loop")},
@@ -264,6 +268,36 @@ TEST(FlagsTest, AKeyringBeyondLoopbackNeedsKnownCallers) {
         with({"--listen=[::1]:1"}), with({"--listen=unix:s"})}) {
     EXPECT_THAT(taken, Succeeds());
   }
+}
+
+TEST(FlagsTest, TokensNeedAllTheirFlagsAPolicyAndBeyondLoopbackTls) {
+  const auto with = [](std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {"--token_keys=k", "--token_issuer=i",
+                                 "--token_audience=a", "--policy=p"});
+    return Parse(flags);
+  };
+  EXPECT_THAT(with({}), Succeeds());
+  for (const char* emptied :
+       {"--token_keys=", "--token_issuer=", "--token_audience="}) {
+    EXPECT_THAT(with({emptied}), FailsSaying("go together"));
+  }
+  EXPECT_THAT(with({"--policy="}), FailsSaying("needs a --policy"));
+  EXPECT_THAT(with({"--listen=:1", "--allow_plaintext"}),
+              FailsSaying("--token_keys needs --tls_cert"));
+  EXPECT_THAT(
+      with({"--listen=:1", "--tls_cert=c", "--tls_key=k", "--keyring=k"}),
+      Succeeds());
+}
+
+TEST(FlagFileTest, ACommandKeepsItsOwnFlags) {
+  const ScratchFolder folder;
+  const std::string line = "--keyring-command=sops --decrypt 'our keyring'";
+  EXPECT_EQ(Parse({"--flagfile=" + folder.Write("flags", line)})
+                .value()
+                .keyring_command,
+            "sops --decrypt 'our keyring'");
+  EXPECT_THAT(Parse({"--flagfile=" + folder.Write("flags", line + " # Ours")}),
+              FailsSaying("each comment"));
 }
 
 TEST(LoopbackTest, EveryAddressOfATargetMustBeLoopback) {

@@ -44,6 +44,32 @@ TEST(PolicyTest, ReadsEveryFieldInAnySpelling) {
       nullptr);
 }
 
+TEST(PolicyTest, ReadsSubjectsRecipientsAndOwners) {
+  const auto directory = WithSecondCaller(absl::StrCat(
+      R"("name": "b", "subjects": [" repo:b/c:environment:Live tests "],
+      "keys_of": ["c", "a"], "recipients": [" aB)",
+      std::string(62, 'F'), R"("]}, {"name": "c")"));
+  ASSERT_THAT(directory, Succeeds());
+  const auto& caller = directory->callers()[1];
+  EXPECT_THAT(caller->recipients, ElementsAre("ab" + std::string(62, 'f')));
+  EXPECT_THAT(caller->keys_of,
+              ElementsAre(::testing::FieldsAre("c", ::testing::IsEmpty()),
+                          ::testing::FieldsAre("a", ElementsAre("old"))));
+  EXPECT_EQ(directory->MatchSubject("repo:b/c:environment:Live tests"), caller);
+  for (const char* other : {"repo:b/c:environment:live tests", "a.test", "b"}) {
+    EXPECT_EQ(directory->MatchSubject(other), nullptr);
+  }
+}
+
+TEST(PolicyTest, BoundsTheNamesUnderWhichAKeyIsTried) {
+  std::string owners = R"("a")";
+  for (int i = 1; i < 128; ++i) owners += R"(,"a")";
+  const std::string fields = R"("name": "b", "keys_of": [)" + owners;
+  EXPECT_THAT(WithSecondCaller(fields + "]"), Succeeds());
+  EXPECT_THAT(WithSecondCaller(fields + R"(,"a"])"),
+              FailsSaying("keys_of[128]: the callers up to here"));
+}
+
 TEST(PolicyTest, AnErrorNamesItsPlace) {
   constexpr std::string_view kB =
       R"("name": "b", "certificates": ["b.test"], )";
@@ -61,6 +87,20 @@ TEST(PolicyTest, AnErrorNamesItsPlace) {
             "callers[1].former_names[0]: 'a' is already"},
            {absl::StrCat(kB, R"("former_names": ["old"])"),
             "callers[1].former_names[0]: 'old' is already"},
+           {absl::StrCat(kB, R"("subjects": [""])"), "callers[1].subjects[0]"},
+           {absl::StrCat(kB, R"("subjects": ["system:*"])"), "wildcards"},
+           {absl::StrCat(
+                kB, R"("subjects": ["s"]}, {"name": "c", "subjects": ["s"])"),
+            "callers[2].subjects[0]: 's' is already"},
+           {absl::StrCat(kB, R"("recipients": [")", std::string(63, 'a'),
+                         "\"]"),
+            "callers[1].recipients[0]"},
+           {absl::StrCat(kB, R"("recipients": [")", std::string(64, 'g'),
+                         "\"]"),
+            "callers[1].recipients[0]"},
+           {absl::StrCat(kB, R"("keys_of": ["a", "old"])"),
+            "callers[1].keys_of[1]: 'old' is the name of no caller"},
+           {absl::StrCat(kB, R"("keys_of": ["b"])"), "its own keys"},
            {R"("name": "old", "certificates": ["b.test"])", "callers[1].name"},
            {R"("name": "b", "certificates": ["A.test"])",
             "callers[1].certificates[0]"},

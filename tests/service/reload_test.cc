@@ -6,6 +6,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <optional>
 #include <set>
 #include <stop_token>
@@ -151,6 +152,22 @@ TEST_F(KeyringReloadTest, ABadKeyringFailsTheStartAndLaterChangesNothing) {
   EXPECT_EQ(
       SealingKeyIdOf(AsBytes(Reseal(executor, Raw(std::string(32, 'k'))))),
       IdOf(1));
+}
+
+TEST_F(KeyringReloadTest, ACommandIsRunAgainUnasked) {
+  ASSERT_THAT(
+      reloader_.WatchKeyringCommand("/bin/cat " + WriteKeyring(0), pipeline_,
+                                    std::chrono::milliseconds(1)),
+      Succeeds());
+  const std::jthread reloading = KeepReloading(reloader_);
+  Executor executor = Executor::Create({}).value();
+  for (int generation = 1; generation <= 3; ++generation) {
+    WriteKeyring(generation);
+    while (SealingKeyIdOf(AsBytes(Reseal(
+               executor, Raw(std::string(32, 'k'))))) != IdOf(generation)) {
+      std::this_thread::yield();
+    }
+  }
 }
 
 TEST(TlsReloadTest, OnlyACertificateWithItsOwnKeyIsInstalled) {

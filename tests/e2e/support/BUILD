@@ -51,3 +51,12 @@ cc_library(
         "@env//:gtest",
     ],
 )
+
+cc_library(
+    name = "audit_lines",
+    hdrs = ["audit_lines.h"],
+    deps = [
+        ":server_process",
+        "@env//:json",
+    ],
+)

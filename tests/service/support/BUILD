@@ -30,6 +30,16 @@ cc_library(
 )
 
 cc_library(
+    name = "token_issuer",
+    srcs = ["token_issuer.cc"],
+    hdrs = ["token_issuer.h"],
+    deps = [
+        "@env//:absl",
+        "@env//:crypto",
+    ],
+)
+
+cc_library(
     name = "matchers",
     hdrs = ["matchers.h"],
     deps = [
