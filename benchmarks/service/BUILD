@@ -1,14 +1,8 @@
-cc_binary(
-    name = "loopback",
+cc_library(
+    name = "bench",
     testonly = True,
-    srcs = [
-        "bench.cc",
-        "bench.h",
-        "loopback.cc",
-        "neighbours.cc",
-        "neighbours.h",
-    ],
-    data = [":echo_server"],
+    srcs = ["bench.cc"],
+    hdrs = ["bench.h"],
     deps = [
         "//core:suite",
         "//proto/mapping",
@@ -16,6 +10,29 @@ cc_binary(
         "//tests/e2e/support:server_process",
         "//tests/service/support:operations",
         "@env//:absl",
+    ],
+)
+
+cc_binary(
+    name = "loopback",
+    testonly = True,
+    srcs = [
+        "loopback.cc",
+        "neighbours.cc",
+        "neighbours.h",
+    ],
+    data = [":echo_server"],
+    deps = [":bench"],
+)
+
+cc_binary(
+    name = "tokens",
+    testonly = True,
+    srcs = ["tokens.cc"],
+    deps = [
+        ":bench",
+        "//service/tokens",
+        "//tests/service/support:token_issuer",
     ],
 )
 

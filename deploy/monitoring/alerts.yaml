@@ -56,10 +56,30 @@ groups:
         labels: {severity: warning}
         annotations: {summary: A certificate expires within 14 days.}
       - alert: IsokexReloadFailing
-        expr: isokex_last_reload_successful == 0
+        expr: isokex_last_reload_successful{source!="keyring_command"} == 0
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "The files on disk are bad, so a restart would fail."}
+      - alert: IsokexKeyringCommandFailing
+        expr: isokex_last_reload_successful{source="keyring_command"} == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "The keyring's command fails, so revocations and restarts would too."}
+      - alert: IsokexRevokedKeyInUse
+        expr: |
+          sum by (job, caller) (rate(isokex_caller_refusals_total{reason="KEY_REVOKED"}[15m])) > 0
+        labels: {severity: warning}
+        annotations: {summary: A caller has tried to use a revoked key.}
+      - alert: IsokexRevocationsDiffer
+        expr: max by (job) (isokex_revoked_keys) != min by (job) (isokex_revoked_keys)
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: Some replicas still serve a key that others have revoked.}
+      - alert: IsokexBadTokens
+        expr: sum by (job) (rate(isokex_refusals_total{reason="BAD_TOKEN"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: Calls keep arriving without a good token.}
       - alert: IsokexAuditLogFailing
         # A reader that stalls again and again may look healthy at every scrape.
         expr: isokex_audit_log_healthy == 0 or rate(isokex_audit_failures_total[1m]) > 0
@@ -77,7 +97,7 @@ groups:
         expr: sum by (job) (rate(isokex_refusals_total{reason="CALLER_NOT_ALLOWED"}[5m])) > 0
         for: 10m
         labels: {severity: warning}
-        annotations: {summary: A certificate that fits no caller keeps being turned away.}
+        annotations: {summary: A certificate or token that fits no caller keeps being turned away.}
       - alert: IsokexCallerOverShare
         expr: sum by (job, caller) (rate(isokex_caller_refusals_total{reason="OVERLOADED"}[5m])) > 1
         for: 10m

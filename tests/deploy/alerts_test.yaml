@@ -148,7 +148,17 @@ tests:
         values: 0x20
       - series: 'isokex_last_reload_successful{source="keyring"}'
         values: 1x20
+      - series: 'isokex_last_reload_successful{source="keyring_command", instance="failing"}'
+        values: 0x20
+      - series: 'isokex_last_reload_successful{source="keyring_command", instance="once"}'
+        values: 0 1x20
     alert_rule_test:
+      - {alertname: IsokexKeyringCommandFailing, eval_time: 4m}
+      - alertname: IsokexKeyringCommandFailing
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: critical, source: keyring_command, instance: failing}
+            exp_annotations: {summary: "The keyring's command fails, so revocations and restarts would too."}
       - {alertname: IsokexReloadFailing, eval_time: 4m}
       - alertname: IsokexReloadFailing
         eval_time: 6m
@@ -199,9 +209,47 @@ tests:
         eval_time: 15m
         exp_alerts:
           - exp_labels: {severity: warning, job: isokex}
-            exp_annotations: {summary: A certificate that fits no caller keeps being turned away.}
+            exp_annotations: {summary: A certificate or token that fits no caller keeps being turned away.}
       - alertname: IsokexCallerOverShare
         eval_time: 15m
         exp_alerts:
           - exp_labels: {severity: warning, job: isokex, caller: bulk}
             exp_annotations: {summary: A caller sends more than its share of the workers can serve.}
+  - interval: 1m
+    input_series:
+      - series: 'isokex_caller_refusals_total{job="isokex", caller="web", reason="KEY_REVOKED"}'
+        values: 0x5 1x30
+      - series: 'isokex_caller_refusals_total{job="isokex", caller="bulk", reason="KEY_REVOKED"}'
+        values: 0x35
+      - series: 'isokex_revoked_keys{job="stuck", instance="a"}'
+        values: 0 1x20
+      - series: 'isokex_revoked_keys{job="stuck", instance="b"}'
+        values: 0x20
+      - series: 'isokex_revoked_keys{job="late", instance="a"}'
+        values: 0 1x20
+      - series: 'isokex_revoked_keys{job="late", instance="b"}'
+        values: 0x2 1x20
+      - series: 'isokex_refusals_total{job="isokex", reason="BAD_TOKEN"}'
+        values: 0+1x20
+      - series: 'isokex_refusals_total{job="once", reason="BAD_TOKEN"}'
+        values: 0 9x20
+    alert_rule_test:
+      - {alertname: IsokexRevokedKeyInUse, eval_time: 5m}
+      - alertname: IsokexRevokedKeyInUse
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: isokex, caller: web}
+            exp_annotations: {summary: A caller has tried to use a revoked key.}
+      - {alertname: IsokexRevokedKeyInUse, eval_time: 25m}
+      - {alertname: IsokexRevocationsDiffer, eval_time: 5m}
+      - alertname: IsokexRevocationsDiffer
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: stuck}
+            exp_annotations: {summary: Some replicas still serve a key that others have revoked.}
+      - {alertname: IsokexBadTokens, eval_time: 9m}
+      - alertname: IsokexBadTokens
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: isokex}
+            exp_annotations: {summary: Calls keep arriving without a good token.}

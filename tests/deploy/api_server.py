@@ -19,6 +19,10 @@ class WithApiServer(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.folder = folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         cls.certificate, cls.key = self_signed(pinned("libraries", "openssl"), folder, "localhost")
+        # Clusters sign their accounts' tokens with RSA.
+        signing_key = folder / "accounts.key"
+        make = [pinned("libraries", "openssl"), "genrsa", "-out", signing_key, "2048"]
+        subprocess.run(make, check=True)
         token = secrets.token_hex()
         (folder / "tokens").write_text(f"{token},admin,1,system:masters\n")
         store, peer, api = f"http://{free_address()}", f"http://{free_address()}", free_address()
@@ -36,8 +40,8 @@ class WithApiServer(unittest.TestCase):
             "tls-private-key-file": cls.key,
             "token-auth-file": folder / "tokens",
             "service-account-issuer": f"https://{api}",
-            "service-account-key-file": cls.certificate,
-            "service-account-signing-key-file": cls.key,
+            "service-account-key-file": signing_key,
+            "service-account-signing-key-file": signing_key,
         }
         command = [pinned("shipping", "kube-apiserver"), *(f"--{k}={v}" for k, v in flags.items())]
         server = cls.enterClassContext(Process(command))

@@ -1,12 +1,16 @@
 """Gives the chart to a real kube-apiserver. There is no node, so no pod runs."""
 
 import base64
+import contextlib
 import json
 import os
 import re
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+
+import grpc
 
 from loadtest.certificates import self_signed
 from loadtest.processes import Process, free_address
@@ -16,6 +20,8 @@ from tests.newcomer import blocks
 
 CHART = ROOT / "deploy/helm/isokex"
 HOLDERS = {"Secret", "ConfigMap"}
+# In protobuf, a request whose suite is X-Wing.
+X_WING_REQUEST = b"\x08\x13"
 # Releases that were installed with keyring.content own such a Secret.
 SECRET_FROM_CONTENT = """
 apiVersion: v1
@@ -89,8 +95,9 @@ class Chart(WithApiServer):
         ]:
             self.assertIn(complaint, self.tool("helm", "template", CHART, *wrong).stderr)
 
-    def check_pod_would_serve(self, objects: dict[str, dict]) -> tuple[Path, str]:
-        """Runs isokexd with the pod's arguments and volumes. Returns their root, and its output."""
+    @contextlib.contextmanager
+    def pod_of(self, objects: dict[str, dict]) -> Iterator[tuple[Process, str, Path]]:
+        """Runs isokexd with the pod's arguments and volumes. Gives its address and their root."""
         root = Path(self.enterContext(tempfile.TemporaryDirectory()))
         pod = objects["Deployment"]["spec"]["template"]["spec"]
         container = pod["containers"][0]
@@ -111,6 +118,11 @@ class Chart(WithApiServer):
         flags = [re.sub("=/(?!dev/)", f"={root}/", flag) for flag in flags]
         with Process([ISOKEXD, f"--listen={address}", "--metrics_listen=", *flags]) as server:
             server.wait_until(lambda: "serving" in server.output(), "start")
+            yield server, address, root
+
+    def check_pod_would_serve(self, objects: dict[str, dict]) -> tuple[Path, str]:
+        """Returns the root of the pod's volumes, and its output."""
+        with self.pod_of(objects) as (server, address, root):
             tls = [f"--tls-ca={self.certificate}", f"--tls-cert={self.certificate}"]
             demo = [ISOKEX, "demo", "--seal", f"--server={address}", *tls, f"--tls-key={self.key}"]
             self.assertIn(b"secrets_agree: true", subprocess.check_output(demo))
@@ -118,8 +130,8 @@ class Chart(WithApiServer):
             self.assertIn(b"SUITE_DISABLED", broken.stderr)
             return root, server.output()
 
-    def run_manual(self, command: str) -> None:
-        """Runs the block of the manual that has this command."""
+    def run_manual(self, command: str) -> Path:
+        """Runs the block of the manual that has this command, and returns its folder."""
         [script] = (block for block in blocks("docs/deployment.md") if command in block)
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         certificate, _ = self_signed(pinned("libraries", "openssl"), folder, "tls")
@@ -133,6 +145,100 @@ class Chart(WithApiServer):
             "PATH": f"{ISOKEX.parent}:{pinned('shipping', 'helm').parent}:{os.defpath}",
         }
         subprocess.run(["bash", "-ec", script], cwd=folder, env=variables, check=True)
+        return folder
+
+    def values_of_manual(self, text: str) -> str:
+        """Returns the flag for the manual's file of values that has this text."""
+        page = (ROOT / "docs/deployment.md").read_text()
+        [values] = (v for v in re.findall(r"```yaml\n(.*?)```", page, re.DOTALL) if text in v)
+        (self.folder / "values.yaml").write_text(values)
+        return f"--values={self.folder}/values.yaml"
+
+    def test_the_tokens_of_service_accounts(self) -> None:
+        self.succeed("kubectl", "create", "namespace", "billing")
+        for account in ["api", "other"]:
+            self.succeed("kubectl", "create", "serviceaccount", account, "--namespace=billing")
+        folder = self.run_manual("/openid/v1/jwks")
+        discovery = self.succeed("kubectl", "get", "--raw=/.well-known/openid-configuration")
+        values = [
+            self.values_of_manual("subjects"),
+            f"--set-file=tokens.keys={folder}/jwks.json",
+            f"--set=tokens.issuer={json.loads(discovery)['issuer']}",
+            f"--set-file=tls.cert={self.certificate},tls.key={self.key}",
+            "--set=keyring.existingSecret=ring,auditLog.enabled=true,drainSeconds=0",
+        ]
+        trust = grpc.ssl_channel_credentials(self.certificate.read_bytes())
+        direct = [("grpc.enable_http_proxy", 0)]
+        with (
+            self.pod_of(self.objects(*values)) as (server, address, root),
+            grpc.secure_channel(address, trust, direct) as channel,
+        ):
+            generate = channel.unary_unary("/isokex.v1.KeyExchangeService/GenerateKeyPair")
+
+            def token_of(*words: str) -> str:
+                return self.succeed("kubectl", "create", "token", "--namespace=billing", *words)
+
+            def outcome(token: str) -> str:
+                try:
+                    generate(
+                        X_WING_REQUEST, metadata=[("authorization", f"Bearer {token.strip()}")]
+                    )
+                except grpc.RpcError as error:
+                    return dict(error.trailing_metadata())["isokex-reason"]
+                return "OK"
+
+            good = token_of("api", "--audience=isokex")
+            self.assertEqual(outcome(good), "OK")
+            self.assertIn('"caller":"billing"', server.output())
+            self.assertEqual(outcome(token_of("other", "--audience=isokex")), "CALLER_NOT_ALLOWED")
+            # A pod's default token is meant for the API server.
+            self.assertEqual(outcome(token_of("api")), "BAD_TOKEN")
+            (root / "etc/isokex/token-keys/jwks.json").write_text('{"keys": []}')
+            server.wait_until(lambda: outcome(good) == "BAD_TOKEN", "drop the key")
+            self.assertNotIn(good.strip().rpartition(".")[2], server.output())
+
+        for wrong, complaint in [
+            ("--set=tokens.audience=", "tokens need tokens.issuer"),
+            ("--set=tokens.existingConfigMap=a", "not both"),
+            ("--set=policy.content=null", "a policy that lists"),
+        ]:
+            self.assertIn(complaint, self.tool("helm", "template", CHART, *values, wrong).stderr)
+
+    def test_a_keyring_from_a_command_or_a_file_on_an_extra_volume(self) -> None:
+        values = [
+            f"--set-file=tls.cert={self.certificate},tls.key={self.key}",
+            f"--set-file=tls.clientCa={self.certificate}",
+            "--set=drainSeconds=0",
+        ]
+        objects = self.objects(*values, self.values_of_manual("initContainers"))
+        pod = objects["Deployment"]["spec"]["template"]["spec"]
+        [copier], [server] = pod["initContainers"], pod["containers"]
+        [program] = re.findall(r"--keyring_command=(\S+)", " ".join(server["args"]))
+        [mount] = copier["volumeMounts"]
+        self.assertEqual(Path(program).parent, Path(mount["mountPath"]))
+        self.assertIn(mount | {"readOnly": True}, server["volumeMounts"])
+        self.assertIn({"name": mount["name"], "emptyDir": {}}, pod["volumes"])
+        self.assertLessEqual({"VAULT_ADDR", "VAULT_TOKEN"}, {v["name"] for v in server["env"]})
+        self.assertEqual(objects["NetworkPolicy"]["spec"]["egress"][0]["ports"][0]["port"], 8200)
+
+        values += [
+            '--set-json=extraVolumes=[{"name": "driver", "secret": {"secretName": "ring"}}]',
+            '--set-json=extraVolumeMounts=[{"name": "driver", "mountPath": "/driver"}]',
+            "--set=serviceAccountName=reader,podAnnotations.agent=on",
+        ]
+        file = "--set=keyring.file=/driver/keyring"
+        command = f"--set=keyring.command=cat '{self.folder}/keyring'"
+        for source in [file, command]:
+            objects = self.objects(*values, source)
+            self.check_pod_would_serve(objects)
+            open_to_all = self.tool("helm", "template", CHART, "--set=tls.existingSecret=a", source)
+            self.assertIn("keyring.allowAnonymous", open_to_all.stderr)
+        template = objects["Deployment"]["spec"]["template"]
+        self.assertEqual(template["spec"]["serviceAccountName"], "reader")
+        self.assertEqual(template["metadata"]["annotations"], {"agent": "on"})
+        self.assertIn(
+            "only one", self.tool("helm", "template", CHART, *values, file, command).stderr
+        )
 
     def test_the_manual(self) -> None:
         self.run_manual("helm install")

@@ -127,6 +127,7 @@ class Packages(unittest.TestCase):
             "libgcc": gcc,
             "libstdcxx": gcc,
             "nlohmann_json": ["Niels Lohmann"],
+            "jwt-cpp": ["Dominik Thalhammer"],
             "civetweb": ["Sergey Lyubka", "Permission is hereby granted"],
             "utf8_range": ["Yibo Cai", "Permission is hereby granted"],
             "glibc": ["GNU LESSER GENERAL PUBLIC LICENSE"],

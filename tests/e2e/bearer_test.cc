@@ -211,5 +211,26 @@ TEST_F(BearerTest, StrangersConnectionsMakeRoomForABearer) {
   }
 }
 
+TEST_F(BearerTest, StrangersTakeOnlySixteenConnectionsFromCallers) {
+  constexpr int kLimit = 40;
+  const ServerProcess server(
+      TokenFlags({absl::StrCat("--max_connections=", kLimit)}));
+  std::deque<Client> clients;
+  std::vector<std::unique_ptr<HealthWatch>> watches;
+  for (int i = 0; i < kLimit; ++i) {
+    Client& pod = clients.emplace_back(server.address(), no_certificate_);
+    ASSERT_THAT(pod.Run(generate_, From("pod:a")), Succeeds());
+    ASSERT_EQ(watches.emplace_back(pod.WatchHealth())->Next(), "SERVING");
+  }
+  for (int i = 0; i < kLimit; ++i) {
+    ASSERT_EQ(clients.emplace_back(server.address(), no_certificate_).Health(),
+              "SERVING");
+  }
+  server.Signal(SIGTERM);
+  int kept = 0;
+  for (const auto& watch : watches) kept += watch->Next() == "NOT_SERVING";
+  EXPECT_EQ(kept, kLimit - 16);
+}
+
 }  // namespace
 }  // namespace isokex::test

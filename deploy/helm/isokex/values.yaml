@@ -14,12 +14,23 @@ tls:
   allowedClients: null # A list of names. Without one, every certificate of the authority may call.
   allowPlaintext: false
 
-# Without a keyring, the server cannot seal private keys. With one, it needs client certificates.
+# Callers may send bearer tokens, such as their service accounts'. This needs TLS and a policy.
+# Give the issuer, the audience, and either existingConfigMap or keys.
+tokens:
+  issuer: ""
+  audience: ""
+  existingConfigMap: "" # With the entry "jwks.json".
+  keys: "" # The issuer's JWKS (with --set-file).
+
+# Without a keyring, the server cannot seal private keys. With one, it needs client certificates or
+# tokens. Give at most one of the first three.
 keyring:
   existingSecret: "" # With the entry "keyring".
+  file: "" # A path on one of the extraVolumes, which a secrets driver or an agent keeps up to date.
+  command: "" # A program on one of the extraVolumes that prints the keyring, with its arguments.
   allowAnonymous: false # Set this if a mesh or proxy checks the callers instead.
 
-# Who may do what. It needs client certificates, and replaces tls.allowedClients.
+# Who may do what. It needs client certificates or tokens, and replaces tls.allowedClients.
 policy:
   existingConfigMap: "" # With the entry "policy.json".
   content: null # The file (with --set-file), or the same in YAML.
@@ -39,6 +50,13 @@ graceSeconds: 20
 minReadySeconds: 60
 # Further flags of isokexd, such as --require_sealed_keys.
 extraArgs: []
+# These are as in a pod's spec. The variables and the mounts are those of the server's container.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+initContainers: []
+podAnnotations: {}
+serviceAccountName: ""
 
 # The server starts a worker for each core of the limit.
 resources:
@@ -53,7 +71,7 @@ autoscaling:
   targetCpuPercent: 70
 maxUnavailable: 1
 
-# Lists of NetworkPolicy peers. An empty list admits nobody. The pods can call nothing.
+# Lists of NetworkPolicy peers. An empty list admits nobody.
 networkPolicy:
   enabled: true
   clients:
@@ -62,6 +80,7 @@ networkPolicy:
     - podSelector: {}
     - namespaceSelector:
         matchLabels: {kubernetes.io/metadata.name: monitoring}
+  egress: [] # NetworkPolicy rules. Without any, the pods can call nothing.
 
 serviceMonitor:
   enabled: false

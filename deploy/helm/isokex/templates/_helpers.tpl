@@ -27,3 +27,8 @@ labels: {{- include "isokex.labels" . | nindent 2 }}
 {{- define "isokex.policyConfigMap" -}}
 {{ .Values.policy.existingConfigMap | default (kindIs "invalid" .Values.policy.content | ternary "" (printf "%s-policy" (include "isokex.name" .))) }}
 {{- end }}
+
+{{/* This is the name of a ConfigMap, or empty. */}}
+{{- define "isokex.tokenKeysConfigMap" -}}
+{{ (.Values.tokens).existingConfigMap | default (empty (.Values.tokens).keys | ternary "" (printf "%s-token-keys" (include "isokex.name" .))) }}
+{{- end }}

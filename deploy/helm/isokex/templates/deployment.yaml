@@ -1,5 +1,8 @@
 {{- $tls := include "isokex.tlsSecret" . }}
 {{- $keyring := .Values.keyring.existingSecret }}
+{{- $keyrings := compact (list $keyring .Values.keyring.file .Values.keyring.command) }}
+{{- $tokens := .Values.tokens | default dict }}
+{{- $tokenKeys := include "isokex.tokenKeysConfigMap" . }}
 {{- $policy := include "isokex.policyConfigMap" . }}
 {{- $auditVolume := and .Values.auditLog.enabled .Values.auditLog.volume }}
 {{- $mutual := or .Values.tls.requireClientCertificate .Values.tls.clientCa }}
@@ -18,11 +21,26 @@
 {{- if and $mutual (not $policy) (kindIs "slice" .Values.tls.allowedClients) (empty .Values.tls.allowedClients) }}
 {{- fail "tls.allowedClients is empty. Set it to null to admit every certificate of the authority, or give a policy with no callers to admit nobody" }}
 {{- end }}
-{{- if and $keyring (not $mutual) (not .Values.keyring.allowAnonymous) }}
-{{- fail "with a keyring, anyone who can connect could use any sealed key. Set tls.requireClientCertificate, or keyring.allowAnonymous if a mesh or proxy checks the callers" }}
+{{- if and (or $tokenKeys $tokens.issuer $tokens.audience) (not (and $tokenKeys $tokens.issuer $tokens.audience)) }}
+{{- fail "tokens need tokens.issuer, tokens.audience, and tokens.keys or tokens.existingConfigMap" }}
 {{- end }}
-{{- if and $policy (not $mutual) }}
-{{- fail "a policy needs tls.requireClientCertificate" }}
+{{- if and $tokens.keys $tokens.existingConfigMap }}
+{{- fail "give tokens.keys or tokens.existingConfigMap, not both" }}
+{{- end }}
+{{- if and $tokenKeys (not (and $tls $policy)) }}
+{{- fail "tokens need TLS, and a policy that lists their subjects" }}
+{{- end }}
+{{- if gt (len $keyrings) 1 }}
+{{- fail "give only one of keyring.existingSecret, keyring.file and keyring.command" }}
+{{- end }}
+{{- if not (kindIs "string" (.Values.keyring.command | default "")) }}
+{{- fail "keyring.command is one string, with the program and its arguments" }}
+{{- end }}
+{{- if and $keyrings (not (or $mutual $tokenKeys .Values.keyring.allowAnonymous)) }}
+{{- fail "with a keyring, anyone who can connect could use any sealed key. Set tls.requireClientCertificate or tokens, or keyring.allowAnonymous if a mesh or proxy checks the callers" }}
+{{- end }}
+{{- if and $policy (not (or $mutual $tokenKeys)) }}
+{{- fail "a policy needs tls.requireClientCertificate or tokens" }}
 {{- end }}
 {{- if and $policy .Values.tls.allowedClients }}
 {{- fail "give a policy or tls.allowedClients, not both" }}
@@ -46,7 +64,13 @@ spec:
   template:
     metadata:
       labels: {{- include "isokex.labels" . | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{ toJson . }}
+      {{- end }}
     spec:
+      {{- with .Values.serviceAccountName }}
+      serviceAccountName: {{ quote . }}
+      {{- end }}
       automountServiceAccountToken: false
       # A Service named isokex would set variables that look like the server's own.
       enableServiceLinks: false
@@ -66,6 +90,9 @@ spec:
         runAsGroup: 65532
         fsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
+      {{- with .Values.initContainers }}
+      initContainers: {{ toJson . }}
+      {{- end }}
       containers:
         - name: isokexd
           image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
@@ -89,9 +116,20 @@ spec:
             {{- end }}
             {{- if $keyring }}
             - --keyring=/etc/isokex/keyring/keyring
-            {{- if .Values.keyring.allowAnonymous }}
+            {{- end }}
+            {{- with .Values.keyring.file }}
+            - {{ printf "--keyring=%s" . | quote }}
+            {{- end }}
+            {{- with .Values.keyring.command }}
+            - {{ printf "--keyring_command=%s" . | quote }}
+            {{- end }}
+            {{- if and $keyrings .Values.keyring.allowAnonymous }}
             - --allow_anonymous
             {{- end }}
+            {{- if $tokenKeys }}
+            - --token_keys=/etc/isokex/token-keys/jwks.json
+            - {{ print "--token_issuer=" $tokens.issuer | quote }}
+            - {{ print "--token_audience=" $tokens.audience | quote }}
             {{- end }}
             {{- if $policy }}
             - --policy=/etc/isokex/policy/policy.json
@@ -107,6 +145,9 @@ spec:
           env:
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            {{- range .Values.extraEnv }}
+            - {{ toJson . }}
+            {{- end }}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: probe, containerPort: 50052}
@@ -129,26 +170,30 @@ spec:
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
           {{- $secrets := dict "tls" $tls "keyring" $keyring }}
+          {{- $configMaps := dict "policy" $policy "token-keys" $tokenKeys }}
           # Whole folders, since Kubernetes never updates a subPath.
           volumeMounts:
-            {{- range $name, $secret := $secrets }}{{ if $secret }}
+            {{- range $name, $source := merge (dict) $secrets $configMaps }}{{ if $source }}
             - {name: {{ $name }}, mountPath: /etc/isokex/{{ $name }}, readOnly: true}
             {{- end }}{{ end }}
-            {{- if $policy }}
-            - {name: policy, mountPath: /etc/isokex/policy, readOnly: true}
-            {{- end }}
             {{- if $auditVolume }}
             - {name: audit, mountPath: /var/log/isokex}
+            {{- end }}
+            {{- range .Values.extraVolumeMounts }}
+            - {{ toJson . }}
             {{- end }}
       volumes:
         {{- range $name, $secret := $secrets }}{{ if $secret }}
         - name: {{ $name }}
           secret: {secretName: {{ quote $secret }}, defaultMode: 288} # 0440
         {{- end }}{{ end }}
-        {{- if $policy }}
-        - name: policy
-          configMap: {name: {{ quote $policy }}}
-        {{- end }}
+        {{- range $name, $configMap := $configMaps }}{{ if $configMap }}
+        - name: {{ $name }}
+          configMap: {name: {{ quote $configMap }}}
+        {{- end }}{{ end }}
         {{- if $auditVolume }}
         - {{ merge (dict "name" "audit") $auditVolume | toJson }}
+        {{- end }}
+        {{- range .Values.extraVolumes }}
+        - {{ toJson . }}
         {{- end }}

@@ -6,6 +6,9 @@ spec:
   podSelector:
     matchLabels: {{- include "isokex.selector" . | nindent 6 }}
   policyTypes: [Ingress, Egress]
+  {{- with .Values.networkPolicy.egress }}
+  egress: {{ toJson . }}
+  {{- end }}
   # A rule with an empty "from" would admit everyone.
   ingress:
     {{- with .Values.networkPolicy.clients }}
