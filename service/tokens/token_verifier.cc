@@ -12,6 +12,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status_macros.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "base/errors.h"
 #include "base/files/text.h"
@@ -59,6 +60,8 @@ absl::StatusOr<Json> ListOfKeys(std::string_view content) {
   ABSL_ASSIGN_OR_RETURN(const Text decoded, Text::Decode(AsBytes(content)));
   const std::string_view text = decoded.utf8();
   constexpr std::string_view kForm = R"(; a JWKS is {"keys": [...]})";
+  if (absl::StripAsciiWhitespace(text).empty())
+    return BadInput("is blank", kForm);
   Json file;
   try {
     file = Json::parse(text, IsShallow);
@@ -193,7 +196,10 @@ absl::StatusOr<std::shared_ptr<const TokenVerifier>> TokenVerifier::Create(
   }
   // An empty list is how the last key is withdrawn, but this is a mistake.
   if (!listed.empty() && !made->has_keys()) {
-    return BadInput("none of its keys is for signatures by RS256 or ES256");
+    return BadInput(
+        "none of its keys is for signatures by RS256 or ES256; such a key has "
+        "exactly the kty RSA, or EC with the crv P-256, and no other alg, no "
+        "use but sig, and no key_ops without verify");
   }
   return made;
 }
@@ -231,7 +237,9 @@ TokenVerdict TokenVerifier::VerifyOrThrow(std::string_view token) const {
     }
   }
   if (candidates.empty()) {
-    return {"is signed with a key that the server's --token_keys lacks"};
+    return {
+        "is signed with a key that the server's --token_keys lacks, or has for "
+        "another use or algorithm"};
   }
   if (candidates.size() > kMaxKeysTried) {
     return {"fits too many of the server's keys; tell them apart by kid"};

@@ -229,7 +229,7 @@ TEST_F(TokenTest, ReadsKeysAsTheyArePublishedAndSaved) {
 
 TEST_F(TokenTest, ABadFileOfKeysNamesItsFaultAndQuotesNothing) {
   for (const auto& [file, fault] : TextsAndFaults{
-           {"", "not JSON, from line 1"},
+           {"\r\n", "is blank"},
            {"{\n\"keys\": [\nSECRET]}", "not JSON, from line 3"},
            {Jwks(ec_.Jwk()) + Jwks(Rsa().Jwk()), "not JSON"},
            {"-----BEGIN PUBLIC KEY-----", "a JWKS is"},
