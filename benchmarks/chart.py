@@ -11,6 +11,7 @@ BARS = {
     "adx": ("isokex adx", "#2166ac"),
     "single": ("isokex avx512ifma, one call", "#2166ac"),
     "avxsike_ll": ("AVXSIKE-LL, one call", "#999"),
+    "avx2": ("isokex avx2, 4 at once", "#2166ac"),
     "avx512f": ("isokex avx512f, 8 at once", "#2166ac"),
     "avxsike_ht": ("AVXSIKE-HT, 8 at once", "#999"),
     "avx512ifma": ("isokex avx512ifma, 8 at once", "#2166ac"),

@@ -79,7 +79,8 @@ void Compare(const SuiteInfo& suite, Operation operation,
       continue;
     const auto engine = std::make_shared<Engine>(*Engine::Create({backend}));
     const std::string name(BackendName(backend));
-    if (backend != Backend::kAvx512F)
+    // These two leave single calls to adx.
+    if (backend != Backend::kAvx2 && backend != Backend::kAvx512F)
       paths.push_back({name, 1, [engine, &requests](size_t key) {
                          MustRun(*engine, requests[key]);
                        }});

@@ -69,6 +69,7 @@ void PrintRatios() {
   Speedups("speed of adx over Microsoft", "adx", "microsoft");
   Speedups("speed of avx512ifma over adx", "avx512ifma", "adx");
   Speedups("speed of avx512f over adx", "avx512f", "adx");
+  Speedups("speed of avx2 over adx", "avx2", "adx");
   Speedups("speed of avx512ifma over AVXSIKE-HT", "avx512ifma", "avxsike_ht");
   Speedups("speed of a single avx512ifma call over adx", "single", "adx");
   Speedups("speed of a single avx512ifma call over AVXSIKE-LL", "single",

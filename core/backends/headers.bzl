@@ -20,7 +20,7 @@ enum class Backend : int {{ kAuto, {enumerators} }};
 
 inline constexpr std::array<std::string_view, {count}> kBackendNames = {{"auto", {names}}};
 
-// For AVX-512, the builtin also asks whether the system saves its registers.
+// For AVX2 and AVX-512, the builtin also asks whether the system saves its registers.
 inline bool CpuCanRun(Backend backend) {{
 #ifdef __x86_64__
   __builtin_cpu_init();
@@ -28,6 +28,21 @@ inline bool CpuCanRun(Backend backend) {{
   switch (backend) {{
 {cases}    default: return false;
   }}
+}}
+
+// Returns whether a back end that the CPU can run beats those before it there.
+inline bool WinsOnThisCpu(Backend backend) {{
+  switch (backend) {{
+{wins}    default: return false;
+  }}
+}}
+
+// Returns the back end that kAuto stands for.
+inline Backend FastestBackend() {{
+  auto backend = static_cast<Backend>(kBackendNames.size() - 1);
+  while (!CpuCanRun(backend) || !WinsOnThisCpu(backend))
+    backend = static_cast<Backend>(static_cast<int>(backend) - 1);
+  return backend;
 }}
 """
 
@@ -50,6 +65,9 @@ def _cases(answer):
 def _supports(row):
     return " && ".join(['__builtin_cpu_supports("%s")' % feature for feature in row.features]) or "true"
 
+def _wins(row):
+    return " || ".join(['__builtin_cpu_is("%s")' % cpu for cpu in getattr(row, "wins_on", [])]) or "true"
+
 def _select(uses):
     arguments = [uses.single.type + "<P>"]
     if uses.lanes:
@@ -68,7 +86,7 @@ def _library(name, includes, body, **attributes):
     native.cc_library(name = name, hdrs = [name + ".h"], **attributes)
 
 def backend_names(name):
-    """Defines the library of NAME.h, which has the enum Backend, its names and CpuCanRun.
+    """Defines the library of NAME.h, which has the enum Backend, its names and the CPU's tests.
 
     Args:
       name: Of the library.
@@ -78,6 +96,7 @@ def backend_names(name):
         count = len(BACKENDS) + 1,
         names = ", ".join(['"%s"' % backend.lower() for backend in BACKENDS]),
         cases = _cases(_supports),
+        wins = _cases(_wins),
     ))
 
 def backend_fields(name):

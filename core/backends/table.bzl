@@ -38,6 +38,9 @@ _IFMA_KERNELS = _kernels("avx512ifma", "avx512", ["-mavx512ifma"], ["ISOKEX_MULT
 _PORTABLE = _field("Portable", "portable/portable.h")
 _ADX = _field("Adx", "adx/adx.h")
 _STRIP_ADX = _field("StripAdx", "adx/strip_adx.h")
+_AVX2 = _field("Avx2", "avx2/fma_backend.h", [
+    _kernels("avx2", "avx2", ["-mavx2", "-mfma", "-fno-fast-math", "-ffp-contract=off"]),
+])
 _AVX512F = _field("Avx512F", "avx512/vector_backend.h", [
     _kernels("avx512f", "avx512", ["-mavx512f"], ["ISOKEX_MULTIPLIER=Multiplier32"]),
 ])
@@ -47,7 +50,8 @@ _TILED = _field("TiledIfma", "tiled/tiled_backend.h", [_IFMA_KERNELS, _kernels("
 
 # The rows go from the slowest to the fastest, and "auto" takes the last that the CPU can run. A
 # row's key names its enumerator, and in lower case its flag value. `cpu` is an architecture of
-# @platforms//cpu, and `features` are arguments of __builtin_cpu_supports.
+# @platforms//cpu, and `features` are arguments of __builtin_cpu_supports. If a row has `wins_on`,
+# "auto" takes it only on those CPUs, which are arguments of __builtin_cpu_is.
 BACKENDS = {
     "Portable": struct(
         cpu = None,
@@ -60,6 +64,14 @@ BACKENDS = {
         features = ["bmi2", "adx"],
         sidh = _uses(_ADX),
         ctidh = _uses(_STRIP_ADX),
+    ),
+    "Avx2": struct(
+        cpu = "x86_64",
+        features = ["bmi2", "adx", "avx2", "fma"],
+        # It was timed only on a Zen 3. Many other CPUs have half as many units for it, or fewer.
+        wins_on = ["amdfam19h"],
+        sidh = _uses(_ADX, _AVX2, break_even = 3),
+        ctidh = _uses(_STRIP_ADX, _AVX2, break_even = 3),
     ),
     "Avx512F": struct(
         cpu = "x86_64",

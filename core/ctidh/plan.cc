@@ -1,26 +1,30 @@
+// Costs are integers, since floating point would raise flags in the thread of
+// the library's caller, or trap if that has unmasked them.
+
 #include "core/ctidh/plan.h"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
+#include <cstdint>
 #include <limits>
 
 namespace isokex::ctidh {
 namespace {
 
-// Of Monomials in velu.h.
-double MonomialsCost(int degree) {
+// Counts the products of Monomials in polynomials.h.
+int MonomialsCost(int degree) {
   if (degree <= 1) return 0;
   return degree + 1 + MonomialsCost(degree % 2 == 1 ? degree - 1 : degree / 2);
 }
 
-// Of multiplying `count` polynomials of one degree, by halves.
-double ProductCost(int count, int degree) {
+// Counts the half products of multiplying `count` polynomials of one degree.
+int ProductCost(int count, int degree) {
   if (count <= 1) return 0;
   const int left = count / 2 * degree + 1;
   const int right = (count - count / 2) * degree + 1;
   return ProductCost(count / 2, degree) +
-         ProductCost(count - count / 2, degree) +
-         (left * right + left + right - 1) / 2.0;
+         ProductCost(count - count / 2, degree) + left * right + left + right -
+         1;
 }
 
 IsogenyShape ShapeWith(std::span<const uint16_t> degrees, int babies,
@@ -37,17 +41,16 @@ IsogenyShape ShapeWith(std::span<const uint16_t> degrees, int babies,
     shape.singles = std::max(shape.singles, singles);
     shape.sure_singles = std::min(shape.sure_singles, singles);
   }
-  shape.point_cost =
-      static_cast<int>(7 + 4 * babies + ProductCost(babies, 2) +
-                       giants * (babies + 3.5) + 4 * shape.singles);
+  shape.point_cost = 7 + 4 * babies + 4 * shape.singles +
+                     (ProductCost(babies, 2) + giants * (2 * babies + 7)) / 2;
   return shape;
 }
 
-double CostOf(const IsogenyShape& shape) {
+int CostOf(const IsogenyShape& shape) {
   // About the mean over a round.
-  constexpr double kPoints = 3;
+  constexpr int kPoints = 3;
   const int babies = shape.babies;
-  return 13 * babies + 2 * ProductCost(babies, 1) +
+  return 13 * babies + ProductCost(babies, 1) +
          shape.giants * (6 + MonomialsCost(2 * babies) + babies + 4) +
          6 * std::max(babies, shape.singles) + 2 * shape.singles +
          kPoints * shape.point_cost;
@@ -63,6 +66,21 @@ IsogenyShape BestShape(std::span<const uint16_t> degrees) {
     }
   }
   return best;
+}
+
+// A round's costs are in this fraction of a product.
+constexpr int kCostOfProduct = 256;
+
+// Returns kCostOfProduct times the binary logarithm, to the nearest integer.
+int ScaledLog2(uint16_t n) {
+  int twice = 0;
+  uint64_t power = n;
+  for (int exponent = 1; exponent < 2 * kCostOfProduct; exponent *= 2) {
+    const int dropped = std::max<int>(0, std::bit_width(power) - 32);
+    power = (power >> dropped) * (power >> dropped);
+    twice = 2 * (twice + dropped);
+  }
+  return (twice + std::bit_width(power)) / 2;
 }
 
 }  // namespace
@@ -81,28 +99,28 @@ std::vector<BatchPlan> PlanBatches(std::span<const uint16_t> degrees,
 }
 
 RoundStrategy PlanRound(std::span<const BatchPlan* const> batches) {
-  constexpr double kLadderCostOfBit = 12;
+  constexpr int kLadderCostOfBit = 12;
   // Running totals, for one point: to clear the batches' degrees from its
   // order, and to take it through their isogenies.
-  std::array<double, kMaxBatches + 1> clear{}, push{};
+  std::array<int, kMaxBatches + 1> clear{}, push{};
   for (size_t i = 0; i < batches.size(); ++i) {
     clear[i + 1] =
-        clear[i] + kLadderCostOfBit * std::log2(batches[i]->degrees.back());
-    push[i + 1] = push[i] + batches[i]->shape.point_cost;
+        clear[i] + kLadderCostOfBit * ScaledLog2(batches[i]->degrees.back());
+    push[i + 1] = push[i] + kCostOfProduct * batches[i]->shape.point_cost;
   }
   // A single batch needs only the point on its own side of the twist.
   const auto points = [](size_t count) { return count == 1 ? 1 : 2; };
 
   RoundStrategy strategy{};
-  std::array<std::array<double, kMaxBatches + 1>, kMaxBatches> cost{};
+  std::array<std::array<int, kMaxBatches + 1>, kMaxBatches> cost{};
   for (size_t count = 2; count <= batches.size(); ++count) {
     for (size_t begin = 0, end = count; end <= batches.size(); ++begin, ++end) {
-      cost[begin][end] = std::numeric_limits<double>::infinity();
+      cost[begin][end] = std::numeric_limits<int>::max();
       for (size_t cut = begin + 1; cut < end; ++cut) {
-        const double total = cost[begin][cut] + cost[cut][end] +
-                             points(cut - begin) * (clear[end] - clear[cut]) +
-                             points(end - cut) * (clear[cut] - clear[begin] +
-                                                  push[cut] - push[begin]);
+        const int total = cost[begin][cut] + cost[cut][end] +
+                          points(cut - begin) * (clear[end] - clear[cut]) +
+                          points(end - cut) * (clear[cut] - clear[begin] +
+                                               push[cut] - push[begin]);
         if (total >= cost[begin][end]) continue;
         cost[begin][end] = total;
         strategy[begin][end] = cut;

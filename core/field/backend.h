@@ -17,13 +17,14 @@ namespace isokex {
 // B::Prime. It keeps them in Montgomery form, times 2^B::kRadixBits.
 //
 // It knows nothing of bounds, which fp.h tracks in types: it must hold any
-// value below Prime::kHeadroom times p, and return products below 2p. No output
-// overlaps an input. Every function takes constant time, but for the choice of
-// a lane.
+// value below Prime::kHeadroom times p, and return products below 2p. Only
+// ToInteger shows a value, so inside it may keep looser or signed ones. No
+// output overlaps an input. Every function takes constant time, but for the
+// choice of a lane.
 //
 // It may also take two products at once, with MulBoth (fp2.h), TwoProducts2 and
-// TwoSquares2 (two_products.h), and have Wide, a back end of more lanes on the
-// same CPU.
+// TwoSquares2 (two_products.h), have Wide, a back end of more lanes on the
+// same CPU, and need an Environment (environment.h).
 template <class B>
 concept FieldBackend = requires(
     // Limbs holds an element in every lane.

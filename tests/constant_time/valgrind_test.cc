@@ -11,6 +11,7 @@
 #include "core/ctidh/primes/csidh_p511.h"
 #include "core/ctidh/private_key.h"
 #include "core/ctidh/schedule.h"
+#include "core/engine/catalog.h"
 #include "core/field/inverse.h"
 #include "core/field/legendre.h"
 #include "core/field/portable/portable.h"
@@ -49,7 +50,7 @@ bool IsSecret(ByteView bytes) {
 }
 
 // Valgrind's CPUID hides ADX, though it runs the instructions, so the back end
-// is named outright.
+// is named outright. One that has lanes runs full passes.
 class ConstantTimeTest : public testing::TestWithParam<Backend> {
  protected:
   void SetUp() override { ASSERT_TRUE(RUNNING_ON_VALGRIND); }
@@ -60,9 +61,11 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
                std::string_view verdict = "VALID") {
     SCOPED_TRACE(testing::Message() << FindSuite(request.suite)->name << " "
                                     << OperationName(request.operation));
+    const std::vector pass(
+        FindScheme(request.suite)->PlanLanes(GetParam()).lanes, request);
     Response response;
     EXPECT_EQ(ErrorsIn([&] {
-                response = runner_.Run({&request, 1}, SystemRandom(), dlog)[0];
+                response = runner_.Run(pass, SystemRandom(), dlog).back();
               }),
               0);
     EXPECT_EQ(Verdict(response), verdict);
@@ -143,7 +146,10 @@ class ConstantTimeTest : public testing::TestWithParam<Backend> {
  private:
   Runner runner_ = {.arithmetic =
                         [](const sidh::ParameterSet& set) {
-                          return sidh::SelectArithmetic(GetParam(), set).single;
+                          const auto selection =
+                              sidh::SelectArithmetic(GetParam(), set);
+                          return selection.wide != nullptr ? selection.wide
+                                                           : selection.single;
                         },
                     .backend = GetParam()};
 };
@@ -188,6 +194,7 @@ void ExpectConstantTimeField() {
 }
 
 TEST_P(ConstantTimeTest, OtherPrimes) {
+  if (GetParam() == Backend::kAvx2) GTEST_SKIP() << "it is not built for them";
   if (GetParam() == Backend::kAdx) {
     ExpectConstantTimeField<Adx<P511>>();
     ExpectConstantTimeField<Adx<P1020>>();
@@ -213,7 +220,8 @@ TEST_P(ConstantTimeTest, PlantedLeaksAreCaught) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, ConstantTimeTest,
-                         testing::Values(Backend::kPortable, Backend::kAdx),
+                         testing::Values(Backend::kPortable, Backend::kAdx,
+                                         Backend::kAvx2),
                          [](const auto& info) {
                            return std::string(BackendName(info.param));
                          });

@@ -14,10 +14,11 @@ using sidh::P434, sidh::P503, sidh::P610, sidh::P751;
 
 using Backends = testing::Types<
 #ifdef __x86_64__
-    OnAdx<P434>, OnAdx<P503>, OnAdx<P610>, OnAdx<P751>, OnAvx512F<P434>,
-    OnAvx512F<P503>, OnAvx512F<P610>, OnAvx512F<P751>, OnIfma<P434>,
-    OnIfma<P503>, OnIfma<P610>, OnIfma<P751>, OnPacked<P434>, OnPacked<P503>,
-    OnPacked<P610>, OnPacked<P751>,
+    OnAdx<P434>, OnAdx<P503>, OnAdx<P610>, OnAdx<P751>, OnAvx2<P434>,
+    OnAvx2<P503>, OnAvx2<P610>, OnAvx2<P751>, OnAvx512F<P434>, OnAvx512F<P503>,
+    OnAvx512F<P610>, OnAvx512F<P751>, OnIfma<P434>, OnIfma<P503>, OnIfma<P610>,
+    OnIfma<P751>, OnPacked<P434>, OnPacked<P503>, OnPacked<P610>,
+    OnPacked<P751>,
 #endif
     On<Portable<P434>>, On<Portable<P503>>, On<Portable<P610>>,
     On<Portable<P751>>, On<EmulatedIfma<P434>>, On<EmulatedIfma<P610>>,

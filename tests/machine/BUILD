@@ -16,6 +16,17 @@ cc_test(
     ],
 )
 
+cc_test(
+    name = "float_environment_test",
+    srcs = ["float_environment_test.cc"],
+    copts = ["-O0"],
+    target_compatible_with = ["@platforms//cpu:x86_64"],
+    deps = [
+        "//tests/core/support",
+        "@env//:gtest_main",
+    ],
+)
+
 sh_test(
     name = "hardening_test",
     size = "small",

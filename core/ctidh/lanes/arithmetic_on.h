@@ -11,8 +11,10 @@
 
 #include "core/ctidh/arithmetic.h"
 #include "core/ctidh/lanes/action.h"
+#include "core/ctidh/lanes/suspending_host.h"
 #include "core/ctidh/lanes/velu.h"
 #include "core/curve/ladder.h"
+#include "core/field/environment.h"
 #include "core/field/modular.h"
 
 namespace isokex::ctidh {
@@ -29,8 +31,9 @@ class ArithmeticOn final : public Arithmetic {
   // at most 4 sqrt(p) points of each vanish times p + 1, so one random point
   // tells, with no real chance of error.
   Lanes<std::optional<Reason>> Check(
-      Host& host, bool supersingularity,
+      Host& callers_host, bool supersingularity,
       const Lanes<Number>& curves) const override {
+    SuspendingHost<B> host(callers_host);
     const AffineCurve<Fp<B>> curve(Load(curves));
     const Mask<B> degenerate =
         IsZero(curve.a * (Square(curve.a) - Constant<B>({4})));
@@ -52,9 +55,11 @@ class ArithmeticOn final : public Arithmetic {
     return faults;
   }
 
-  Lanes<std::optional<Number>> Act(Host& host, std::span<const Batch> batches,
+  Lanes<std::optional<Number>> Act(Host& callers_host,
+                                   std::span<const Batch> batches,
                                    const Lanes<Exponents>& keys,
                                    const Lanes<Number>& curves) const override {
+    SuspendingHost<B> host(callers_host);
     Action<B> action(host, batches, keys, Load(curves));
     const Lanes<Number> reached = Store(action.Run());
     Lanes<std::optional<Number>> results(keys.size());
@@ -65,6 +70,7 @@ class ArithmeticOn final : public Arithmetic {
   }
 
   CurveNumbers Describe(const Number& written) const override {
+    const EnvironmentOf<B> environment;
     const AffineCurve<Fp<B>> curve(Load(Lanes<Number>(1, written)));
     return {Widened(ToWords(curve.a)[0]),
             Widened(ToWords(JFraction(Projective(curve)).Affine())[0])};
@@ -72,6 +78,7 @@ class ArithmeticOn final : public Arithmetic {
 
   // The point is no kernel, which the formulas do not mind.
   Lanes<Number> Exercise(Workspace& workspace) const override {
+    const EnvironmentOf<B> environment;
     const std::array<Batch, 2> batches = {
         {{P::kDegrees.size() / 4, 0}, {2, 1}}};
     const BatchPlan batch = PlanBatches(P::kDegrees, batches).front();

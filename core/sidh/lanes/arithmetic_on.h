@@ -11,6 +11,7 @@
 #include "core/base/reason_enum.h"
 #include "core/curve/ladder.h"
 #include "core/field/backend.h"
+#include "core/field/environment.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/instances.h"
 #include "core/sidh/isogeny/points.h"
@@ -22,7 +23,8 @@
 
 namespace isokex::sidh {
 
-// Parts is one of the lists in parts.h.
+// Parts is one of the lists in parts.h. Every method holds the back end's
+// environment, itself or through one of the three helpers at the end.
 template <class Parts, FieldBackend B>
 class ArithmeticOn final : public Arithmetic {
  public:
@@ -77,17 +79,20 @@ class ArithmeticOn final : public Arithmetic {
   Lanes<Judged<ClearedKey>> CheckAndClear(
       const Context& context, const Lanes<CompressedKey>& keys,
       const Lanes<Challenge>& challenges) const override {
+    const EnvironmentOf<B> environment;
     return Validator<Parts, B, 2>(context, Checks::kOfCiphertext, challenges)
         .JudgeAndClearVartime(keys);
   }
   Lanes<Fp2Words> Agree(const Context& context,
                         const Lanes<ScalarWords>& secrets,
                         const Lanes<ClearedKey>& keys) const override {
+    const EnvironmentOf<B> environment;
     return Party<Parts, B, 2>(context, secrets).Agree(keys);
   }
   Lanes<TripleWords> Repeat(const Context& context,
                             const Lanes<ScalarWords>& secrets,
                             const Lanes<ClearedKey>& keys) const override {
+    const EnvironmentOf<B> environment;
     return Party<Parts, B, 3>(context, secrets).Generate(keys);
   }
 
@@ -105,12 +110,14 @@ class ArithmeticOn final : public Arithmetic {
   }
 
   Lanes<Fp2Words> JInvariant(const Lanes<Fp2Words>& curves) const override {
+    const EnvironmentOf<B> environment;
     const AffineCurve<Fp2<B>> curve(LoadFp2<B>(curves));
     return StoreFp2(JFraction(Projective(curve)).Affine(), curves.size());
   }
 
   Lanes<Judged<FpWords>> CheckOverFp(
       uint64_t a, const Lanes<FpWords>& points) const override {
+    const EnvironmentOf<B> environment;
     const AffineCurve<Fp<B>> curve(Constant<B>({a}));
     const Mask<B> small = IsZero(
         TimesPower<2>(curve, XPoint<Fp<B>>::FromAffine(LoadFp(points)), 2).z);
@@ -122,6 +129,7 @@ class ArithmeticOn final : public Arithmetic {
   }
   Lanes<FpWords> MultiplyOverFp(uint64_t a, const Lanes<FpWords>& multipliers,
                                 const Lanes<FpWords>& points) const override {
+    const EnvironmentOf<B> environment;
     const AffineCurve<Fp<B>> curve(Constant<B>({a}));
     const auto x =
         ToWords(MontgomeryLadder(curve, LoadFp(points),
@@ -143,6 +151,7 @@ class ArithmeticOn final : public Arithmetic {
   template <class Action>
   static auto AsParty(const Context& context, const Lanes<ScalarWords>& secrets,
                       Action action) {
+    const EnvironmentOf<B> environment;
     return context.ell == 2 ? action(Party<Parts, B, 2>(context, secrets))
                             : action(Party<Parts, B, 3>(context, secrets));
   }
@@ -151,6 +160,7 @@ class ArithmeticOn final : public Arithmetic {
   static auto Judge(const Context& context, Checks checks,
                     const Lanes<Key>& keys,
                     const Lanes<Challenge>& challenges) {
+    const EnvironmentOf<B> environment;
     return context.ell == 2
                ? Validator<Parts, B, 3>(context, checks, challenges)
                      .JudgeVartime(keys)
@@ -161,6 +171,7 @@ class ArithmeticOn final : public Arithmetic {
   template <class Key, class Action>
   static auto WithCompressor(const Context& context, const Lanes<Key>& keys,
                              Action action) {
+    const EnvironmentOf<B> environment;
     const auto curves =
         CollectLanes(keys.size(), [&](int lane) { return keys[lane].a; });
     return context.ell == 2

@@ -6,8 +6,12 @@
 #define ISOKEX_TESTS_CORE_SUPPORT_FIELD_CHECKS_H_
 
 #include <openssl/bn.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <random>
 
@@ -16,6 +20,7 @@
 #include "core/field/adx/adx.h"
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/bounds.h"
+#include "core/field/environment.h"
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
 #include "core/field/inverse.h"
@@ -93,6 +98,8 @@ class FieldTest : public testing::Test {
 
   // Its values and its limbs are both looser.
   static constexpr bool kIsPacked = requires { B::kMaxLimb; };
+  // Its values and its limbs are signed, and the limbs are doubles.
+  static constexpr bool kIsSigned = requires { B::kPlan; };
 
   void SetUp() override {
     if (std::ranges::count(AvailableBackends(), Choice::kBackend) == 0)
@@ -100,12 +107,18 @@ class FieldTest : public testing::Test {
   }
 
   void CheckField(int samples) {
+    const EnvironmentOf<B> environment;
     const int rounds = samples / B::kLanes;
     CheckBaseField(rounds);
     CheckProducts(rounds);
     CheckSumsOfProducts(rounds);
     CheckInverses(rounds);
     CheckSquares(std::max(1, rounds / 25));
+#ifdef __x86_64__
+    // A subnormal operand, or any other exception, would have left its flag.
+    if constexpr (kIsSigned)
+      EXPECT_EQ(_MM_GET_EXCEPTION_STATE(), _MM_EXCEPT_INEXACT);
+#endif
   }
 
  private:
@@ -117,16 +130,27 @@ class FieldTest : public testing::Test {
       if (B::kFolds || bound > kReduced)
         return MulWords(kP, B::kSlack * bound - B::kSlack / 2);
     }
+    if constexpr (kIsSigned) return MulWords(kP, B::kPlan.Slack() * bound);
     return MulWords(kP, kAlwaysReduces ? 1 : bound);
   }
 
-  // As ToInteger, for a value of any size.
+  static Number Negated(Number a) {
+    SubWords(a, {}, a);
+    return a;
+  }
+  // This is half the unit of a signed limb, and the most that a carry adds.
+  static int64_t HalfUnit() { return int64_t{1} << (B::kLimbBits - 1); }
+  static int64_t MostCarry() { return int64_t{1} << (53 - B::kLimbBits); }
+
+  // As ToInteger, for a value of any size. A negative one wraps.
   static Number Assemble(const typename B::Stored& stored) {
     if constexpr (requires { stored.limb; }) {
       Number sum{};
       for (size_t i = B::kLimbs; i-- > 0;) {
+        const auto limb = static_cast<int64_t>(stored.limb[i]);
+        const Number size = {static_cast<uint64_t>(std::abs(limb))};
         AddWords(sum, MulWords(sum, uint64_t{1} << B::kLimbBits),
-                 {stored.limb[i]});
+                 limb < 0 ? Negated(size) : size);
       }
       return sum;
     } else {
@@ -176,6 +200,21 @@ class FieldTest : public testing::Test {
         a.limb[i] += kUnit + (a.limb[i] == 0 ? largest : 0);
       }
     }
+    if constexpr (kIsSigned) {
+      if (random_() % 2 == 0) {
+        // A product's high part is largest for the last of these, and its low
+        // part for an odd one times an even one.
+        const int64_t excesses[] = {-2, -1, 1, 2, MostCarry()};
+        const auto largest =
+            static_cast<double>(HalfUnit() + excesses[random_() % 5]);
+        const bool mixed = random_() % 4 == 0;
+        for (size_t i = 0; i + 1 < B::kLimbs; ++i)
+          a.limb[i] = mixed && random_() % 2 == 0 ? -largest : largest;
+        a.limb[B::kLimbs - 1] = std::max(0.0, a.limb[B::kLimbs - 1] - 2);
+      }
+      const double sign = random_() % 2 == 0 ? 1 : -1;
+      for (double& limb : a.limb) limb *= sign;
+    }
     return a;
   }
   template <int kBound>
@@ -189,6 +228,14 @@ class FieldTest : public testing::Test {
     const Number raw = Assemble(a.Extract(lane));
     if constexpr (kIsPacked)
       EXPECT_LE(std::ranges::max(a.Extract(lane).limb), B::kMaxLimb);
+    if constexpr (kIsSigned) {
+      for (const double limb : a.Extract(lane).limb) {
+        EXPECT_EQ(limb, static_cast<double>(static_cast<int64_t>(limb)));
+        EXPECT_LE(std::abs(limb), HalfUnit() + MostCarry());
+      }
+      if (LessBit(Negated(raw), Limit(kBound)))
+        return oracle_.Sub({}, oracle_.Mul(Negated(raw), inverse_radix_));
+    }
     EXPECT_TRUE(LessBit(raw, Limit(kBound)));
     return oracle_.Mul(raw, inverse_radix_);
   }
@@ -331,6 +378,8 @@ class FieldTest : public testing::Test {
 
 template <class P>
 using OnAdx = On<Adx<P>, Backend::kAdx>;
+template <class P>
+using OnAvx2 = On<Avx2<P>, Backend::kAvx2>;
 template <class P>
 using OnAvx512F = On<Avx512F<P>, Backend::kAvx512F>;
 template <class P>
