@@ -129,7 +129,9 @@ class Kernels {
     }
   }
 
-  // Computes (a0 + a1) (a0 - a1) and 2 a0 a1.
+  // Computes (a0 + a1) (a0 - a1) and 2 a0 a1. The first also has only the
+  // weight 2. At each place, the sizes of the sum and the difference add up to
+  // at most two limbs, and a column takes both products of any two places.
   static void Square2(Limbs& re, Limbs& im, const Limbs& a0, const Limbs& a1) {
     if constexpr (kPlan.HoldsGauss()) {
       Vector sum[kN], difference[kN], twice[kN], wide[2][2 * kN];
@@ -139,9 +141,6 @@ class Kernels {
         sum[i] = Read(a0)[i] + Read(a1)[i];
         difference[i] = Read(a0)[i] - Read(a1)[i];
       }
-      // Carrying one sum halves the weight of the product.
-      if constexpr (!kPlan.Holds(1, 4))
-        C::template Carry<kN>(sum, [&](size_t i) { return sum[i]; });
       Multiply::template Mul<kN>(wide[1], twice, Read(a1));
       Multiply::template Mul<kN>(wide[0], sum, difference);
       Reduce({Write(re), Write(im)}, wide);

@@ -114,6 +114,11 @@ class FieldTest : public testing::Test {
     CheckSumsOfProducts(rounds);
     CheckInverses(rounds);
     CheckSquares(std::max(1, rounds / 25));
+    if constexpr (kIsSigned) {
+      at_worst_ = true;
+      CheckProducts(rounds);
+      CheckSumsOfProducts(rounds);
+    }
 #ifdef __x86_64__
     // A subnormal operand, or any other exception, would have left its flag.
     if constexpr (kIsSigned)
@@ -201,13 +206,13 @@ class FieldTest : public testing::Test {
       }
     }
     if constexpr (kIsSigned) {
-      if (random_() % 2 == 0) {
+      if (at_worst_ || random_() % 2 == 0) {
         // A product's high part is largest for the last of these, and its low
         // part for an odd one times an even one.
         const int64_t excesses[] = {-2, -1, 1, 2, MostCarry()};
         const auto largest =
             static_cast<double>(HalfUnit() + excesses[random_() % 5]);
-        const bool mixed = random_() % 4 == 0;
+        const bool mixed = !at_worst_ && random_() % 2 == 0;
         for (size_t i = 0; i + 1 < B::kLimbs; ++i)
           a.limb[i] = mixed && random_() % 2 == 0 ? -largest : largest;
         a.limb[B::kLimbs - 1] = std::max(0.0, a.limb[B::kLimbs - 1] - 2);
@@ -316,8 +321,11 @@ class FieldTest : public testing::Test {
       std::array<Fp<B, 4>, kMaxProductTerms> a, b;
       const int terms = 1 + round * 5 % kMaxProductTerms;
       ProductSum<B> sum;
-      for (int k = 0; k < terms; ++k)
-        sum.Add(a[k] = Draw<4>(), b[k] = Draw<4>());
+      for (int k = 0; k < terms; ++k) {
+        const bool repeats = at_worst_ && k > 0;
+        sum.Add(a[k] = repeats ? a[0] : Draw<4>(),
+                b[k] = repeats ? b[0] : Draw<4>());
+      }
       const Fp<B> total = sum.Total();
       for (int i = 0; i < B::kLanes; ++i) {
         Number expected{};
@@ -367,6 +375,8 @@ class FieldTest : public testing::Test {
     }
   }
 
+  // Signed limbs are then all at their largest, and no terms cancel.
+  bool at_worst_ = false;
   std::mt19937_64 random_{P::kBits};  // NOLINT(bugprone-random-generator-seed)
   Oracle oracle_{kP};
   Number i_squared_ = P::kNonResidue < 0
