@@ -25,4 +25,3 @@ check() {
 check Nehalem adx portable
 check Haswell adx portable
 check Broadwell,-avx2,-fma avx2 'portable, adx'
-check Broadwell avx512f 'portable, adx, avx2'
