@@ -40,7 +40,8 @@ size_t PreparedOperation::MostResponseBytes() const {
   if (!request) return 0;
   const Request& given = request->request();
   const SuiteInfo& info = request->fields().suite();
-  const KeySizes& sizes = SizesOf(info, role);
+  const KeySizes& sizes =
+      spec->inputs.role ? SizesOf(info, role) : info.key_sizes.front();
   const size_t public_key = std::max(sizes.public_key, sizes.plain_public_key);
   const OperationOutputs& outputs = spec->outputs;
   size_t bytes = 0;
@@ -62,8 +63,11 @@ size_t PreparedOperation::MostResponseBytes() const {
                  : info.ciphertext_bytes;
   }
   if (outputs.shared_secret) bytes += secret;
-  if (outputs.plaintext)
-    bytes += given.ciphertext.size() - EncryptionOverhead(info);
+  if (outputs.plaintext) {
+    const size_t overhead =
+        std::min(given.ciphertext.size(), EncryptionOverhead(info));
+    bytes += given.plaintext.size() + given.ciphertext.size() - overhead;
+  }
   return bytes;
 }
 

@@ -44,7 +44,7 @@ constexpr Flag kOtherFlags[] = {
     {"lines", "FILE", "Read an Operation in JSON from each line of this file, and write a Result on each line of --out."},
     {"resume", "", "With --lines: finish the job that --out was started for."},
     {"out", "FILE", "A new file for the results. Without it, they are printed."},
-    {"format", "pem|der|age|hex|base64|raw", "The form of what is written. By default, key files are PEM and all else is hex."},
+    {"format", "pem|der|age|hex|base64|raw", "The form of what is written. By default, key files are PEM, a message is raw, and all else is hex."},
     {"keyring", "FILE", "Seal and open private keys with this keyring, without a server."},
     {"caller", "NAME", "With --keyring: the caller whose sealed keys these are."},
     {"former-caller", "NAME", "With --keyring: also open this caller's keys."},

@@ -93,6 +93,11 @@ absl::StatusOr<Party> ActingParty(const Method& method, const KeyFiles& files,
     if (source == kPrivateKeyFile || source == kPublicKeyOperand)
       own = &files.at(field.spec);
   }
+  if (!method.spec->inputs.role && files.empty()) {
+    ABSL_ASSIGN_OR_RETURN(const KeyClaims claims, ChosenClaims(arguments));
+    if (const SuiteInfo* suite = FindSuite(claims.suite))
+      return Party{suite, &suite->key_sizes.front()};
+  }
   const NamedKey* peer = peers == nullptr ? nullptr : peers->named();
   if (peer == nullptr)
     return ChosenParty(arguments, own != nullptr ? own : peers);

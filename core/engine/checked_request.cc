@@ -214,7 +214,8 @@ absl::StatusOr<CheckedFields> CheckedFields::Of(const Request& request) {
                      ": it is ", kind.noun, ", for ", kind.operations));
   }
   fields.request_ = WithOnly(fields.operation_->inputs, request);
-  ISOKEX_TRY(CheckRole(suite, fields.request_.role));
+  if (fields.operation_->inputs.role)
+    ISOKEX_TRY(CheckRole(suite, fields.request_.role));
   ISOKEX_TRY(CheckEncoding(suite, fields.scheme(), fields.request_.encoding));
   ISOKEX_TRY(CheckMessageContext(fields.request_));
   if (fields.operation_->inputs.recipient) {

@@ -5,9 +5,7 @@
 #ifndef ISOKEX_CORE_ENGINE_OPERATIONS_H_
 #define ISOKEX_CORE_ENGINE_OPERATIONS_H_
 
-#include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <string_view>
 
 #include "core/engine/implementation.h"
@@ -62,7 +60,6 @@ struct OperationSpec {
   const Implementation& implementation;
 };
 
-// The rows are in the order of the enum.
 inline constexpr OperationSpec kOperations[] = {
     {Operation::kGenerateKeyPair,
      "GenerateKeyPair",
@@ -157,16 +154,20 @@ inline constexpr OperationSpec kOperations[] = {
 
 // Returns null for a number that names no operation.
 constexpr const OperationSpec* FindOperation(Operation operation) {
-  const auto index = static_cast<size_t>(operation) - 1;
-  return index < std::size(kOperations) ? &kOperations[index] : nullptr;
+  for (const OperationSpec& row : kOperations) {
+    if (row.operation == operation) return &row;
+  }
+  return nullptr;
 }
 
-static_assert([] {
-  for (const OperationSpec& row : kOperations) {
-    if (FindOperation(row.operation) != &row) return false;
-  }
-  return true;
-}());
+static_assert(
+    [] {
+      for (const OperationSpec& row : kOperations) {
+        if (FindOperation(row.operation) != &row) return false;
+      }
+      return true;
+    }(),
+    "each operation has one row");
 
 }  // namespace isokex
 
