@@ -10,6 +10,10 @@ SHIPPING = {
         [],
         ["prometheus"],
     ),
+    "deploy/runbook_test": (
+        [],
+        [],
+    ),
     "examples/examples_test": (
         [],
         ["jq"],
