@@ -198,9 +198,10 @@ inline constexpr size_t kEngineStackBytes = size_t{1} << 20;
 
 // This says how one call to Engine::Run was computed.
 struct RunStats {
-  size_t lane_passes = 0;  // This many passes used several lanes.
-  size_t lanes_used = 0;   // They held this many requests.
-  size_t singles = 0;      // This many were computed one at a time.
+  size_t lane_passes = 0;    // This many passes used several lanes.
+  size_t lanes_used = 0;     // They held this many requests.
+  size_t singles = 0;        // This many were computed one at a time.
+  size_t lanes_offered = 0;  // The passes had this many lanes, used or not.
 };
 
 // This is one curve of a private key's walk. Its A and j are field elements,

@@ -49,7 +49,7 @@ void ScrapeState(const Options& options, Backend backend,
                  stats.computed.lanes_used);
   scrape.Counter("isokex_lanes_offered_total",
                  "Lanes, used or not, in the passes that computed them.",
-                 stats.computed.lane_passes * kMaxLanes);
+                 stats.computed.lanes_offered);
   scrape.Counter("isokex_scalar_operations_total",
                  "Operations computed one at a time.", stats.computed.singles);
   scrape.Counter("isokex_dropped_operations_total",

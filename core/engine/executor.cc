@@ -16,7 +16,7 @@ namespace isokex {
 
 absl::StatusOr<Executor> Executor::Create(EngineOptions options) {
   const std::vector<Backend> available = AvailableBackends();
-  if (options.backend == Backend::kAuto) options.backend = available.back();
+  if (options.backend == Backend::kAuto) options.backend = FastestBackend();
   if (std::ranges::find(available, options.backend) != available.end())
     return Executor(options);
   const auto append = [](std::string* out, Backend backend) {
@@ -95,6 +95,7 @@ RunStats Executor::RunAll(std::span<Item> items, RandomSource& random,
     const RunStats stats = RunGroup({items.begin(), end}, random, pacer);
     items = {end, items.end()};
     total.lane_passes += stats.lane_passes;
+    total.lanes_offered += stats.lanes_offered;
     total.lanes_used += stats.lanes_used;
     total.singles += stats.singles;
   }

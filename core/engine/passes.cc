@@ -26,7 +26,9 @@ RunStats RunInPasses(const Scheme& scheme, const OperationSpec& operation,
         call.response = {.status = std::move(call.response.status)};
     }
     (resources.in_lanes ? stats.lanes_used : stats.singles) += count;
-    if (resources.in_lanes) ++stats.lane_passes;
+    if (!resources.in_lanes) continue;
+    ++stats.lane_passes;
+    stats.lanes_offered += plan.lanes;
   }
   return stats;
 }

@@ -259,6 +259,7 @@ void Scheduler::RecordPass(const Tasks& pass, const RunStats& stats,
                            Jobs& finished) {
   if (pass.front()->computed) {
     totals_.computed.lane_passes += stats.lane_passes;
+    totals_.computed.lanes_offered += stats.lanes_offered;
     totals_.computed.lanes_used += stats.lanes_used;
     totals_.computed.singles += stats.singles;
   }

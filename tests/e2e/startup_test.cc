@@ -59,8 +59,9 @@ TEST(StartupTest, ABadFileIsOneLine) {
 
 TEST(StartupTest, EachBackendServesOrSaysThatTheCpuLacksIt) {
   const std::vector<Backend> available = AvailableBackends();
-  for (const Backend backend : {Backend::kPortable, Backend::kAdx,
-                                Backend::kAvx512F, Backend::kAvx512Ifma}) {
+  for (const Backend backend :
+       {Backend::kPortable, Backend::kAdx, Backend::kAvx2, Backend::kAvx512F,
+        Backend::kAvx512Ifma}) {
     const std::string name(BackendName(backend));
     if (std::ranges::count(available, backend) == 0) {
       ExpectOneLine({"--backend=" + name}, 1, name);

@@ -80,7 +80,7 @@ TEST(MetricsTest, LanesAreFullForABatchAndOffOnAScalarBackend) {
     ASSERT_THAT(
         Client(server.address()).Run(Repeat(Generate(v1::SUITE_SIKE_P434), 16)),
         Succeeds());
-    const double in_lanes = backend >= Backend::kAvx512F ? 16 : 0;
+    const double in_lanes = backend >= Backend::kAvx2 ? 16 : 0;
     const MetricsPage page = server.Metrics();
     EXPECT_EQ(page.Sum("isokex_lanes_used_total"), in_lanes);
     EXPECT_EQ(page.Sum("isokex_lanes_offered_total"), in_lanes);

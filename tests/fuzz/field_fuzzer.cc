@@ -6,6 +6,7 @@
 
 #include "core/backends/fields.h"
 #include "core/field/avx512/vector_backend.h"
+#include "core/field/environment.h"
 #include "core/field/fp.h"
 #include "core/field/fp2.h"
 #include "core/field/inverse.h"
@@ -27,6 +28,7 @@ using Operands = std::array<FpWords, 4>;
 template <class B>
 std::array<Fp2Words, 6> Results(const Operands& operands) {
   using P = typename B::Prime;
+  const EnvironmentOf<B> environment;
   const auto raw = [](const FpWords& words) {
     return Fp<B, 8>::Broadcast(B::FromInteger(Resize<P::kWords>(words)));
   };
@@ -60,6 +62,7 @@ void Compare(FuzzedDataProvider& input) {
               results[i].im == expected[i].im);
   };
   if (CpuCanRun(Backend::kAdx)) check(Results<Adx<P>>(operands));
+  if (CpuCanRun(Backend::kAvx2)) check(Results<Avx2<P>>(operands));
   if (CpuCanRun(Backend::kAvx512F)) check(Results<Avx512F<P>>(operands));
   if (CpuCanRun(Backend::kAvx512Ifma)) {
     check(Results<Avx512Ifma<P>>(operands));
