@@ -36,6 +36,6 @@ genrule(
 # This is the package as tests import it from their runfiles. build_hook.py makes the wheel.
 filegroup(
     name = "package",
-    srcs = glob(["isokex/*.py"]) + GENERATED + [":native"],
+    srcs = glob(["isokex/**/*.py"]) + GENERATED + [":native"],
     visibility = ["//:above_library"],
 )

@@ -51,8 +51,8 @@ class Files(BuildHookInterface):  # type: ignore[misc]
             return
         if version == "editable":
             sys.exit("much of the package is generated, so install it without --editable")
-        for source in [*PACKAGE.glob("*.py"), PACKAGE / "py.typed"]:
-            included[str(source)] = f"isokex/{source.name}"
+        for source in [*PACKAGE.glob("*.py"), *PACKAGE.glob("_migrate/*.py"), PACKAGE / "py.typed"]:
+            included[str(source)] = source.relative_to(PACKAGE.parent).as_posix()
         included[self.scratch.name] = "isokex"
         generate(Path(self.scratch.name, "_generated"))
         # On any other platform the package is pure Python, and has only connect().

@@ -34,3 +34,20 @@ sh_test(
     ],
     env = {"PYTHONPATH": "library/python"},
 )
+
+sh_test(
+    name = "migrate_test",
+    srcs = ["@env//:bin/python3"],
+    args = [
+        "-B",
+        "-m",
+        "tests.library.migrate_test",
+    ],
+    data = [
+        "migrate_case.py",
+        "migrate_test.py",
+        "//cli:isokex",
+        "//library/python:package",
+    ],
+    env = {"PYTHONPATH": "library/python"},
+)

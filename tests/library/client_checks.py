@@ -192,6 +192,43 @@ class ClientChecks:
             turns += 1
         self.assertGreater(turns, 100)
 
+    def test_reencrypt_moves_a_message_or_a_sike_secret(self) -> None:
+        client = self.client
+        old, new = client.generate_key_pair("x25519", seal=True), client.generate_key_pair("x-wing")
+        sike = client.generate_key_pair("sike-p434")
+        target = isokex.Key("X_WING", None, "public", new.public_key)
+        before = {"info": b"i", "aad": b"a", "aead": "aes-128-gcm", "kdf": "hkdf-sha384"}
+        after = {"info": b"j", "aad": b"b", "aead": "chacha20-poly1305", "kdf": "hkdf-sha512"}
+        options = before | {f"new_{name}": value for name, value in after.items()}
+        message = client.encrypt("x25519", old.public_key, b"secret", **before).ciphertext
+        moved = client.reencrypt("x25519", old.private_key, message, target, **options)
+        opened = client.decrypt("x-wing", new.private_key, moved.ciphertext, **after)
+        self.assertEqual(opened.plaintext, b"secret")
+
+        sent = client.encapsulate("sike-p434", sike.public_key, derive={"length": 20})
+        of_sike = ("sike-p434", sike.private_key, sent.ciphertext)
+        moved, _, *failures = client.batch(
+            [
+                isokex.Reencrypt(
+                    *of_sike, new.public_key, new_suite="x-wing", derive={"length": 20}
+                ),
+                isokex.GenerateKeyPair("x25519"),
+                isokex.Reencrypt("x25519", old.private_key, message, target),
+                isokex.Reencrypt(*of_sike, new.public_key),
+                isokex.Reencrypt(*of_sike, target, new_suite="x25519"),
+            ]
+        )
+        opened = client.decrypt("x-wing", new.private_key, moved.ciphertext)
+        self.assertEqual(opened.plaintext, sent.shared_secret)
+        self.assertEqual(
+            [each.reason for each in failures], ["DECRYPTION_FAILED", "BAD_FIELD", "BAD_FIELD"]
+        )
+
     def test_a_closed_client_says_so(self) -> None:
+        with self.client.traced(request_id="first") as first:
+            second = first.traced(request_id="second")
+        self.assertRaisesRegex(ValueError, "closed", first.generate_key_pair, "x-wing")
+        second.generate_key_pair("x-wing")
         self.client.close()
-        self.assertRaisesRegex(ValueError, "closed", self.client.generate_key_pair, "x-wing")
+        for client in [self.client, second]:
+            self.assertRaisesRegex(ValueError, "closed", client.generate_key_pair, "x-wing")

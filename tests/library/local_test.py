@@ -85,6 +85,42 @@ class Local(Case, ClientChecks):
         error = self.refusal(self.client.derive_public_key, "x-wing", old)
         self.assertEqual(error.reason, "SEALING_KEY_UNAVAILABLE")
 
+    def test_a_revoked_key_fails_raw_and_sealed_until_it_is_restored(self) -> None:
+        client = self.client
+        pair, other = (client.generate_key_pair("x-wing") for _ in range(2))
+        sealed = client.seal_private_key("x-wing", pair.private_key).private_key
+        isokex.save_key("my.key", pair.private_key, suite="x-wing")
+        fingerprint = re.search("[0-9a-f]{64}", command("inspect my.key"))[0]
+        message = client.encrypt("x-wing", pair.public_key, b"").ciphertext
+        uses = [
+            isokex.Decrypt("x-wing", pair.private_key, message),
+            isokex.Decrypt("x-wing", sealed, message),
+            isokex.Reencrypt("x-wing", sealed, message, other.public_key, new_suite="x-wing"),
+            isokex.SealPrivateKey("x-wing", pair.private_key),
+        ]
+        for verb, reason in [("revoke", "KEY_REVOKED"), ("restore", None)]:
+            command(f"keyring {verb} keyring {fingerprint}")
+            time.sleep(2)
+            results = client.batch(uses)
+            self.assertEqual([getattr(each, "reason", None) for each in results], [reason] * 4)
+            client.derive_public_key("x-wing", other.private_key)
+
+    def test_a_command_may_print_the_keyring(self) -> None:
+        pair = self.client.generate_key_pair("x-wing", seal=True)
+        os.rename("keyring", "my keyring")
+        client = isokex.local(keyring_command="cat 'my keyring'")
+        derived = client.derive_public_key("x-wing", pair.private_key)
+        self.assertEqual(derived.public_key, pair.public_key)
+        for options in [
+            {"keyring_command": "false"},
+            {"keyring_command": "echo hidden"},
+            {"keyring_command": "cat 'my keyring' | cat"},
+            {"keyring_command": "cat 'my keyring'", "keyring": "my keyring"},
+        ]:
+            message = self.refusal(isokex.local, **options).message
+            self.assertIn("keyring", message)
+            self.assertNotIn("hidden", message)
+
     def test_a_name_with_a_nul_is_not_taken_for_a_shorter_one(self) -> None:
         self.assertRaisesRegex(ValueError, "caller", isokex.local, caller="admin\0guest")
 

@@ -63,6 +63,14 @@ class PythonPackage(unittest.TestCase):
         with run_server(ISOKEXD, *flags) as server:
             self.python("-m", "tests.library.remote_checks", server.address, certificate, *client)
 
+    def checks_in_the_checkout(self, name: str) -> None:
+        """These start servers of their own, and so need the build."""
+        words = [self.folder / "venv/bin/python", "-B", "-m", f"tests.library.{name}"]
+        subprocess.run(words, cwd=ROOT, check=True)
+
+    def test_migrations_tokens_and_ids(self) -> None:
+        self.checks_in_the_checkout("installed_checks")
+
     def test_the_manuals(self) -> None:
         for page in ["README.md", "docs/python.md"]:
             first, *_ = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

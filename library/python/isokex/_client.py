@@ -1,10 +1,12 @@
 """What a client does besides its methods for single operations, which are generated."""
 
 import abc
+import copy
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from ._headers import Headers, trace_headers
 from ._operation import AnyOperation, Operation, Result, as_operation, request_of
 from ._values import IsokexError
 
@@ -31,12 +33,27 @@ class Transport(abc.ABC):
     @abc.abstractmethod
     def close(self) -> None: ...
 
+    def with_headers(self, headers: Headers) -> "Transport":
+        """Returns one that shares this one's connection. Only a server is sent any headers."""
+        return self
+
 
 class BaseClient:
     """Threads may share a client. A failure raises IsokexError."""
 
     def __init__(self, transport: Transport) -> None:
         self._transport: Transport | None = transport
+        # A client that traced() has made depends on this one, which it must not close.
+        self._origin: BaseClient | None = None
+
+    def traced(
+        self: SomeClient, *, traceparent: str | None = None, request_id: str | None = None
+    ) -> SomeClient:
+        """Returns a client whose calls carry these ids. It is cheap, and shares the connection."""
+        traced = copy.copy(self)
+        traced._transport = self._open().with_headers(trace_headers(traceparent, request_id))
+        traced._origin = self._origin or self
+        return traced
 
     def run(self, operation: Operation[Result]) -> Result:
         """Returns the result of one operation."""
@@ -65,7 +82,7 @@ class BaseClient:
     def close(self) -> None:
         """Releases the connection or the engine. The client cannot be used afterwards."""
         transport, self._transport = self._transport, None
-        if transport is not None:
+        if transport is not None and self._origin is None:
             transport.close()
 
     def __enter__(self: SomeClient) -> SomeClient:
@@ -76,7 +93,7 @@ class BaseClient:
 
     def _open(self) -> Transport:
         transport = self._transport
-        if transport is None:
+        if transport is None or (self._origin is not None and self._origin._transport is None):
             raise ValueError("the client is closed")
         return transport
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 import grpc
 
 from ._generated.tables import SERVICE
+from ._headers import Headers, TokenFile
 from ._values import IsokexError
 
 # The server keeps no state, so every call is safe to retry, on any replica. CANCELLED comes from
@@ -66,24 +67,32 @@ _forks = _Forks()
 class Connection:
     """Threads may share one. It opens its channel on first use."""
 
-    def __init__(self, open_channel: Callable[[], grpc.Channel], timeout: float) -> None:
+    def __init__(
+        self, open_channel: Callable[[], grpc.Channel], timeout: float, token: TokenFile | None
+    ) -> None:
         self.timeout = timeout
+        self._token_header: Callable[[], Headers] = dict if token is None else token.header
         self._open_channel = open_channel
         self._channel: grpc.Channel | None = None
         self._opened = 0.0
         self._is_stale = self._is_closed = False
         self._process = 0
 
-    def call(self, rpc: str, request: bytes) -> bytes:
+    def call(self, rpc: str, request: bytes, headers: Headers) -> bytes:
         """Retries until the timeout is over, and then raises the last failure."""
         deadline = time.monotonic() + self.timeout
         failure, backoff = None, 0.05
         while (left := deadline - time.monotonic()) > 0 or failure is None:
+            token = self._token_header()
             with _forks.call():
-                outcome = self._attempt(rpc, request, left)
+                outcome = self._attempt(rpc, request, headers | token, left)
             if isinstance(outcome, bytes):
                 return outcome
             error, pushback = outcome
+            # The token may have been replaced while the call was on its way.
+            if error.reason == "BAD_TOKEN" and self._token_header() != token:
+                failure = error
+                continue
             if error.code not in _TRANSIENT or any(each in error.message for each in _REJECTIONS):
                 # The earlier failure says why the time ran out.
                 raise (
@@ -101,12 +110,13 @@ class Connection:
                 self._channel.close()
 
     def _attempt(
-        self, rpc: str, request: bytes, seconds: float
+        self, rpc: str, request: bytes, headers: Headers, seconds: float
     ) -> bytes | tuple[IsokexError, float]:
         """Returns the reply, or else the failure and the pause that the server asks for."""
         channel = self._current_channel()
         try:
-            return bytes(channel.unary_unary(f"/{SERVICE}/{rpc}")(request, timeout=seconds))
+            method = channel.unary_unary(f"/{SERVICE}/{rpc}")
+            return bytes(method(request, timeout=seconds, metadata=tuple(headers.items())))
         except grpc.RpcError as error:
             code, trailers = error.code().name, dict(error.trailing_metadata() or ())
             reason = trailers.get("isokex-reason", code)

@@ -12,6 +12,7 @@ from . import _batching
 from ._client import Request, Transport
 from ._connection import Connection
 from ._generated import api
+from ._headers import Headers
 from ._names import name_of
 from ._operation import OPERATIONS, Operation
 from ._values import CODE_NAMES, IsokexError, KeyDerivation, SealedKey
@@ -27,8 +28,11 @@ _POOL.Add(
 
 
 class GrpcTransport(Transport):
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, headers: Headers) -> None:
+        self._connection, self._headers = connection, headers
+
+    def with_headers(self, headers: Headers) -> Transport:
+        return GrpcTransport(self._connection, self._headers | headers)
 
     def close(self) -> None:
         self._connection.close()
@@ -60,7 +64,7 @@ class GrpcTransport(Transport):
                 yield _outcome_of(operation, result)
 
     def _call(self, rpc: str, request: Any) -> Any:
-        reply = self._connection.call(rpc, request.SerializeToString())
+        reply = self._connection.call(rpc, request.SerializeToString(), self._headers)
         return _message(f"{rpc}Response").FromString(reply)
 
 

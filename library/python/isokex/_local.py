@@ -78,7 +78,7 @@ class _Engine(Transport):
     def answer(self, operation: Operation[Any], fields: dict[str, Any]) -> Any:
         response = abi.isokex_response()
         try:
-            recipient = _c_recipient(fields) if "new_public_key" in fields else None
+            recipient = c_recipient(fields) if "new_public_key" in fields else None
             self._run(c_request(operation, fields), recipient, response, 1)
             return _result_of(operation, response)
         finally:
@@ -90,7 +90,7 @@ class _Engine(Transport):
         responses = (abi.isokex_response * count)()
         recipients = None
         if any("new_public_key" in fields for _, fields in requests):
-            recipients = (abi.isokex_recipient * count)(*(_c_recipient(f) for _, f in requests))
+            recipients = (abi.isokex_recipient * count)(*(c_recipient(f) for _, f in requests))
         try:
             self._run(array, recipients, responses, count)
             return iter([_result_of(each[0], responses[i]) for i, each in enumerate(requests)])
@@ -137,7 +137,7 @@ def c_request(operation: Operation[Any], fields: dict[str, Any]) -> abi.isokex_r
     return request
 
 
-def _c_recipient(fields: dict[str, Any]) -> abi.isokex_recipient:
+def c_recipient(fields: dict[str, Any]) -> abi.isokex_recipient:
     recipient = abi.isokex_recipient()
     for name in _RECIPIENT_FIELDS & fields.keys():
         value = fields[name]

@@ -5,6 +5,7 @@ import os
 
 from ._checks import flag
 from ._generated import api
+from ._headers import TokenFile
 
 
 def connect(
@@ -16,12 +17,14 @@ def connect(
     tls_key: str | os.PathLike[str] | None = None,
     tls_server_name: str | None = None,
     allow_plaintext: bool = False,
+    token_file: str | os.PathLike[str] | None = None,
     timeout: float = 30,
 ) -> api.Client:
     """Returns a client for the servers at "HOST:PORT", "ipv4:A:PORT,B:PORT" or "unix:PATH".
 
     Any of the tls arguments turns TLS on. Without it, only this machine is called unless
-    `allow_plaintext` is set. A call is retried for `timeout` seconds.
+    `allow_plaintext` is set. The bearer token in `token_file` is read again for each call, and
+    never leaves this machine without TLS. A call is retried for `timeout` seconds.
     """
     from . import _channel, _connection, _grpc_transport
 
@@ -31,12 +34,15 @@ def connect(
     settings = (tls_ca, tls_cert, tls_key, tls_server_name)
     if flag("tls", tls) or any(each is not None for each in settings):
         credentials = _channel.tls_credentials(tls_ca, tls_cert, tls_key)
+    elif token_file is not None and not _channel.is_on_this_machine(address):
+        raise ValueError("a token never crosses the network unprotected; give tls=True or tls_ca")
     elif not flag("allow_plaintext", allow_plaintext) and not _channel.is_on_this_machine(address):
         raise ValueError(
             "keys would cross the network unprotected;"
             " give tls=True or tls_ca, or else allow_plaintext=True"
         )
+    token = None if token_file is None else TokenFile(token_file)
     connection = _connection.Connection(
-        lambda: _channel.open_channel(address, credentials, tls_server_name), timeout
+        lambda: _channel.open_channel(address, credentials, tls_server_name), timeout, token
     )
-    return api.Client(_grpc_transport.GrpcTransport(connection))
+    return api.Client(_grpc_transport.GrpcTransport(connection, {}))
