@@ -4,6 +4,7 @@ load("//tools/bazel:unit.bzl", "cc_unit")
 cc_unit(
     name = "client",
     srcs = [
+        "call_headers.cc",
         "client.cc",
         "connection.cc",
     ],
@@ -22,5 +23,8 @@ cc_unit(
 
 cc_library(
     name = "private_headers",
-    textual_hdrs = ["connection.h"],
+    textual_hdrs = [
+        "call_headers.h",
+        "connection.h",
+    ],
 )

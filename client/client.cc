@@ -15,6 +15,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
 #include "base/errors.h"
+#include "client/call_headers.h"
 #include "client/connection.h"
 #include "grpc/health/v1/health.pb.h"
 #include "proto/mapping/wire.h"
@@ -66,8 +67,11 @@ absl::Duration Jittered(absl::Duration pause) {
 
 class GrpcClient final : public Client {
  public:
-  GrpcClient(Connection connection, ClientOptions options)
-      : connection_(std::move(connection)), options_(std::move(options)) {}
+  GrpcClient(Connection connection, std::unique_ptr<CallHeaders> headers,
+             ClientOptions options)
+      : connection_(std::move(connection)),
+        headers_(std::move(headers)),
+        options_(std::move(options)) {}
 
   absl::StatusOr<v1::ListSuitesResponse> ListSuites() override {
     v1::ListSuitesResponse response;
@@ -110,8 +114,12 @@ class GrpcClient final : public Client {
     for (absl::Duration pause = kFirstPause;;
          pause = std::min(2 * pause, kLongestPause)) {
       const absl::Time start = absl::Now();
-      const Attempt attempt = Try(path, request, response, deadline);
+      const CallHeaders::Values headers = headers_->Current();
+      const Attempt attempt = Try(path, headers, request, response, deadline);
       if (attempt.status.ok()) return absl::OkStatus();
+      // The token may have been replaced while the call was on its way.
+      if (attempt.reason == Reason::kBadToken && headers_->Current() != headers)
+        continue;
       // An attempt that got only the last moments says less than the one
       // before.
       if (earlier && deadline - start < kLongestPause &&
@@ -134,10 +142,11 @@ class GrpcClient final : public Client {
     }
   }
 
-  Attempt Try(const std::string& path, const Message& request,
-              Message& response, absl::Time deadline) {
+  Attempt Try(const std::string& path, const CallHeaders::Values& headers,
+              const Message& request, Message& response, absl::Time deadline) {
     grpc::ClientContext context;
     context.set_deadline(absl::ToChronoTime(deadline));
+    for (const auto& [name, value] : headers) context.AddMetadata(name, value);
     grpc::TemplatedGenericStub<Message, Message> stub(LiveChannel());
     grpc::CompletionQueue queue;
     Attempt attempt;
@@ -185,6 +194,7 @@ class GrpcClient final : public Client {
   }
 
   const Connection connection_;
+  const std::unique_ptr<CallHeaders> headers_;
   const ClientOptions options_;
   std::mutex mutex_;
   std::shared_ptr<grpc::Channel> channel_;  // The mutex guards this.
@@ -196,7 +206,9 @@ absl::StatusOr<std::unique_ptr<Client>> Client::Create(
     const ClientOptions& options) {
   absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
   ABSL_ASSIGN_OR_RETURN(Connection connection, Connection::Create(options));
-  return std::make_unique<GrpcClient>(std::move(connection), options);
+  ABSL_ASSIGN_OR_RETURN(auto headers, CallHeaders::Create(options));
+  return std::make_unique<GrpcClient>(std::move(connection), std::move(headers),
+                                      options);
 }
 
 }  // namespace isokex

@@ -25,6 +25,12 @@ struct ClientOptions {
   std::string tls_server_name;
   // Without TLS, a server beyond loopback is refused unless this is set.
   bool allow_plaintext = false;
+  // This file holds a bearer token, and is read again for each call. A token
+  // leaves loopback only with TLS, whatever `allow_plaintext` says.
+  std::string token_file;
+  // These are sent as the headers traceparent and x-request-id.
+  std::string traceparent;
+  std::string request_id;
   // This bounds a call together with its retries.
   absl::Duration timeout = absl::Seconds(30);
   // If this is set, each refusal with OVERLOADED starts the timeout anew.
@@ -35,7 +41,7 @@ struct ClientOptions {
 // Reason, and any other failure with gRPC's code and the cause in words.
 class Client {
  public:
-  // Reads and checks the TLS files, and does not connect yet. It also turns off
+  // Reads and checks the files, and does not connect yet. It also turns off
   // Abseil's log, in which gRPC would repeat what a failed call says.
   static absl::StatusOr<std::unique_ptr<Client>> Create(
       const ClientOptions& options);

@@ -70,6 +70,11 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
     }
     return grpc::SslCredentials({authority, key, certificate});
   }
+  if (!IsLoopback(given.server) && !given.token_file.empty()) {
+    return BadInput(
+        "a token never crosses the network unprotected; give --tls or "
+        "--tls-ca");
+  }
   if (!IsLoopback(given.server) && !given.allow_plaintext) {
     return BadInput(
         "keys would cross the network unprotected; give --tls or --tls-ca, or "

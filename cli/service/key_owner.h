@@ -18,8 +18,8 @@ struct KeyOwner {
   Caller caller;
 };
 
-// Reads --keyring, --caller and --former-caller. Without the first, it returns
-// nothing.
+// Reads --keyring or --keyring-command, with --caller and --former-caller.
+// Without a keyring, it returns nothing.
 absl::StatusOr<std::optional<KeyOwner>> ReadKeyOwner(
     const Arguments& arguments);
 

@@ -61,8 +61,9 @@ class LocalService final : public Service {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments) {
-  for (const char* flag : {"tls", "tls-ca", "tls-cert", "tls-key",
-                           "tls-server-name", "allow-plaintext"}) {
+  for (const char* flag :
+       {"tls", "tls-ca", "tls-cert", "tls-key", "tls-server-name",
+        "allow-plaintext", "token-file", "traceparent", "request-id"}) {
     if (arguments.Has(flag)) return BadInput("--", flag, " needs --server");
   }
   ABSL_ASSIGN_OR_RETURN(auto executor, Executor::Create());

@@ -50,13 +50,15 @@ absl::StatusOr<std::unique_ptr<Service>> OpenRemote(const Arguments& arguments,
                                                     bool waits_out_overload) {
   for (const char* flag : {"caller", "former-caller"}) {
     if (arguments.Has(flag)) {
-      return BadInput(
-          "--", flag,
-          " is not for --server, which knows a caller by its certificate");
+      return BadInput("--", flag,
+                      " is not for --server, which knows a caller by its "
+                      "certificate or token");
     }
   }
-  if (arguments.Has("keyring"))
-    return BadInput("--keyring is not for --server, which has its own");
+  for (const char* flag : {"keyring", "keyring-command"}) {
+    if (arguments.Has(flag))
+      return BadInput("--", flag, " is not for --server, which has its own");
+  }
   ABSL_ASSIGN_OR_RETURN(const absl::Duration timeout, ChosenTimeout(arguments));
   ABSL_ASSIGN_OR_RETURN(
       std::unique_ptr<Client> client,
@@ -67,6 +69,9 @@ absl::StatusOr<std::unique_ptr<Service>> OpenRemote(const Arguments& arguments,
                       .tls_key = arguments.Get("tls-key"),
                       .tls_server_name = arguments.Get("tls-server-name"),
                       .allow_plaintext = arguments.Has("allow-plaintext"),
+                      .token_file = arguments.Get("token-file"),
+                      .traceparent = arguments.Get("traceparent"),
+                      .request_id = arguments.Get("request-id"),
                       .timeout = timeout,
                       .waits_out_overload = waits_out_overload}));
   return std::make_unique<RemoteService>(std::move(client),

@@ -27,12 +27,12 @@ class Service {
       const v1::BatchRequest& batch) = 0;
   virtual absl::StatusOr<bool> IsServing() = 0;
 
-  // Returns the keyring of --keyring, or null if there is none.
+  // Returns the keyring that the flags name, or null if there is none.
   virtual std::shared_ptr<const Keyring> LocalKeyring() { return nullptr; }
 };
 
 // Computes in this process with the server's own Pipeline, and seals with
-// --keyring if that is given.
+// --keyring or --keyring-command if one is given.
 absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments);
 // Calls --server. With `waits_out_overload`, a server that keeps answering
 // OVERLOADED is waited for beyond the timeout.
@@ -42,6 +42,12 @@ absl::StatusOr<std::unique_ptr<Service>> OpenRemote(
 inline absl::StatusOr<std::unique_ptr<Service>> OpenService(
     const Arguments& arguments) {
   return arguments.Has("server") ? OpenRemote(arguments) : OpenLocal(arguments);
+}
+
+// Says whether the flags name a keyring, or a server, which has its own.
+inline bool NamesKeyOpener(const Arguments& arguments) {
+  return arguments.Has("server") || arguments.Has("keyring") ||
+         arguments.Has("keyring-command");
 }
 
 // Returns --timeout-seconds, or its default.
