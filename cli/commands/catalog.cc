@@ -46,8 +46,9 @@ constexpr Flag kOtherFlags[] = {
     {"out", "FILE", "A new file for the results. Without it, they are printed."},
     {"format", "pem|der|age|hex|base64|raw", "The form of what is written. By default, key files are PEM, a message is raw, and all else is hex."},
     {"keyring", "FILE", "Seal and open private keys with this keyring, without a server."},
-    {"caller", "NAME", "With --keyring: the caller whose sealed keys these are."},
-    {"former-caller", "NAME", "With --keyring: also open this caller's keys."},
+    {"keyring-command", "COMMAND", "In place of --keyring: run this program, without a shell, and read the keyring from its output."},
+    {"caller", "NAME", "With a keyring: the caller whose sealed keys these are."},
+    {"former-caller", "NAME", "With a keyring: also open this caller's keys."},
     {"server", "HOST:PORT", "Call this server, or the one at unix:PATH. Without it, isokex computes by itself."},
     {"tls", "", "Use TLS with the system's authorities."},
     {"tls-ca", "FILE", "Use TLS with these authorities."},
@@ -55,12 +56,15 @@ constexpr Flag kOtherFlags[] = {
     {"tls-key", "FILE", "The key of --tls-cert."},
     {"tls-server-name", "NAME", "The name to expect in the server's certificate."},
     {"allow-plaintext", "", "Send keys and secrets to another machine without TLS."},
+    {"token-file", "FILE", "Send the bearer token in this file, which is read again for each call."},
+    {"traceparent", "VALUE", "Send this W3C trace context with each call."},
+    {"request-id", "ID", "Send this as x-request-id, which the server's logs repeat."},
     {"timeout-seconds", "N", "How long a call may take, with its retries; 30 by default. health retries only with this flag."},
     {"json", "", "Print results and errors as JSON."},
 };
 
-#define ISOKEX_KEYRING " keyring caller former-caller"
-#define ISOKEX_SERVER " server tls tls-ca tls-cert tls-key tls-server-name allow-plaintext timeout-seconds"
+#define ISOKEX_KEYRING " keyring keyring-command caller former-caller"
+#define ISOKEX_SERVER " server tls tls-ca tls-cert tls-key tls-server-name allow-plaintext token-file traceparent request-id timeout-seconds"
 
 // An RPC needs a row only for a shorter name, or for code of its own.
 std::vector<Command> NamedCommands() {

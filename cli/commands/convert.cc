@@ -11,6 +11,7 @@
 #include "cli/commands/commands.h"
 #include "cli/keys/party.h"
 #include "cli/output/output.h"
+#include "cli/service/service.h"
 
 namespace isokex::cli {
 namespace {
@@ -40,9 +41,9 @@ absl::StatusOr<Converted> ConvertKey(const KeyFile& file, KeyFormat format,
   }
   ABSL_ASSIGN_OR_RETURN(SecretBytes content, FormatKey(key, format));
   // Whoever gives one of these expects a file that holds no secret.
-  if (arguments.Has("server") || arguments.Has("keyring")) {
+  if (NamesKeyOpener(arguments)) {
     return BadInput(
-        "--server and --keyring go only into the age identity of a sealed key; "
+        "--server and a keyring go only into the age identity of a sealed key; "
         "for a raw private key, seal it first");
   }
   WarnIfWeak(*FindSuite(key.suite));

@@ -114,9 +114,7 @@ absl::Status FileAudit::Judge(std::span<Verdict> verdicts) {
   return absl::OkStatus();
 }
 
-bool FileAudit::CanOpenSealedKeys() const {
-  return arguments_.Has("keyring") || arguments_.Has("server");
-}
+bool FileAudit::CanOpenSealedKeys() const { return NamesKeyOpener(arguments_); }
 
 absl::Status FileAudit::Begin(Verdict& verdict, v1::Operation& operation) {
   verdict.opened =

@@ -16,6 +16,7 @@ Exit ExitFor(const absl::Status& failure) {
     case Reason::kOverloaded:
     case Reason::kAuditUnavailable:
     case Reason::kCallerNotAllowed:
+    case Reason::kBadToken:
       return Exit::kUnavailable;
     default:
       return Exit::kRefused;

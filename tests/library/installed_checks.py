@@ -21,7 +21,7 @@ from isokex._grpc_transport import _message
 
 from loadtest.certificates import self_signed
 from loadtest.processes import run_server
-from loadtest.programs import ISOKEXD, pinned
+from loadtest.programs import ISOKEX, ISOKEXD, pinned
 from tests.cli import issuer
 from tests.library.migrate_case import KEYS, MigrateCase, rows_of
 
@@ -160,6 +160,9 @@ class Headers(Case):
                 isokex.IsokexError,
                 "BAD_TOKEN",
                 isokex.connect("unix:mock", token_file="token").list_suites,
+            ),
+            lambda: subprocess.run(
+                [ISOKEX, "suites", "--server=unix:mock", "--token-file=token"], capture_output=True
             ),
         ]:
             Path("token").write_text("one")
