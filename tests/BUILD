@@ -51,6 +51,7 @@ SHIPPING = {
             "prometheus",
             "python3-venv",
             "runc",
+            "sqlite3",
         ],
     ),
 }

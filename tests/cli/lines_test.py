@@ -1,4 +1,4 @@
-"""isokex batch, its page, and the guide to a migration."""
+"""isokex batch, and its page."""
 
 import base64
 import functools
@@ -352,37 +352,6 @@ class Pages(Case):
         printed = self.run_script(*blocks("docs/batch.md")).stdout
         shown = "".join(printed.splitlines(keepends=True)[:2])
         self.assertIn(f"```\n{shown}```", (ROOT / "docs/batch.md").read_text())
-
-    def test_the_migration(self) -> None:
-        self.assertIn("SUITE_DISABLED", self.run_script(*blocks("docs/migration.md")).stderr)
-
-    def test_the_migration_moves_no_wrong_secret(self) -> None:
-        old_system, _, new_key, move, *_ = blocks("docs/migration.md")
-        self.run_script(old_system, new_key)
-        rows = [line.split(",") for line in Path("table.csv").read_text().split()]
-        damaged = bytearray(base64.b64decode(rows[1][1]))
-        damaged[-1] ^= 1
-        rows[1][1] = base64.b64encode(damaged).decode()
-        Path("table.csv").write_text("".join(f'"{name}","{cell}"\r\n' for name, cell in rows))
-
-        def outcomes() -> list[str]:
-            self.run_script(move, code=1)
-            moved = results("moved.jsonl")
-            os.remove("moved.jsonl")
-            self.assertEqual([row["id"] for row in moved], ["1", "2", "3"])
-            decrypt = "decrypt - --keyring keyring --private-key new.sealed --format base64"
-            return [
-                row["failure"]["reason"]
-                if "failure" in row
-                else self.isokex(decrypt, stdin=row["encrypt"]["ciphertext"]).split()[-1]
-                for row in moved
-            ]
-
-        first, third = (Path(f"row{row}.secret").read_text().strip() for row in [1, 3])
-        self.assertEqual(outcomes(), [first, "REASON_DECRYPTION_FAILED", third])
-        self.generate(SIKE, "other")
-        os.replace("other.key", "keys/old.key")
-        self.assertEqual(outcomes(), ["REASON_DECRYPTION_FAILED"] * 3)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ ELSEWHERE = {
     "docs/deployment.md": "tests/deploy runs it, as far as that needs no Docker engine",
     "docs/key-files.md": "tests/cli runs it",
     "docs/load-testing.md": "it repeats the README",
-    "docs/migration.md": "//tests/cli:lines_test runs it",
+    "docs/migration.md": "tests/library/python_test.py runs it",
     "docs/performance.md": "it is a benchmark",
     "docs/sealed-keys.md": "tests/cli runs it",
 }

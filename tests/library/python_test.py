@@ -71,6 +71,9 @@ class PythonPackage(unittest.TestCase):
     def test_migrations_tokens_and_ids(self) -> None:
         self.checks_in_the_checkout("installed_checks")
 
+    def test_the_page_on_migrations(self) -> None:
+        self.checks_in_the_checkout("migration_page_checks")
+
     def test_the_manuals(self) -> None:
         for page in ["README.md", "docs/python.md"]:
             first, *_ = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
