@@ -1,7 +1,5 @@
 #include "cli/age/identity.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <system_error>
@@ -34,8 +32,7 @@ constexpr StoredFlag kStoredFlags[] = {
     {"tls-key", true},   {"tls-server-name"},
     {"allow-plaintext"}, {"timeout-seconds"},
     {"keyring", true},   {"caller"},
-    {"former-caller"},   {"token-file", true},
-    {"keyring-command"}};
+    {"former-caller"},   {"token-file", true}};
 
 // age runs its plugins in another folder, so every path becomes absolute. Links
 // stay links, since a rotation may point them elsewhere.
@@ -61,14 +58,20 @@ absl::StatusOr<std::string> ValueToStore(const StoredFlag& flag,
 
 absl::StatusOr<SecretBytes> WriteAgeIdentity(ByteView sealed_key,
                                              const Arguments& arguments) {
-  if (!NamesKeyOpener(arguments)) {
+  // Nobody expects a key's file to run a program that it names.
+  if (arguments.Has("keyring-command")) {
     return BadInput(
-        "a sealed key's identity must say who opens the key; give --server or "
-        "--keyring, or else --keyring-command");
+        "an identity starts no program; give --server, of an isokexd with "
+        "--keyring_command");
   }
   for (const char* flag : {"traceparent", "request-id"}) {
     if (arguments.Has(flag))
       return BadInput("--", flag, " names one call, so no identity holds it");
+  }
+  if (!arguments.Has("server") && !arguments.Has("keyring")) {
+    return BadInput(
+        "a sealed key's identity must say who opens the key; give --server or "
+        "--keyring");
   }
   Json flags = Json::object();
   for (const StoredFlag& flag : kStoredFlags) {
@@ -79,17 +82,12 @@ absl::StatusOr<SecretBytes> WriteAgeIdentity(ByteView sealed_key,
   }
   ABSL_RETURN_IF_ERROR(OpenService(arguments).status());
 
-  Json stored = {{"version", kIdentityVersion},
-                 {"sealed_key", absl::Base64Escape(AsString(sealed_key))},
-                 {"flags", flags}};
-  if (arguments.Has("keyring-command")) {
-    // Nothing tells which of a command's words are paths.
-    std::error_code error;
-    stored["folder"] = std::filesystem::current_path(error).string();
-  }
   std::string payload;
   try {
-    payload = stored.dump();
+    payload = Json({{"version", kIdentityVersion},
+                    {"sealed_key", absl::Base64Escape(AsString(sealed_key))},
+                    {"flags", flags}})
+                  .dump();
   } catch (const Json::type_error&) {
     return BadInput("an identity can hold only names and paths in UTF-8");
   }
@@ -125,24 +123,12 @@ absl::StatusOr<AgeIdentity> ReadAgeIdentity(std::string_view line) {
       if (flag == std::end(kStoredFlags)) return unreadable();
       given.values[flag->name] = value.get<std::string>();
     }
-    identity.folder = stored.value("folder", "");
   } catch (const Json::exception&) {
     return unreadable();
   }
   ABSL_ASSIGN_OR_RETURN(identity.arguments,
                         Arguments::Create(std::move(given), {}));
   return identity;
-}
-
-absl::StatusOr<std::unique_ptr<Service>> OpenServiceOf(
-    const AgeIdentity& identity) {
-  // age starts its plugins among the temporary files, where anyone could have
-  // put a program or a keyring of the name that the command gives.
-  if (identity.arguments.Has("keyring-command") &&
-      chdir(identity.folder.c_str()) != 0 && chdir("/") != 0) {
-    return BadInput("--keyring-command has no folder to run in");
-  }
-  return OpenService(identity.arguments);
 }
 
 }  // namespace isokex::cli

@@ -5,35 +5,27 @@
 #ifndef ISOKEX_CLI_AGE_IDENTITY_H_
 #define ISOKEX_CLI_AGE_IDENTITY_H_
 
-#include <memory>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 #include "cli/flags/arguments.h"
-#include "cli/service/service.h"
 #include "core/suite.h"
 
 namespace isokex::cli {
 
 struct AgeIdentity {
   std::string sealed_key;
-  Arguments arguments;
-  std::string folder;  // The identity's --keyring-command runs here.
+  Arguments arguments;  // These are for OpenService.
 };
 
-// Returns the content of an identity file. It checks the flags of the server or
-// the keyring as far as that needs no call.
+// Returns the content of an identity file. It checks the flags of --server or
+// --keyring as far as that needs no call.
 absl::StatusOr<SecretBytes> WriteAgeIdentity(ByteView sealed_key,
                                              const Arguments& arguments);
 
 // Reads the line that starts with "AGE-PLUGIN-ISOKEX-1".
 absl::StatusOr<AgeIdentity> ReadAgeIdentity(std::string_view line);
-
-// Opens the server or the keyring that the identity names. For a keyring's
-// command, that changes the working folder of the process.
-absl::StatusOr<std::unique_ptr<Service>> OpenServiceOf(
-    const AgeIdentity& identity);
 
 }  // namespace isokex::cli
 

@@ -87,7 +87,7 @@ absl::StatusOr<std::optional<SecretBytes>> OpenFileKey(
   ABSL_ASSIGN_OR_RETURN(const AgeIdentity identity,
                         ReadAgeIdentity(identity_line));
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service,
-                        OpenServiceOf(identity));
+                        OpenService(identity.arguments));
   v1::Operation operation;
   v1::DecryptRequest& request = *operation.mutable_decrypt();
   request.set_suite(v1::SUITE_X_WING);

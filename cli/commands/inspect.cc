@@ -12,7 +12,7 @@
 #include "cli/keys/messages.h"
 #include "cli/keys/party.h"
 #include "cli/output/output.h"
-#include "cli/service/key_owner.h"
+#include "cli/service/local_sealing.h"
 #include "keys/files/key_checks.h"
 #include "keys/fingerprint.h"
 
@@ -76,7 +76,7 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
 }
 
 // A bare sealed key does not state its suite or role, so each party is tried.
-void AddOpenedKey(const KeyOwner& owner, std::span<const Party> parties,
+void AddOpenedKey(const LocalSealing& owner, std::span<const Party> parties,
                   ByteView sealed, Json& candidate) {
   absl::Status failure;
   const std::shared_ptr<const Keyring> keyring = owner.keyrings->Current();
@@ -126,7 +126,7 @@ Outcome Inspect(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(const KeyFile file,
                         ReadKeyFile(arguments.operands().front()));
   ABSL_ASSIGN_OR_RETURN(const auto parties, PossibleParties(file, arguments));
-  ABSL_ASSIGN_OR_RETURN(const auto owner, ReadKeyOwner(arguments));
+  ABSL_ASSIGN_OR_RETURN(const auto owner, ReadLocalSealing(arguments));
   ABSL_ASSIGN_OR_RETURN(auto engine, Engine::Create());
   Json candidates = Json::array();
   const auto keyring = owner ? owner->keyrings->Current() : nullptr;

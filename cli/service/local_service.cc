@@ -6,7 +6,7 @@
 
 #include "absl/status/status_macros.h"
 #include "base/errors.h"
-#include "cli/service/key_owner.h"
+#include "cli/service/local_sealing.h"
 #include "cli/service/service.h"
 #include "proto/mapping/answers.h"
 #include "proto/mapping/result.h"
@@ -17,7 +17,7 @@ namespace {
 
 class LocalService final : public Service {
  public:
-  LocalService(Executor executor, std::optional<KeyOwner> owner)
+  LocalService(Executor executor, std::optional<LocalSealing> owner)
       : executor_(std::move(executor)) {
     if (!owner) return;
     keyrings_ = std::move(owner->keyrings);
@@ -67,7 +67,7 @@ absl::StatusOr<std::unique_ptr<Service>> OpenLocal(const Arguments& arguments) {
     if (arguments.Has(flag)) return BadInput("--", flag, " needs --server");
   }
   ABSL_ASSIGN_OR_RETURN(auto executor, Executor::Create());
-  ABSL_ASSIGN_OR_RETURN(auto owner, ReadKeyOwner(arguments));
+  ABSL_ASSIGN_OR_RETURN(auto owner, ReadLocalSealing(arguments));
   return std::make_unique<LocalService>(std::move(executor), std::move(owner));
 }
 

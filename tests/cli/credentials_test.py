@@ -147,7 +147,8 @@ class KeyringCommand(CredentialsCase):
     def setUp(self):
         super().setUp()
         self.run_words("keyring", "add", "my keyring")
-        self.make_identity(self.flag, "--caller=web")
+        outputs = ["--private-key-out=sealed", "--public-key-out=pub"]
+        self.run_words("generate", "--suite=x-wing", "--seal", *outputs, self.flag, "--caller=web")
 
     def test_every_command_with_a_keyring_takes_it(self):
         for command in json.loads(self.isokex("--help-json"))["commands"]:
@@ -171,10 +172,9 @@ class KeyringCommand(CredentialsCase):
         words = ["convert", "raw.key", "--format=age", "--out=secret", self.flag]
         self.assertIn("seal it first", self.run_words(*words, code=2))
 
-    def test_an_identity_runs_it_where_it_was_made(self):
-        self.assertTrue(self.plugin_opens())
-        os.rename("my keyring", "elsewhere/my keyring")
-        self.assertFalse(self.plugin_opens())
+    def test_no_identity_holds_it(self):
+        words = ["convert", "sealed", "--format=age", "--out=identity", self.flag]
+        self.assertIn("starts no program", self.run_words(*words, code=2))
 
     def test_faults_are_named(self):
         for words, message in [

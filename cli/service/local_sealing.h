@@ -1,7 +1,7 @@
 // What the command needs to open and seal private keys without a server.
 
-#ifndef ISOKEX_CLI_SERVICE_KEY_OWNER_H_
-#define ISOKEX_CLI_SERVICE_KEY_OWNER_H_
+#ifndef ISOKEX_CLI_SERVICE_LOCAL_SEALING_H_
+#define ISOKEX_CLI_SERVICE_LOCAL_SEALING_H_
 
 #include <memory>
 #include <optional>
@@ -13,16 +13,16 @@
 
 namespace isokex::cli {
 
-struct KeyOwner {
+struct LocalSealing {
   std::shared_ptr<KeyringSource> keyrings;
   Caller caller;
 };
 
 // Reads --keyring or --keyring-command, with --caller and --former-caller.
 // Without a keyring, it returns nothing.
-absl::StatusOr<std::optional<KeyOwner>> ReadKeyOwner(
+absl::StatusOr<std::optional<LocalSealing>> ReadLocalSealing(
     const Arguments& arguments);
 
 }  // namespace isokex::cli
 
-#endif  // ISOKEX_CLI_SERVICE_KEY_OWNER_H_
+#endif  // ISOKEX_CLI_SERVICE_LOCAL_SEALING_H_

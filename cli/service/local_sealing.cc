@@ -1,4 +1,4 @@
-#include "cli/service/key_owner.h"
+#include "cli/service/local_sealing.h"
 
 #include <string>
 #include <utility>
@@ -9,7 +9,7 @@
 
 namespace isokex::cli {
 
-absl::StatusOr<std::optional<KeyOwner>> ReadKeyOwner(
+absl::StatusOr<std::optional<LocalSealing>> ReadLocalSealing(
     const Arguments& arguments) {
   const bool has_file = arguments.Has("keyring");
   const bool has_command = arguments.Has("keyring-command");
@@ -26,9 +26,9 @@ absl::StatusOr<std::optional<KeyOwner>> ReadKeyOwner(
       OpenKeyring(arguments.Get("keyring"), arguments.Get("keyring-command"));
   ABSL_RETURN_IF_ERROR(
       About(has_file ? "--keyring" : "--keyring-command", keyrings.status()));
-  return KeyOwner{*keyrings,
-                  Caller::WithKeyring(arguments.Get("caller"),
-                                      arguments.Get("former-caller"))};
+  return LocalSealing{*keyrings,
+                      Caller::WithKeyring(arguments.Get("caller"),
+                                          arguments.Get("former-caller"))};
 }
 
 }  // namespace isokex::cli
