@@ -130,7 +130,7 @@ absl::StatusOr<Party> Recipient(const Method& method, const KeyFiles& files,
   if (arguments.Has("new-suite")) {
     ABSL_ASSIGN_OR_RETURN(claims.suite, ParseSuite(arguments.Get("new-suite")));
   }
-  const absl::StatusOr<Party> owner = files.at(key->spec).Owner(claims);
+  absl::StatusOr<Party> owner = files.at(key->spec).Owner(claims);
   ABSL_RETURN_IF_ERROR(About(SubjectOf(*key), owner.status()));
   return owner;
 }

@@ -101,7 +101,7 @@ void Call::TurnAway() {
         AsAudited(transport_.Peer()), method_.name,
         {ReasonOf(recorded), origin_.certificate, origin_.subject});
   }
-  Count(PreparedOperation({.operation = {}}), recorded);
+  Count(PreparedOperation({.operation = Operation{0}}), recorded);
   LogOutcome(recorded, 0);
   Reply(refusal);
 }

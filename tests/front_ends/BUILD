@@ -19,6 +19,7 @@ sh_test(
     data = [
         "agreement_test.py",
         "cases.py",
+        "revoked.py",
         ":c_front_end",
         "//cli:isokex",
         "//library/python:package",

@@ -14,15 +14,8 @@ from isokex._operation import OPERATIONS
 from isokex._values import CODE_NAMES
 
 from loadtest.processes import run_server
-from tests.front_ends.cases import (
-    REVOKED_FINGERPRINT,
-    Case,
-    Outcome,
-    Refusal,
-    check,
-    outcome_of,
-    table,
-)
+from tests.front_ends.cases import Case, Outcome, Refusal, check, outcome_of, table
+from tests.front_ends.revoked import REVOKED_FINGERPRINT
 
 
 def as_json(value: object) -> str:

@@ -13,16 +13,13 @@ from typing import NamedTuple
 
 import isokex
 
+from tests.front_ends.revoked import REVOKED
+
 # These are the keys and the secret of RFC 7748, section 6.1.
 ALICE = bytes.fromhex("77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a")
 ALICE_PUBLIC = bytes.fromhex("8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a")
 BOB_PUBLIC = bytes.fromhex("de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f")
 SECRET = bytes.fromhex("4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742")
-# The front ends' keyring revokes this key of X25519, which is already clamped.
-REVOKED = b"@" * 32
-REVOKED_FINGERPRINT = hashlib.sha256(
-    b"isokex key fingerprint" + (24).to_bytes(4, "big") + bytes(4) + REVOKED
-).hexdigest()
 
 
 class Refusal(NamedTuple):

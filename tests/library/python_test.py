@@ -13,9 +13,15 @@ from pathlib import Path
 from loadtest.certificates import self_signed
 from loadtest.processes import run_server
 from loadtest.programs import ISOKEX, ISOKEXD, ROOT, pinned
+from tests.front_ends.revoked import REVOKED_FINGERPRINT
 from tests.newcomer import WITHOUT_BUILD, clone, run_script
 
-CHECKS = ["library/client_checks.py", "library/remote_checks.py", "front_ends/cases.py"]
+CHECKS = [
+    "library/client_checks.py",
+    "library/remote_checks.py",
+    "front_ends/cases.py",
+    "front_ends/revoked.py",
+]
 STRAY_KEYS = ["stray.pem", "docs/stray", "library/python/isokex/stray.pem"]
 ELSEWHERE = """
 import os, sys
@@ -49,6 +55,8 @@ class PythonPackage(unittest.TestCase):
 
     def test_both_clients(self) -> None:
         subprocess.run([ISOKEX, "keyring", "add", self.folder / "keyring"], check=True)
+        with (self.folder / "keyring").open("a") as keyring:
+            print("!revoked", REVOKED_FINGERPRINT, file=keyring)
         certificate, key = self_signed(pinned("libraries", "openssl"), self.folder, "localhost")
         client = self_signed(pinned("libraries", "openssl"), self.folder, "client")
         flags = [

@@ -14,7 +14,7 @@ LIBRARY = Path(__file__).parent / "native" / "libisokex.so.1"
 
 @functools.cache
 def library() -> ctypes.CDLL:
-    """ctypes releases the GIL during each call of the library."""
+    """ctypes releases the GIL during each call of the library but that of isokex_free_response."""
     cause = (
         "this package has none: it is built only on x86-64 Linux with glibc, and this is "
         + sysconfig.get_platform()
@@ -23,6 +23,9 @@ def library() -> ctypes.CDLL:
         try:
             loaded = ctypes.CDLL(str(LIBRARY))
             abi.declare(loaded)
+            # To hand the GIL to another thread for each response would cost more than freeing it.
+            free = ctypes.PYFUNCTYPE(None, ctypes.POINTER(abi.isokex_response))
+            vars(loaded)["isokex_free_response"] = free(("isokex_free_response", loaded))
             return loaded
         except OSError as error:
             cause = f"it does not load: {error}"
