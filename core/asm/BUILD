@@ -1,4 +1,4 @@
-# The generator of the adx back end's assembly. //core/backends:primes.bzl runs it for each prime.
+# The generator of the adx and arm64 assembly. //core/backends:primes.bzl runs it for each prime.
 filegroup(
     name = "generator",
     srcs = glob(

@@ -1,6 +1,6 @@
-"""Writes the adx back end's assembly for one prime, and a header that declares it.
+"""Writes a back end's assembly for one prime, and a header that declares it.
 
-Usage: generate.py NAME PRIME HEADER_FILE ASSEMBLY_FILE
+Usage: generate.py adx|arm64 NAME PRIME HEADER_FILE ASSEMBLY_FILE
 
 Every function takes (out, a) or (out, a, b) in Montgomery form, with `out` apart from both. An
 Fp2 element is its real part, then its imaginary part. Operands obey the limits of
@@ -11,11 +11,14 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import looped
 import strips
-from assembler import ACCUMULATORS, Constants, Function
-from montgomery import Montgomery
+from adx import AdxFunction
+from arm64 import Arm64Function
+from machine import Constants, Function
+from montgomery import LOOPED_WIDTH, Montgomery
 from prime import Prime
+
+MACHINES: dict[str, type[Function]] = {"adx": AdxFunction, "arm64": Arm64Function}
 
 # kMaxFactor of core/field/bounds.h: this multiple of p keeps a difference from going negative.
 MAX_FACTOR = 16
@@ -46,7 +49,7 @@ def fp2_mul(m: Montgomery) -> None:
     minus_b_sum = m.linear(offset, ("-", b0), ("-", b1))
     b_difference = m.linear(offset, ("+", b1), ("-", b0))
     a0, b0 = m.f.keep_readable(a0), m.f.keep_readable(b0)
-    shared = m.wide_product(a_sum, b0)
+    shared = m.wide_product(a_sum, b0, m.n)
     m.product(minus_b_sum, a0.from_word(m.n), at=0, plus=shared)
     m.product(b_difference, a0, at=m.n, plus=shared)
 
@@ -82,19 +85,25 @@ def parameters(member: str, words: int) -> str:
     return f"{wide if member.startswith('Wide') else narrow} out{operands}"
 
 
-def write_functions(name: str, prime: Prime, constants: Constants) -> dict[str, Function]:
+def write_functions(
+    machine: type[Function], name: str, prime: Prime, constants: Constants
+) -> dict[str, Function]:
     """The prime's functions, by their names in C++."""
     functions = {}
+
+    def begin(member: str, width: int) -> Function:
+        functions[member] = machine(f"isokex_{name}_{member}", width, prime, constants)
+        return functions[member]
+
     if strips.suits(prime):
         for member, method in STRIP_FUNCTIONS.items():
-            functions[member] = Function(f"isokex_{name}_{member}", strips.ACCUMULATORS)
-            method(strips.Strips(functions[member], prime, constants))
+            method(strips.Strips(begin(member, strips.WIDTH)))
         return functions
 
-    if prime.words > len(ACCUMULATORS):
+    if prime.words > machine.MAX_WIDTH:
         for member in ("FpMul", "FpSquare"):
-            f = functions[member] = Function(f"isokex_{name}_{member}", looped.ACCUMULATORS)
-            looped.looped_product(f, prime, constants, f.a, f.b if member == "FpMul" else f.a)
+            f = begin(member, LOOPED_WIDTH)
+            Montgomery(f).looped_product(f.a, f.b if member == "FpMul" else f.a)
         return functions
 
     writers: dict[str, Callable[[Montgomery], None]] = {"FpMul": fp_mul, "FpSquare": fp_square}
@@ -102,19 +111,18 @@ def write_functions(name: str, prime: Prime, constants: Constants) -> dict[str, 
     if 4 * MAX_FACTOR * prime.value < 2 ** (64 * prime.words):
         writers |= {"Fp2Mul": fp2_mul, "Fp2Square": fp2_square}
     for member, write in writers.items():
-        functions[member] = Function(f"isokex_{name}_{member}", prime.words)
-        write(Montgomery(functions[member], prime, constants))
+        write(Montgomery(begin(member, prime.words)))
     return functions
 
 
-def header(prime: Prime, functions: dict[str, Function]) -> str:
+def header(machine: type[Function], prime: Prime, functions: dict[str, Function]) -> str:
     words = f"Words<{prime.words}>"
     value = ", ".join(hex(prime.value >> 64 * i & (2**64 - 1)) for i in range(prime.words))
     lines = [
         "// Written by core/asm/generate.py.",
         "#pragma once",
-        '#include "core/field/adx/adx.h"',
-        f"template <> struct isokex::AdxAssembly<isokex::{words}{{{value}}}> {{",
+        f'#include "{machine.DECLARED_IN}"',
+        f"template <> struct isokex::{machine.DECLARED_AS}<isokex::{words}{{{value}}}> {{",
     ]
     for member, function in functions.items():
         lines.append(
@@ -123,21 +131,22 @@ def header(prime: Prime, functions: dict[str, Function]) -> str:
     return "\n".join([*lines, "};", ""])
 
 
-def assembly(functions: dict[str, Function], constants: Constants) -> str:
+def assembly(machine: type[Function], functions: dict[str, Function], constants: Constants) -> str:
     parts = [
-        "#if defined(__x86_64__)\n.intel_syntax noprefix",
+        machine.FILE_START,
         *(function.text() for function in functions.values()),
         constants.text(),
-        '#endif\n.section .note.GNU-stack, "", %progbits\n',
+        machine.FILE_END,
+        '.section .note.GNU-stack, "", %progbits\n',
     ]
     return "\n".join(parts)
 
 
-def main(name: str, value: str, header_file: str, assembly_file: str) -> None:
-    prime, constants = Prime(int(value)), Constants()
-    functions = write_functions(name, prime, constants)
-    Path(header_file).write_text(header(prime, functions))
-    Path(assembly_file).write_text(assembly(functions, constants))
+def main(backend: str, name: str, value: str, header_file: str, assembly_file: str) -> None:
+    machine, prime, constants = MACHINES[backend], Prime(int(value)), Constants()
+    functions = write_functions(machine, name, prime, constants)
+    Path(header_file).write_text(header(machine, prime, functions))
+    Path(assembly_file).write_text(assembly(machine, functions, constants))
 
 
 if __name__ == "__main__":

@@ -9,15 +9,15 @@ twice the words, and is below p * R.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from assembler import Constants, Function, Number
+from machine import Cell, Function, LoopBody, Number
 from montgomery import Montgomery
 from prime import Prime
 
 STRIP = 8
 # The strip's total, a loop's counter, and the address of the output.
-ACCUMULATORS = STRIP + 2
+WIDTH = STRIP + 2
 # With more, the longest primes' loops would not fit the cache of decoded instructions.
 ROWS_PER_TURN = 4
 
@@ -27,37 +27,31 @@ def suits(prime: Prime) -> bool:
 
 
 class Strips(Montgomery):
-    def __init__(self, function: Function, prime: Prime, constants: Constants) -> None:
-        super().__init__(function, prime, constants)
+    def __init__(self, function: Function) -> None:
+        super().__init__(function)
         self.window = function.accumulators[:STRIP]
         self.counter = function.accumulators[STRIP]
         self.out = function.output(function.accumulators[STRIP + 1])
-        self._loops = 0
+        self.unrolled = self.n <= STRIP * function.MAX_UNROLLED_STRIPS
 
     def add(self) -> None:
         if self.n == STRIP:
             self._load_window(self.f.a)
-            self._chain("+", self.window, self.f.b)
+            self.f.chain("+", self.window, self.f.b)
             self._reduce_window_once(self.out)
             return
         self._combine(self.out, self.f.a, "+", self.f.b)
         self._reduce_once(self.out)
 
     def subtract(self) -> None:
-        """Adds p times the borrow. MULX forms that without disturbing the carries."""
         f = self.f
-        in_window = self.n == STRIP
-        if in_window:
+        if self.n == STRIP:
             self._load_window(f.a)
-            self._chain("-", self.window, f.b)
-        else:
-            self._combine(self.out, f.a, "-", f.b)
-        f.emit("mov", "edx", 0)
-        f.emit("adc", "edx", 0)
-        for i in range(self.n):
-            f.emit("mulx", f.high, f.low, self.modulus[i])
-            f.emit("adc", f.low, self.window[i] if in_window else self.out[i])
-            f.emit("mov", self.out[i], f.low)
+            f.chain("-", self.window, f.b)
+            f.add_modulus_if_borrowed(self.out, self.window)
+            return
+        self._combine(self.out, f.a, "-", f.b)
+        f.add_modulus_if_borrowed(self.out, self.out.words(self.n))
 
     def multiply(self) -> None:
         wide = self.f.scratch(2 * self.n)
@@ -66,23 +60,23 @@ class Strips(Montgomery):
 
     def square(self) -> None:
         """Each cross product once: those within a strip, then those between strips."""
-        a, n = self.f.a, self.n
-        wide = self.f.scratch(2 * n)
+        f, a, n = self.f, self.f.a, self.n
+        wide = f.scratch(2 * n)
         for start in range(0, n, STRIP):
             self.cross_products(wide.from_word(2 * start), a.from_word(start), STRIP)
         if n > STRIP:
-            self._clear(self.window)
+            f.clear(self.window)
             for start in range(0, 2 * n, 2 * STRIP):
-                self.f.store(wide.from_word(start), self.window[:1])
-                self.f.store(wide.from_word(start + 2 * STRIP - 1), self.window[:1])
+                f.move(wide[start], self.window[0])
+                f.move(wide[start + 2 * STRIP - 1], self.window[0])
         for start in range(0, n - STRIP, STRIP):
             above = start + STRIP
-            self._clear(self.window)
+            f.clear(self.window)
             self._rows(
                 wide.from_word(start + above), a.from_word(start), a.from_word(above), n - above
             )
             self._add_window(wide, start + n)
-        self.double_and_add_squares(wide, a)
+        f.double_and_add_squares(wide, a)
         self._reduce_wide(wide)
 
     def multiply_wide(self) -> None:
@@ -94,35 +88,38 @@ class Strips(Montgomery):
         self._reduce_once(self.out.from_word(self.n))
 
     def reduce_wide(self) -> None:
-        """It overwrites its operand."""
+        """It may overwrite its operand."""
         self._reduce_wide(self.f.a)
 
     def _multiply_into(self, wide: Number, fresh: bool) -> None:
-        for start in range(0, self.n, STRIP):
-            self._clear(self.window)
-            total, strip = wide.from_word(start), self.f.a.from_word(start)
-            self._rows(total, strip, self.f.b, self.n, fresh=fresh and start == 0)
+        f, n = self.f, self.n
+        if self.unrolled and f.splits(n):
+            product = self.wide_product(f.a, f.b, n)
             if fresh:
-                self.f.store(total.from_word(self.n), self.window)
+                f.store(wide, product.words(2 * n))
             else:
-                self._add_window(wide, start + self.n)
+                f.chain("+", wide.words(2 * n), product)
+            return
+        for start in range(0, n, STRIP):
+            f.clear(self.window)
+            total, strip = wide.from_word(start), f.a.from_word(start)
+            self._rows(total, strip, f.b, n, fresh=fresh and start == 0)
+            if fresh:
+                f.store(total.from_word(n), self.window)
+            else:
+                self._add_window(wide, start + n)
 
     def _reduce_wide(self, wide: Number) -> None:
         """Output = wide / R. Eight quotient words are found, and then serve as a strip."""
         f, n = self.f, self.n
-        factor = self.constants.number(self.prime.quotient_factor, 1)[0]
-        quotients, modulus = f.scratch(STRIP), self.modulus
-        if n > STRIP:
-            # A loop cannot index an address that is relative to the instruction.
-            f.emit("lea", f.b.base, f"[{modulus.base}]")
-            modulus = Number(f.b.base)
+        quotients = f.scratch(STRIP)
+        modulus = f.modulus if self.unrolled else f.indexable(f.modulus)
 
-        def clear_lowest_word(at: Callable[[Number], str]) -> None:
-            f.emit("mov", "rdx", self.window[0])
-            f.emit("imul", "rdx", factor)
+        def clear_lowest_word(at: Callable[[Number], Cell]) -> None:
+            f.take_quotient(self.window[0])
             if n > STRIP:
-                f.emit("mov", at(quotients), "rdx")
-            self._row(self.window, modulus)
+                f.move(at(quotients), f.multiplier)
+            f.cancelling_row(self.window, modulus)
 
         for start in range(0, n, STRIP):
             self._load_window(wide.from_word(start))
@@ -135,61 +132,41 @@ class Strips(Montgomery):
         if n > STRIP:
             self._reduce_once(wide.from_word(n), self.out)
         else:
-            self._chain("+", self.window, wide.from_word(n))
+            f.chain("+", self.window, wide.from_word(n))
             self._reduce_window_once(self.out)
 
     def _rows(
         self, total: Number, strip: Number, rows: Number, count: int, fresh: bool = False
     ) -> None:
         """(total, window) = total + window + strip * rows, where a fresh total counts as zero."""
+        f = self.f
 
-        def row(at: Callable[[Number], str]) -> None:
-            self.f.emit("mov", "rdx", at(rows))
-            self._row(self.window, strip, extra="" if fresh else at(total))
-            self.f.emit("mov", at(total), self.f.high)
+        def row(at: Callable[[Number], Cell]) -> None:
+            f.move(f.multiplier, at(rows))
+            f.row(self.window, strip, extra=0 if fresh else at(total))
+            f.move(at(total), f.dropped)
 
         self._repeat(count, row)
 
-    def _repeat(self, count: int, body: Callable[[Callable[[Number], str]], None]) -> None:
-        """Runs `body` for each word, with a function that gives that word of a number."""
-        f = self.f
-        if self.n == STRIP:
-            for i in range(count):
-                body(lambda number, i=i: number[i])  # type: ignore[misc]
+    def _repeat(self, count: int, body: LoopBody) -> None:
+        if not self.unrolled:
+            self.f.loop(count, ROWS_PER_TURN, self.counter, body)
             return
-        self._loops += 1
-        f.emit("mov", self.counter, -count)
-        top = f.label(f"rows{self._loops}")
-        for i in range(count, count + ROWS_PER_TURN):
-            body(lambda number, i=i: number.indexed(self.counter)[i])  # type: ignore[misc]
-        f.emit("add", self.counter, ROWS_PER_TURN)
-        f.emit("jnz", top)
+        for i in range(count):
+            body(lambda number, i=i: number[i])  # type: ignore[misc]
 
     def _load_window(self, number: Number) -> None:
-        for i, register in enumerate(self.window):
-            self.f.emit("mov", register, number[i])
-
-    def _clear(self, registers: Sequence[str]) -> None:
-        for register in registers:
-            self.f.emit("xor", register, register)
+        self.f.copy(self.window, number.words(STRIP))
 
     def _add_window(self, wide: Number, at: int) -> None:
-        f = self.f
-        self._chain("+", self.window, wide.from_word(at))
+        """Adds the window to `wide` at that word, and carries to the top."""
+        f, above = self.f, wide.from_word(at + STRIP).words(2 * self.n - at - STRIP)
+        f.chain("+", self.window, wide.from_word(at))
         f.store(wide.from_word(at), self.window)
-        for i in range(at + STRIP, 2 * self.n):
-            f.emit("mov", f.low, wide[i])
-            f.emit("adc", f.low, 0)
-            f.emit("mov", wide[i], f.low)
+        f.carry_into(above)
 
     def _combine(self, out: Number, a: Number, sign: str, b: Number) -> None:
-        """out = a +- b, with the carry left in its flag."""
-        f = self.f
-        start, carry = {"+": ("add", "adc"), "-": ("sub", "sbb")}[sign]
-        for i in range(self.n):
-            f.emit("mov", f.low, a[i])
-            f.emit(carry if i else start, f.low, b[i])
-            f.emit("mov", out[i], f.low)
+        self.f.combine(out.words(self.n), a.words(self.n), sign, b.words(self.n))
 
     def _reduce_once(self, number: Number, out: Number | None = None) -> None:
         """out = number mod p, for a number below 2p. By default it is reduced in place."""
@@ -199,15 +176,14 @@ class Strips(Montgomery):
             self._reduce_window_once(out)
             return
         difference = f.scratch(self.n)
-        self._combine(difference, number, "-", self.modulus)
+        self._combine(difference, number, "-", f.modulus)
         for i in range(self.n):
-            f.emit("mov", f.low, number[i])
-            f.emit("cmovnc", f.low, difference[i])
-            f.emit("mov", out[i], f.low)
+            f.select(out[i], number[i], difference[i])
 
     def _reduce_window_once(self, out: Number) -> None:
-        self.f.store(out, self.window)
-        self._chain("-", self.window, self.modulus)
-        for i, register in enumerate(self.window):
-            self.f.emit("cmovc", register, out[i])
-        self.f.store(out, self.window)
+        f = self.f
+        f.store(out, self.window)
+        f.chain("-", self.window, f.modulus)
+        for i, word in enumerate(self.window):
+            f.select(word, out[i], word)
+        f.store(out, self.window)

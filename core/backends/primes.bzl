@@ -35,7 +35,7 @@ def field_backends(name, prime, value, deps = [], **common):
         name = name + "_assembly",
         srcs = ["//core/asm:generator", "//core/asm:generate.py"],
         outs = [name + "_adx.h", name + "_adx.S"],
-        cmd = "$(location @env//:bin/python3) -B $(location //core/asm:generate.py) %s %d $(OUTS)" % (name, value),
+        cmd = "$(location @env//:bin/python3) -B $(location //core/asm:generate.py) adx %s %d $(OUTS)" % (name, value),
         tools = ["@env//:bin/python3"],
         **common
     )
