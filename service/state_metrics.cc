@@ -52,6 +52,10 @@ void ScrapeState(const Options& options, Backend backend,
                  stats.computed.lanes_offered);
   scrape.Counter("isokex_scalar_operations_total",
                  "Operations computed one at a time.", stats.computed.singles);
+  scrape.Counter(
+      "isokex_in_place_calls_total",
+      "Cheap calls that went to no worker, since nothing else waited.",
+      stats.in_place);
   scrape.Counter("isokex_dropped_operations_total",
                  "Operations not computed, since nobody was waiting for them.",
                  stats.dropped);

@@ -52,18 +52,19 @@ ByteBudget& Call::memory() const {
   return services_.memory[static_cast<size_t>(job_.call_class)];
 }
 
-void Call::Start(ByteView request, Clock::time_point deadline) {
+void Call::Start(ByteView request, Clock::time_point deadline,
+                 Scheduler::StandIn* stand_in) {
   if (is_stranger()) {
     TurnAway();
     return;
   }
   job_.deadline = deadline;
-  Receive(request);
+  Receive(request, stand_in);
   // Sealed keys are opened on this thread.
   WipeStack(kCallStackBytes);
 }
 
-void Call::Receive(ByteView request) {
+void Call::Receive(ByteView request, Scheduler::StandIn* stand_in) {
   google::protobuf::Arena arena;
   auto& decoded = *google::protobuf::Arena::Create<v1::BatchRequest>(&arena);
   const absl::Cleanup wipe = [&decoded] { WipeSecrets(decoded); };
@@ -73,7 +74,8 @@ void Call::Receive(ByteView request) {
   } else if (method_.shape == Method::Shape::kListSuites) {
     FinishWithoutOperations(
         Serialize(ListSuites(services_.pipeline, *origin_.caller)));
-  } else if (const absl::Status admitted = Admit(decoded, request.size());
+  } else if (const absl::Status admitted =
+                 Admit(decoded, request.size(), stand_in);
              !admitted.ok()) {
     RefuseOperations(decoded, admitted);
   }
@@ -106,8 +108,8 @@ void Call::TurnAway() {
   Reply(refusal);
 }
 
-absl::Status Call::Admit(const v1::BatchRequest& request,
-                         size_t request_bytes) {
+absl::Status Call::Admit(const v1::BatchRequest& request, size_t request_bytes,
+                         Scheduler::StandIn* stand_in) {
   const size_t count = request.operations_size();
   const size_t bytes = kCallBytes + request_bytes + (count * kOperationBytes);
   if (is_batch()) {
@@ -132,7 +134,7 @@ absl::Status Call::Admit(const v1::BatchRequest& request,
   }
   job_.on_finished = [this] { FinishOperations(); };
   submitted_ = Clock::now();
-  return services_.scheduler.Submit(job_);
+  return services_.scheduler.Submit(job_, stand_in);
 }
 
 void Call::Cancel() {

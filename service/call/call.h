@@ -64,7 +64,9 @@ class Call {
   // Gives its memory back, so it should live until the reply has left.
   ~Call();
 
-  void Start(ByteView request, Clock::time_point deadline);
+  // A cheap call may be left to `stand_in`, as Scheduler::Submit says.
+  void Start(ByteView request, Clock::time_point deadline,
+             Scheduler::StandIn* stand_in = nullptr);
   // This takes the place of Start for a request that is not to be read.
   void RefuseUnread(const absl::Status& why);
   // Call this, after Start, when the caller has gone or the deadline has
@@ -79,11 +81,13 @@ class Call {
 
   // It is not inlined, so that its frames lie in the part of the stack that is
   // wiped.
-  [[gnu::noinline]] void Receive(ByteView request);
+  [[gnu::noinline]] void Receive(ByteView request,
+                                 Scheduler::StandIn* stand_in);
   void TurnAway();
   // Prepares and queues the operations. Unless it returns a refusal, the call
   // has been answered or will be.
-  absl::Status Admit(const v1::BatchRequest& request, size_t request_bytes);
+  absl::Status Admit(const v1::BatchRequest& request, size_t request_bytes,
+                     Scheduler::StandIn* stand_in);
   void Prepare(const v1::BatchRequest& decoded);
   absl::Status ReserveMemory(size_t bytes);
   // A call ends in one of these three, each of which ends in Reply.

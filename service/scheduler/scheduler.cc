@@ -14,10 +14,6 @@ namespace {
 
 using enum TaskLength;
 
-// For a long pass and a short one within it, for the scheduler's own frames,
-// and for gRPC's while a reply is sent.
-constexpr size_t kWorkerStackBytes =
-    (2 * kEngineStackBytes) + (size_t{1} << 20);
 // The time that short passes may save up within a long one, for a burst.
 constexpr double kBurstSeconds = 0.005;
 
@@ -63,7 +59,7 @@ class Scheduler::LongPassPacer final : public Pacer {
     while (!IsAbandoned()) {
       // An idle worker has been woken for whatever is waiting.
       if (credit_ <= 0 || queue.short_weights() == 0 ||
-          scheduler_.idle_workers_ > 0) {
+          !scheduler_.idle_runners_.empty()) {
         return absl::OkStatus();
       }
       scheduler_.RunPass(runner_, queue.NextShort(), lock);
@@ -96,40 +92,20 @@ class Scheduler::LongPassPacer final : public Pacer {
 absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Start(
     std::vector<std::unique_ptr<GroupRunner>> runners,
     std::chrono::milliseconds max_wait) {
-  std::unique_ptr<Scheduler> scheduler(new Scheduler(max_wait));
-  for (std::unique_ptr<GroupRunner>& runner : runners) {
-    if (absl::Status added = scheduler->AddWorker(std::move(runner));
-        !added.ok()) {
-      return added;
-    }
+  std::unique_ptr<Scheduler> scheduler(
+      new Scheduler(std::move(runners), max_wait));
+  for (size_t i = 0; i < scheduler->worker_count_; ++i) {
+    ABSL_RETURN_IF_ERROR(scheduler->workers_.emplace_back().Start(
+        "isokex-worker", [self = scheduler.get()] { self->Work(); }));
   }
   return scheduler;
 }
 
-// Not std::thread, which cannot choose the size of its stack.
-absl::Status Scheduler::AddWorker(std::unique_ptr<GroupRunner> runner) {
-  const std::scoped_lock lock(mutex_);
-  Worker& worker = workers_.emplace_back(Worker{this, std::move(runner), {}});
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kWorkerStackBytes);
-  const int error = pthread_create(
-      &worker.thread, &attributes,
-      [](void* argument) -> void* {
-        const Worker& self = *static_cast<Worker*>(argument);
-        self.scheduler->Work(*self.runner);
-        return nullptr;
-      },
-      &worker);
-  pthread_attr_destroy(&attributes);
-  if (error != 0) {
-    workers_.pop_back();
-    return absl::ErrnoToStatus(error, "cannot start a worker");
-  }
-  pthread_setname_np(worker.thread, "isokex-worker");
-  ++idle_workers_;
-  return absl::OkStatus();
-}
+Scheduler::Scheduler(std::vector<std::unique_ptr<GroupRunner>> runners,
+                     std::chrono::milliseconds max_wait)
+    : max_wait_(max_wait),
+      worker_count_(runners.size()),
+      idle_runners_(std::move(runners)) {}
 
 Scheduler::~Scheduler() {
   {
@@ -137,7 +113,7 @@ Scheduler::~Scheduler() {
     stopping_ = true;
   }
   work_arrived_.notify_all();
-  for (const Worker& worker : workers_) pthread_join(worker.thread, nullptr);
+  for (ComputingThread& worker : workers_) worker.Join();
 }
 
 absl::Status Scheduler::CheckRoom(CallClass call_class,
@@ -146,7 +122,7 @@ absl::Status Scheduler::CheckRoom(CallClass call_class,
   return CheckBacklog(call_class, kShort, share);
 }
 
-absl::Status Scheduler::Submit(Job& job) {
+absl::Status Scheduler::Submit(Job& job, StandIn* stand_in) {
   for (Task& task : job.tasks) task.job = &job;
   Lock lock(mutex_);
   for (const TaskLength length : {kShort, kLong}) {
@@ -155,9 +131,16 @@ absl::Status Scheduler::Submit(Job& job) {
       ABSL_RETURN_IF_ERROR(CheckBacklog(job.call_class, length, job.share));
     }
   }
-  if (queue_.empty() && idle_workers_ == workers_.size()) queue_.ForgiveDebts();
+  if (queue_.empty() && idle_runners_.size() == worker_count_) {
+    queue_.ForgiveDebts();
+  }
   job.unfinished = job.tasks.size();
   queue_.Push(job);
+  left_to_stand_in_ = stand_in != nullptr && CanComputeInPlace();
+  if (left_to_stand_in_) {
+    stand_in->has_job_ = true;
+    return absl::OkStatus();
+  }
   lock.unlock();
   // One worker is enough: it wakes another if it leaves tasks waiting.
   work_arrived_.notify_one();
@@ -189,15 +172,45 @@ SchedulerStats Scheduler::stats() const {
   return stats;
 }
 
-void Scheduler::Work(GroupRunner& runner) {
+void Scheduler::Work() {
   Lock lock(mutex_);
   while (true) {
-    work_arrived_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+    work_arrived_.wait(lock, [&] {
+      if (queue_.empty()) return stopping_;
+      return !left_to_stand_in_ && !idle_runners_.empty();
+    });
     if (queue_.empty()) return;
-    --idle_workers_;
-    RunPass(runner, queue_.NextInTurn(), lock);
-    ++idle_workers_;
+    RunNextPass(lock);
   }
+}
+
+void Scheduler::EndStandIn(bool compute) {
+  Lock lock(mutex_);
+  left_to_stand_in_ = false;
+  if (compute && CanComputeInPlace()) {
+    ++totals_.in_place;
+    RunNextPass(lock);
+  }
+  // Even after a pass, since a worker that woke during it may have found no
+  // runner.
+  if (queue_.empty()) return;
+  lock.unlock();
+  work_arrived_.notify_one();
+}
+
+bool Scheduler::CanComputeInPlace() const {
+  const bool one_short_call_waits = queue_.size(CallClass::kSingle) == 1 &&
+                                    queue_.size(CallClass::kBatch) == 0 &&
+                                    queue_.short_weights() > 0;
+  return one_short_call_waits && !idle_runners_.empty() &&
+         queue_.backlog(CallClass::kSingle, kShort).total() <= kCheapMicros;
+}
+
+void Scheduler::RunNextPass(Lock& lock) {
+  std::unique_ptr<GroupRunner> runner = std::move(idle_runners_.back());
+  idle_runners_.pop_back();
+  RunPass(*runner, queue_.NextInTurn(), lock);
+  idle_runners_.push_back(std::move(runner));
 }
 
 void Scheduler::RunPass(GroupRunner& runner, Task& leader, Lock& lock) {
@@ -237,8 +250,9 @@ Scheduler::Tasks Scheduler::TakePass(const GroupRunner& runner, Task& leader,
   // This worker and the idle ones split the group evenly, which ends sooner
   // than full lanes on one of them.
   const size_t waiting = queue_.CountOf(leader.lane_group());
+  const size_t idle = idle_runners_.size();
   const size_t lanes =
-      std::min({(waiting + idle_workers_) / (idle_workers_ + 1),
+      std::min({(waiting + idle) / (idle + 1),
                 runner.Lanes(*leader.item.request), kMaxLanes});
 
   Tasks pass;
@@ -331,7 +345,15 @@ absl::Status Scheduler::CheckBacklog(CallClass call_class, TaskLength length,
 double Scheduler::WaitSeconds(TaskLength length, uint64_t micros) const {
   return static_cast<double>(micros) * 1e-6 *
          speeds_[static_cast<size_t>(length)].slowness() /
-         static_cast<double>(workers_.size());
+         static_cast<double>(worker_count_);
+}
+
+void Scheduler::StandIn::Compute() {
+  if (std::exchange(has_job_, false)) scheduler_.EndStandIn(/*compute=*/true);
+}
+
+void Scheduler::StandIn::HandOver() {
+  if (std::exchange(has_job_, false)) scheduler_.EndStandIn(/*compute=*/false);
 }
 
 }  // namespace isokex

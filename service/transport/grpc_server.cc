@@ -208,7 +208,12 @@ absl::Status GrpcServer::Start() {
     if (state.probe.server != nullptr && queue == state.queues.front()) {
       sources.push_back(&state.probe.calls);
     }
-    state.receivers.emplace_back(*queue, sources, state.memory);
+    Receiver& receiver = state.receivers.emplace_back(*queue, state.memory,
+                                                      state.services.scheduler);
+    if (absl::Status started = receiver.Start(sources); !started.ok()) {
+      state.receivers.pop_back();
+      return started;
+    }
   }
   return About("--probe_listen", probe);
 }

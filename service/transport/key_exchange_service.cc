@@ -36,7 +36,7 @@ class KeyExchangeService::CallResponder final : public Rpc::Responder,
   }
 
   void OnRequest(ByteView request) override {
-    OpenCall().Start(request, DeadlineOf(rpc_.context()));
+    OpenCall().Start(request, DeadlineOf(rpc_.context()), &rpc_.stand_in());
   }
 
   void OnCancelled() override {

@@ -1,7 +1,6 @@
 #include "service/transport/receiver.h"
 
 #include <grpc/support/time.h>
-#include <pthread.h>
 
 #include <chrono>
 #include <optional>
@@ -25,17 +24,16 @@ constexpr int kFloodRefusals = 50;
 
 }  // namespace
 
-Receiver::Receiver(grpc::ServerCompletionQueue& queue,
-                   const std::vector<Rpc::Source*>& sources,
-                   const MemoryGuard& memory)
-    : queue_(queue), memory_(memory) {
-  for (Rpc::Source* source : sources) AwaitCall(*source);
-  thread_ = std::thread(&Receiver::Run, this);
-}
-
 Receiver::~Receiver() {
   stopping_ = true;
-  thread_.join();
+  thread_.Join();
+}
+
+absl::Status Receiver::Start(const std::vector<Rpc::Source*>& sources) {
+  return thread_.Start("isokex-receiver", [this, sources] {
+    for (Rpc::Source* source : sources) AwaitCall(*source);
+    Run();
+  });
 }
 
 void Receiver::CatchUp(absl::Time deadline) {
@@ -44,22 +42,10 @@ void Receiver::CatchUp(absl::Time deadline) {
 }
 
 void Receiver::Run() {
-  pthread_setname_np(pthread_self(), "isokex-receiver");
   Clock::time_point next_memory_check;
   Clock::time_point next_review;
   while (!stopping_ || !rpcs_.empty()) {
-    void* tag = nullptr;
-    bool ok = false;
-    const bool catching_up = catching_up_;
-    const int wait_ms = catching_up ? 0 : kWaitMs;
-    if (queue_.AsyncNext(&tag, &ok,
-                         gpr_time_from_millis(wait_ms, GPR_TIMESPAN)) ==
-        grpc::CompletionQueue::GOT_EVENT) {
-      Dispatch(*static_cast<Rpc::Event*>(tag), ok);
-    } else if (catching_up) {
-      catching_up_ = false;
-      caught_up_.Notify();
-    }
+    TakeNextEvent();
     SendDeferredReplies();
     const Clock::time_point now = Clock::now();
     if (memory_.is_short() && now >= next_memory_check) {
@@ -74,15 +60,46 @@ void Receiver::Run() {
   }
 }
 
+void Receiver::TakeNextEvent() {
+  if (!stand_in_.has_job()) {
+    const bool catching_up = catching_up_;
+    const int wait_ms = catching_up ? 0 : kWaitMs;
+    if (!DispatchNext(gpr_time_from_millis(wait_ms, GPR_TIMESPAN)) &&
+        catching_up) {
+      catching_up_ = false;
+      caught_up_.Notify();
+    }
+  } else if (IsUnderPressure()) {
+    stand_in_.HandOver();
+  } else {
+    // gRPC would round a wait of zero up to a millisecond. It may spend the
+    // first look on a wake-up that an earlier event left, so only the second is
+    // sure to reach the sockets.
+    const gpr_timespec past = gpr_inf_past(GPR_CLOCK_MONOTONIC);
+    for (int look = 0; look < 2; ++look) {
+      if (DispatchNext(past)) return;
+    }
+    stand_in_.Compute();
+  }
+}
+
 void Receiver::AwaitCall(Rpc::Source& source) {
-  auto rpc = std::make_unique<Rpc>(source, queue_, defer_reply_);
+  auto rpc = std::make_unique<Rpc>(source, queue_, defer_reply_, stand_in_);
   rpcs_.emplace(rpc.get(), std::move(rpc));
 }
 
-void Receiver::Dispatch(Rpc::Event event, bool ok) {
+bool Receiver::DispatchNext(gpr_timespec deadline) {
+  void* tag = nullptr;
+  bool ok = false;
+  if (queue_.AsyncNext(&tag, &ok, deadline) != grpc::CompletionQueue::GOT_EVENT)
+    return false;
+  // The event may be a probe, a call to refuse, or one to share lanes with.
+  stand_in_.HandOver();
+  const Rpc::Event event = *static_cast<Rpc::Event*>(tag);
   if (event.kind == Rpc::Event::kArrived && ok) AwaitCall(event.rpc->source());
   event.rpc->Handle(event.kind, ok);
   if (event.rpc->is_over()) rpcs_.erase(event.rpc);
+  return true;
 }
 
 void Receiver::RefuseSlowRequests(Clock::time_point now) {
@@ -111,6 +128,11 @@ void Receiver::CancelUnreadReplies(Clock::time_point now) {
 void Receiver::DetectFlood() {
   const std::scoped_lock lock(mutex_);
   flooded_ = std::exchange(recent_refusals_, 0) >= kFloodRefusals;
+}
+
+bool Receiver::IsUnderPressure() {
+  const std::scoped_lock lock(mutex_);
+  return flooded_ || memory_.is_short();
 }
 
 // A worker sends its own replies, which is quickest, except during a flood.

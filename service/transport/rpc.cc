@@ -39,8 +39,8 @@ grpc::ByteBuffer ToBuffer(SecretBytes bytes) {
 }  // namespace
 
 Rpc::Rpc(Source& source, grpc::ServerCompletionQueue& queue,
-         const DeferReply& defer_reply)
-    : source_(source), defer_reply_(defer_reply) {
+         const DeferReply& defer_reply, Scheduler::StandIn& stand_in)
+    : source_(source), defer_reply_(defer_reply), stand_in_(stand_in) {
   context_.AsyncNotifyWhenDone(&closed_);
   source.service.RequestCall(&context_, &stream_, &queue, &queue, &arrived_);
 }

@@ -18,6 +18,7 @@
 #include "absl/status/statusor.h"
 #include "core/suite.h"
 #include "service/scheduler/job.h"
+#include "service/scheduler/scheduler.h"
 
 namespace isokex {
 
@@ -65,12 +66,14 @@ class Rpc {
 
   // Asks gRPC for the source's next call. The arguments must outlive it.
   Rpc(Source& source, grpc::ServerCompletionQueue& queue,
-      const DeferReply& defer_reply);
+      const DeferReply& defer_reply, Scheduler::StandIn& stand_in);
 
   void Handle(Event::Kind kind, bool ok);
   // Once it is true, gRPC no longer refers to this object.
   bool is_over() const { return events_left_ == 0; }
   Source& source() const { return source_; }
+  // This belongs to the queue's thread.
+  Scheduler::StandIn& stand_in() const { return stand_in_; }
   const grpc::GenericServerContext& context() const { return context_; }
   grpc_call* c_call() { return context_.c_call(); }
 
@@ -97,6 +100,7 @@ class Rpc {
 
   Source& source_;
   const DeferReply& defer_reply_;
+  Scheduler::StandIn& stand_in_;
   grpc::GenericServerContext context_;
   grpc::GenericServerAsyncReaderWriter stream_{&context_};
   grpc::ByteBuffer request_;

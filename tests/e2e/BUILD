@@ -30,6 +30,7 @@ cc_unit(
         "//proto:health",
         "//proto:reflection",
         "//tests/e2e/support:audit_lines",
+        "//tests/e2e/support:http2_frames",
         "//tests/service/support:token_issuer",
         "@env//:json",
         "@env//:ssl",

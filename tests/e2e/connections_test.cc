@@ -16,6 +16,7 @@
 #include "grpc/health/v1/health.pb.h"
 #include "grpc/reflection/v1/reflection.pb.h"
 #include "tests/e2e/support/client.h"
+#include "tests/e2e/support/http2_frames.h"
 #include "tests/e2e/support/server_process.h"
 #include "tests/e2e/support/tcp_connection.h"
 #include "tests/service/support/matchers.h"
@@ -23,25 +24,19 @@
 namespace isokex::test {
 namespace {
 
-using std::string_view_literals::operator""sv;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using Question = grpc::reflection::v1::ServerReflectionRequest;
 using Answer = grpc::reflection::v1::ServerReflectionResponse;
 
-// HTTP/2's preface, empty settings, and the acknowledgement of the server's.
-constexpr std::string_view kGreeting =
-    "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0\0\0\0\4\1\0\0\0\0"sv;
-constexpr std::string_view kPing = "\0\0\10\6\0\0\0\0\0our ping"sv;
-
 // What the server says to five pings, each sent a pause after the last answer.
 std::string AnswersToPings(const std::string& address, absl::Duration pause) {
   const TcpConnection connection(address);
-  connection.Send(kGreeting);
+  connection.Send(kHttp2Greeting);
   std::string answers;
   for (int i = 0; i < 5; ++i) {
     if (i > 0) absl::SleepFor(pause);
-    connection.Send(kPing);
+    connection.Send(kHttp2Ping);
     for (std::string part; !absl::StrContains(part, "our ping");) {
       part = connection.ReadSome();
       if (part.empty()) return answers + "closed";
@@ -62,7 +57,8 @@ TEST(KeepaliveTest, PingsOnAnIdleConnectionAreAnswered) {
 TEST(KeepaliveTest, AFloodOfPingsEndsTheConnection) {
   const ServerProcess server;
   const TcpConnection connection(server.address());
-  connection.Send(absl::StrCat(kGreeting, kPing, kPing, kPing, kPing, kPing));
+  connection.Send(absl::StrCat(kHttp2Greeting, kHttp2Ping, kHttp2Ping,
+                               kHttp2Ping, kHttp2Ping, kHttp2Ping));
   EXPECT_THAT(connection.ReadToEnd(), HasSubstr("too_many_pings"));
 }
 
@@ -77,7 +73,7 @@ TEST(DescriptorsTest, ProbesAndScrapesAreAnsweredWhenCallersTakeAllTheyCan) {
   for (int i = 0; i < 300; ++i) {
     const TcpConnection& connection =
         connections.emplace_back(server.address());
-    connection.Send(kGreeting);
+    connection.Send(kHttp2Greeting);
     if (connection.ReadSome().empty()) ++refused;
   }
   EXPECT_GT(refused, 300 - 128);

@@ -57,8 +57,9 @@ class TestCall final : public Call::Transport {
 
   // The bytes are gone as soon as Start returns, as they are with gRPC.
   TestCall& Start(std::string_view request,
-                  Clock::time_point deadline = Clock::time_point::max()) {
-    call_.Start(AsBytes(std::string(request)), deadline);
+                  Clock::time_point deadline = Clock::time_point::max(),
+                  Scheduler::StandIn* stand_in = nullptr) {
+    call_.Start(AsBytes(std::string(request)), deadline, stand_in);
     return *this;
   }
   void Cancel() { call_.Cancel(); }
@@ -210,6 +211,38 @@ TEST_F(CallTest, SealingLeavesNoKeyOnTheStackOfTheReceivingThread) {
   EXPECT_FALSE(std::ranges::search_n(stack, 16 << 10, 0).empty());
 }
 
+TEST_F(CallTest, ACallInPlaceIsCountedAndLeavesNoKeyOnTheStack) {
+  StartWorkers(1);
+  const v1::Operation generate = Generate(kSuite);
+  const std::string request = RequestOf(generate).SerializeAsString();
+  TestCall call(*services_, *FindMethod(generate.request_case()));
+  const Bytes stack = StackAfter([&] {
+    Scheduler::StandIn stand_in(*scheduler_);
+    call.Start(request, Clock::time_point::max(), &stand_in);
+    stand_in.Compute();
+  });
+  const auto keys = Parsed<v1::GenerateKeyPairResponse>(call.Wait());
+  ASSERT_EQ(keys.private_key().raw().size(), 32);
+  EXPECT_FALSE(HoldsAWordOf(stack, AsBytes(keys.private_key().raw())));
+  EXPECT_EQ(scheduler_->stats().in_place, 1);
+  EXPECT_EQ(Sum("isokex_compute_duration_seconds_count"), 1);
+  EXPECT_GT(Sum("isokex_caller_work_seconds_total", R"(="client")"), 0);
+}
+
+TEST_F(CallTest, ACallInPlaceIsWithheldIfItCannotBeAudited) {
+  audit_ = *AuditLog::Open("/dev/null");
+  audit_->Close();
+  StartWorkers(1);
+  const v1::Operation generate = Generate(kSuite);
+  TestCall call(*services_, *FindMethod(generate.request_case()));
+  Scheduler::StandIn stand_in(*scheduler_);
+  call.Start(RequestOf(generate).SerializeAsString(), Clock::time_point::max(),
+             &stand_in);
+  stand_in.Compute();
+  EXPECT_EQ(call.Wait().reason, Reason::kAuditUnavailable);
+  EXPECT_EQ(scheduler_->stats().in_place, 1);
+}
+
 TEST_F(CallTest, AQueuedCallKeepsItsKeysAndTheKeyringThatItSaw) {
   StartBusyWorker();
   const TestCall& with_raw = Start(Derive(kSuite, kNoRole, raw_));
@@ -337,10 +370,14 @@ TEST_F(CallTest, EveryCallEndsOnceWhileCancelsSwapsAndScrapesRace) {
     const auto call = std::make_unique<TestCall>(
         *services_, is_batch ? *FindMethod("Batch")
                              : *FindMethod(operation.request_case()));
+    Scheduler::StandIn stand_in(*scheduler_);
     call->Start(is_batch ? batch.SerializeAsString()
-                         : RequestOf(operation).SerializeAsString());
+                         : RequestOf(operation).SerializeAsString(),
+                Clock::time_point::max(), &stand_in);
+    if (i % 7 == 0) stand_in.HandOver();
     if (i % 5 == 0) std::this_thread::yield();
     if (i % 5 < 2) call->Cancel();
+    stand_in.Compute();
 
     const Received& received = call->Wait();
     sent.fetch_add(count, std::memory_order_relaxed);

@@ -421,6 +421,146 @@ TEST_F(SharesTest, AnAbandonedLongPassEndsAtItsNextPause) {
   EXPECT_EQ(job.dropped, absl::CancelledError());
 }
 
+class StandInTest : public SharesTest {
+ protected:
+  TestJob& Cheap(size_t id, Share share = {},
+                 CallClass call_class = CallClass::kSingle) {
+    static const CheckedRequest cheap =
+        CheckedRequest::Of(Request{.suite = Suite::kXWing}).value();
+    TestJob& job = jobs_.emplace_back(call_class, Ids{id});
+    job.share = share;
+    job.tasks[0].item.request = &cheap;
+    return job;
+  }
+  // Returns whether the job was left to the stand-in.
+  bool Offer(TestJob& job, Scheduler::StandIn& stand_in) {
+    EXPECT_EQ(scheduler_->Submit(job, &stand_in), absl::OkStatus());
+    return stand_in.has_job();
+  }
+  bool Offer(TestJob& job) {
+    Scheduler::StandIn stand_in(*scheduler_);
+    return Offer(job, stand_in);
+  }
+  // Returns once another thread is held in the job's pass, which must be the
+  // first.
+  std::jthread HoldInPlace(TestJob& job) {
+    std::jthread thread([&] {
+      Scheduler::StandIn stand_in(*scheduler_);
+      EXPECT_TRUE(Offer(job, stand_in));
+      stand_in.Compute();
+    });
+    gate_.Await(1);
+    return thread;
+  }
+};
+
+TEST_F(StandInTest, ComputesALoneCheapCallOnItsOwnThread) {
+  Start(1, 8);
+  gate_.Allow();
+  Scheduler::StandIn stand_in(*scheduler_);
+  for (const size_t id : Range(1, 3)) {
+    TestJob& job = Cheap(id);
+    std::thread::id replier;
+    job.on_finished = [&] { replier = std::this_thread::get_id(); };
+    ASSERT_TRUE(Offer(job, stand_in));
+    stand_in.Compute();
+    EXPECT_FALSE(stand_in.has_job());
+    EXPECT_EQ(replier, std::this_thread::get_id());
+    EXPECT_EQ(job.responses[0].ciphertext.size(), id);
+  }
+  EXPECT_EQ(scheduler_->stats().in_place, 3);
+  EXPECT_DOUBLE_EQ(scheduler_->stats().busy_seconds, 3e-3);
+}
+
+TEST_F(StandInTest, IsLeftNoCostlyCallNoLongOneAndNoBatch) {
+  gate_.Allow();
+  TestJob& costly = jobs_.emplace_back(CallClass::kSingle, Ids{1});
+  TestJob& paced = Cheap(2);
+  paced.tasks[0].length = TaskLength::kLong;
+  for (TestJob* job : {&costly, &paced, &Cheap(3, {}, CallClass::kBatch)}) {
+    Start(1, 8);
+    EXPECT_FALSE(Offer(*job)) << job->responses[0].id;
+    EXPECT_EQ(job->Computed(), 1);
+  }
+}
+
+TEST_F(StandInTest, IsLeftNothingWhileEveryWorkerIsBusy) {
+  StartBusy(8);
+  EXPECT_FALSE(Offer(Cheap(1)));
+  EXPECT_FALSE(Offer(Cheap(2)));
+  EXPECT_THAT(Finish(), ElementsAre(Ids{1, 2}));
+}
+
+TEST_F(StandInTest, NeedsOnlyOneIdleWorker) {
+  Start(2, 8);
+  Single(0);
+  gate_.Await(1);
+  EXPECT_TRUE(Offer(Cheap(1)));
+}
+
+TEST_F(StandInTest, AWorkerComputesWhatIsHandedOver) {
+  Start(1, 8);
+  gate_.Allow();
+  Scheduler::StandIn stand_in(*scheduler_);
+  TestJob& job = Cheap(1);
+  ASSERT_TRUE(Offer(job, stand_in));
+  stand_in.HandOver();
+  EXPECT_EQ(job.Computed(), 1);
+  EXPECT_EQ(scheduler_->stats().in_place, 0);
+}
+
+TEST_F(StandInTest, ACallThatGetsCompanyMeetsItInAWorkersLanes) {
+  Start(1, 8);
+  gate_.Allow();
+  Scheduler::StandIn stand_in(*scheduler_);
+  ASSERT_TRUE(Offer(Cheap(1, {1}), stand_in));
+  EXPECT_FALSE(Offer(Cheap(2, {2})));
+  stand_in.Compute();
+  EXPECT_THAT(gate_.Await(1), ElementsAre(Ids{1, 2}));
+  EXPECT_EQ(scheduler_->stats().in_place, 0);
+}
+
+TEST_F(StandInTest, TakesAWorkersPlaceUntilItIsDone) {
+  Start(1, 8);
+  std::jthread thread = HoldInPlace(Cheap(0));
+  // Had the worker begun on the first of these, they would not share a pass.
+  for (const size_t id : Range(1, 8)) {
+    EXPECT_FALSE(Offer(Cheap(id)));
+    std::this_thread::yield();
+  }
+  EXPECT_EQ(scheduler_->stats().queues[0].operations, 8);
+  gate_.Allow();
+  EXPECT_THAT(gate_.Await(2), ElementsAre(Ids{0}, Range(1, 8)));
+}
+
+TEST_F(StandInTest, ItsTimeCountsAgainstTheCallersShare) {
+  Start(1, 1);
+  std::jthread thread = HoldInPlace(Cheap(0, {1}));
+  Submit(Cheap(1, {1}));
+  Submit(Cheap(2, {2}));
+  gate_.Allow();
+  EXPECT_THAT(gate_.Await(3), ElementsAre(Ids{0}, Ids{2}, Ids{1}));
+}
+
+TEST_F(StandInTest, ComputesNothingThatIsLateOrCancelled) {
+  Start(1, 8);
+  gate_.Allow();
+  Scheduler::StandIn stand_in(*scheduler_);
+  TestJob& late = Cheap(1);
+  late.deadline = Clock::time_point::min();
+  ASSERT_TRUE(Offer(late, stand_in));
+  stand_in.Compute();
+  EXPECT_EQ(late.Computed(), 0);
+  EXPECT_TRUE(absl::IsDeadlineExceeded(late.dropped));
+
+  TestJob& cancelled = Cheap(2);
+  ASSERT_TRUE(Offer(cancelled, stand_in));
+  scheduler_->Cancel(cancelled, absl::CancelledError());
+  stand_in.Compute();
+  EXPECT_EQ(cancelled.Computed(), 0);
+  EXPECT_THAT(gate_.Await(0), SizeIs(0));
+}
+
 constexpr size_t kMib = size_t{1} << 20;
 
 TEST(ByteBudgetTest, GrantsUpToItsLimitOrAnythingWhenUnused) {

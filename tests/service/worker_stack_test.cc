@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/suite.h"
+#include "service/scheduler/computing_thread.h"
 #include "service/scheduler/scheduler.h"
 
 namespace isokex::test {
@@ -101,6 +102,29 @@ TEST_P(WorkerStackTest, HoldsNoWordOfThePrivateKey) {
   const Bytes after = WorkersStack();
   EXPECT_EQ(WordsFound(after, key), 0);
   EXPECT_GT(after.size(), kEngineStackBytes);
+}
+
+TEST(ComputingThreadTest, HasTheCoresStackHoweverSmallTheDefaultIs) {
+  pthread_attr_t usual, small;
+  pthread_getattr_default_np(&usual);
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, kEngineStackBytes / 4);
+  ASSERT_EQ(pthread_setattr_default_np(&small), 0);
+  size_t size = 0;
+  ComputingThread thread;
+  EXPECT_EQ(thread.Start("test",
+                         [&] {
+                           pthread_attr_t own;
+                           pthread_getattr_np(pthread_self(), &own);
+                           pthread_attr_getstacksize(&own, &size);
+                           pthread_attr_destroy(&own);
+                         }),
+            absl::OkStatus());
+  thread.Join();
+  pthread_setattr_default_np(&usual);
+  pthread_attr_destroy(&usual);
+  pthread_attr_destroy(&small);
+  EXPECT_GT(size, 2 * kEngineStackBytes);
 }
 
 INSTANTIATE_TEST_SUITE_P(, WorkerStackTest,

@@ -25,6 +25,12 @@ cc_library(
     deps = ["@env//:absl"],
 )
 
+cc_library(
+    name = "http2_frames",
+    hdrs = ["http2_frames.h"],
+    deps = ["@env//:absl"],
+)
+
 # Hides gRPC's headers, which are slow to compile, from the tests.
 cc_library(
     name = "client",
