@@ -3,6 +3,7 @@ workspace(name = "isokex")
 load("//service/tokens:jwt_cpp.bzl", "jwt_cpp")
 load("//tools/bazel:aarch64.bzl", "aarch64")
 load("//tools/bazel:age.bzl", "age")
+load("//tools/bazel:aws_lc.bzl", "aws_lc")
 load("//tools/bazel:cli11.bzl", "cli11")
 load("//tools/bazel:environment.bzl", "environment")
 load("//tools/bazel:static_openssl.bzl", "static_openssl")
@@ -12,6 +13,8 @@ load("//tools/bazel:valgrind.bzl", "valgrind")
 environment(name = "env")
 
 register_toolchains("@env//:toolchain")
+
+aws_lc(name = "aws_lc")
 
 cli11(name = "cli11")
 

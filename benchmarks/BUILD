@@ -22,14 +22,27 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "aws_lc_peer",
+    srcs = ["aws_lc_peer.cc"],
+    hdrs = ["aws_lc_peer.h"],
+    implementation_deps = ["@aws_lc"],
+    deps = ["//core:suite"],
+)
+
 cc_binary(
     name = "core_benchmark",
     srcs = [
         "core_benchmark.cc",
         "ratios.cc",
         "ratios.h",
+        "standard_timings.cc",
+        "standard_timings.h",
     ],
-    deps = [":workload"],
+    deps = [
+        ":aws_lc_peer",
+        ":workload",
+    ],
 )
 
 cc_binary(

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "benchmarks/peers.h"
 #include "benchmarks/ratios.h"
+#include "benchmarks/standard_timings.h"
 #include "benchmarks/timings.h"
 #include "benchmarks/workload.h"
 #include "core/engine/catalog.h"
@@ -57,6 +58,8 @@ void AddAllTimings() {
 
 int main(int argc, char** argv) {
   isokex::AddAllTimings();
+  isokex::AddStandardTimings();
   isokex::RunTimings(argc, argv);
   isokex::PrintRatios();
+  isokex::PrintStandardRatios();
 }

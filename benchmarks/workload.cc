@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/kat/nist_drbg.h"
+#include "core/scheme/pass.h"
 #include "core/suite.h"
 
 namespace isokex {
@@ -61,8 +62,9 @@ std::vector<Workload> AllWorkloads() {
                                                        : ""),
                      {operation, info.suite, role, {}, skip_validation}});
     };
-    // X25519 is all OpenSSL's, and CTIDH needs medians.
-    if (info.kind == Kind::kNonInteractive) continue;
+    // The standard suites and CTIDH have timings of their own.
+    if (!info.name.starts_with("SI") && !info.name.starts_with("BIGMONT"))
+      continue;
     if (info.kind == Kind::kKem) {
       add("keygen", Operation::kGenerateKeyPair, {});
       add("encapsulate", Operation::kEncapsulate, {}, true);
@@ -89,7 +91,7 @@ const std::vector<Request>& RequestsOf(const Workload& workload) {
   static auto* const ciphertexts = new std::deque<Bytes>;
   std::vector<Request>& requests = (*cache)[workload.name];
   const Request& shape = workload.shape;
-  const Role other = shape.role == Role::kAlice ? Role::kBob : Role::kAlice;
+  const Role other = OtherRole(shape.role);
   for (size_t i = requests.size(); i < kKeys; ++i) {
     Request& request = requests.emplace_back(shape);
     request.private_key = KeyPairs(shape.suite, shape.role)[i].private_key;

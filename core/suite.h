@@ -150,6 +150,10 @@ struct Request {
   Kdf new_kdf = Kdf::kUnspecified;
   // Reencrypt applies this, unless it is null, to the secret that it moves.
   const KeyDerivation* derivation = nullptr;
+  // A server numbers its callers here. Requests with one private key share its
+  // expansion only if they agree in this, so that no caller can tell from the
+  // time of a pass which key another has sent.
+  uint64_t caller_id = 0;
 };
 
 // Holds what the RPC of the same name returns, or nothing but a failed status.

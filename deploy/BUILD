@@ -21,7 +21,10 @@ LIBRARY = [
             "deploy/package.py",
             name,
         ],
-        data = glob(["*.py"]) + ["Containerfile"] + contents,
+        data = glob(["*.py"]) + [
+            "Containerfile",
+            "@aws_lc//:LICENSE",
+        ] + contents,
     )
     for name, contents in {
         "image": PROGRAMS,

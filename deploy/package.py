@@ -25,6 +25,7 @@ Version: {version}
 Cflags: -I${{prefix}}/include
 Libs: -L${{prefix}}/lib -Wl,-rpath,${{prefix}}/lib -lisokex
 """
+AWS_LC_LICENCE = Path("external/aws_lc/LICENSE")
 LICENCE_FOLDER = "share/isokex/licences"
 # A manylinux tag promises a C++ runtime too. For GLIBCXX_3.4.N, this gives the first 2.M that does.
 GLIBC_BESIDE_RUNTIME = {29: 34, 30: 35, 31: 39, 32: 39, 33: 39}
@@ -77,6 +78,9 @@ def bundle(
     for file in [*copies, *libraries]:
         erase_build_path(file, prefix)
     licences.copy_of_packages(prefix, {f"lib/{library.name}" for library in own}, texts)
+    # Every binary of ours has AWS-LC linked into it.
+    (texts / "aws-lc").mkdir(exist_ok=True)
+    shutil.copyfile(AWS_LC_LICENCE, texts / "aws-lc/LICENSE")
 
 
 def stage_programs(root: Path) -> None:

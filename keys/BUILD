@@ -9,6 +9,5 @@ cc_unit(
         "//base/process",
         "//core/engine",
         "//core/primitives",
-        "@env//:crypto",
     ],
 )

@@ -1,7 +1,5 @@
 #include "keys/fingerprint.h"
 
-#include <openssl/evp.h>
-
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -9,25 +7,14 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/escaping.h"
 #include "core/engine/catalog.h"
+#include "core/primitives/hash.h"
 
 namespace isokex {
 namespace {
 
-using Sha256Digest = std::array<uint8_t, 32>;
-
-absl::StatusOr<Sha256Digest> Sha256(ByteView input) {
-  static const EVP_MD* const sha256 = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  Sha256Digest digest;
-  if (EVP_Digest(input.data(), input.size(), digest.data(), nullptr, sha256,
-                 nullptr) != 1) {
-    return absl::InternalError("OpenSSL could not hash");
-  }
-  return digest;
-}
-
 // This is not inlined, so that its frames lie in the stack that is wiped.
-[[gnu::noinline]] absl::StatusOr<Sha256Digest> DigestOfSpelling(
-    Suite suite, Role role, ByteView private_key) {
+[[gnu::noinline]] Sha256Digest DigestOfSpelling(Suite suite, Role role,
+                                                ByteView private_key) {
   constexpr std::string_view kLabel = "isokex key fingerprint";
   SecretBytes input;
   input.reserve(kLabel.size() + (2 * sizeof(uint32_t)) + private_key.size());
@@ -63,22 +50,20 @@ absl::StatusOr<std::string> KeyFingerprint(Suite suite, Role role,
   constexpr size_t kHashStackBytes = size_t{4} << 10;
   constexpr size_t kSchemeStackBytes = size_t{64} << 10;
 
-  const auto spelling = DigestOfSpelling(suite, role, private_key);
+  const Sha256Digest spelling = DigestOfSpelling(suite, role, private_key);
   WipeStack(kHashStackBytes);
-  ABSL_RETURN_IF_ERROR(spelling.status());
-  Remembered& slot = recent[spelling->front() % recent.size()];
-  if (slot.spelling != *spelling) {
+  Remembered& slot = recent[spelling.front() % recent.size()];
+  if (slot.spelling != spelling) {
     const auto fingerprint = DigestOfCanonicalForm(suite, role, private_key);
     WipeStack(kSchemeStackBytes);
     ABSL_RETURN_IF_ERROR(fingerprint.status());
-    slot = {*spelling, *fingerprint};
+    slot = {spelling, *fingerprint};
   }
   return absl::BytesToHexString(AsString(slot.fingerprint));
 }
 
-absl::StatusOr<std::string> PublicKeyDigest(ByteView public_key) {
-  ABSL_ASSIGN_OR_RETURN(const Sha256Digest digest, Sha256(public_key));
-  return absl::BytesToHexString(AsString(digest));
+std::string PublicKeyDigest(ByteView public_key) {
+  return absl::BytesToHexString(AsString(Sha256(public_key)));
 }
 
 }  // namespace isokex

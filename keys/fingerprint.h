@@ -18,7 +18,7 @@ absl::StatusOr<std::string> KeyFingerprint(Suite suite, Role role,
                                            ByteView private_key);
 
 // Returns the SHA-256 of a public key's bytes, as 64 hex digits.
-absl::StatusOr<std::string> PublicKeyDigest(ByteView public_key);
+std::string PublicKeyDigest(ByteView public_key);
 
 }  // namespace isokex
 

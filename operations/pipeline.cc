@@ -216,10 +216,8 @@ absl::Status Pipeline::CheckPermission(const OperationRequest& request,
                                        const Caller& caller,
                                        PreparedOperation& prepared) const {
   const OperationSpec& spec = *prepared.spec;
-  if (spec.inputs.recipient && !request.new_public_key.empty()) {
-    ABSL_ASSIGN_OR_RETURN(prepared.recipient,
-                          PublicKeyDigest(request.new_public_key));
-  }
+  if (spec.inputs.recipient && !request.new_public_key.empty())
+    prepared.recipient = PublicKeyDigest(request.new_public_key);
   const SuiteInfo* const suite = FindSuite(request.suite);
   if (suite == nullptr) return absl::OkStatus();
   for (const SuiteInfo* used : {suite, FindSuite(request.new_suite)}) {

@@ -65,6 +65,7 @@ IN_ONE_CLONE = [
 
 # These tell installers where their caches and registries are.
 INHERITED = [
+    "CARGO_HOME",
     "CURL_CA_BUNDLE",
     "GOFLAGS",
     "GOPROXY",

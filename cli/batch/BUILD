@@ -8,6 +8,6 @@ cc_unit(
         "//cli/keys",
         "//cli/output",
         "//cli/service",
-        "@env//:crypto",
+        "//core/primitives",
     ],
 )

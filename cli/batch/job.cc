@@ -1,6 +1,5 @@
 #include "cli/batch/job.h"
 
-#include <openssl/evp.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,14 +9,13 @@
 #include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
 #include "base/errors.h"
+#include "core/primitives/hash.h"
 
 namespace isokex::cli {
 namespace {
 
-absl::Status Mix(std::string_view bytes, Digest& digest) {
-  ABSL_ASSIGN_OR_RETURN(const Digest added, DigestOf(bytes));
-  ABSL_ASSIGN_OR_RETURN(digest, DigestOf(absl::StrCat(digest, " ", added)));
-  return absl::OkStatus();
+void Mix(std::string_view bytes, Digest& digest) {
+  digest = DigestOf(absl::StrCat(digest, " ", DigestOf(bytes)));
 }
 
 absl::StatusOr<Digest> DigestOfFile(int file) {
@@ -29,7 +27,7 @@ absl::StatusOr<Digest> DigestOfFile(int file) {
     const ssize_t count = pread(file, piece.data(), piece.size(), at);
     if (count < 0)
       return BadInput("--lines: cannot read the file: ", std::strerror(errno));
-    ABSL_RETURN_IF_ERROR(Mix(AsString(piece).substr(0, count), digest));
+    Mix(AsString(piece).substr(0, count), digest);
     if (count == 0) return digest;
     at += count;
   }
@@ -37,27 +35,21 @@ absl::StatusOr<Digest> DigestOfFile(int file) {
 
 }  // namespace
 
-absl::StatusOr<Digest> DigestOf(std::string_view bytes) {
-  static const EVP_MD* const sha256 = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  Digest words[4] = {};
-  if (EVP_Digest(bytes.data(), bytes.size(), reinterpret_cast<uint8_t*>(words),
-                 nullptr, sha256, nullptr) != 1) {
-    return absl::InternalError("OpenSSL could not hash");
-  }
-  return words[0];
+Digest DigestOf(std::string_view bytes) {
+  Digest digest;
+  std::memcpy(&digest, Sha256(AsBytes(bytes)).data(), sizeof digest);
+  return digest;
 }
 
 absl::StatusOr<Job> IdentifyJob(const Arguments& arguments,
                                 const OperationDefaults& defaults,
                                 const Keyring* keyring, int input) {
   Job job;
-  ABSL_RETURN_IF_ERROR(
-      Mix(absl::StrCat(defaults.suite(), " ", defaults.role()), job.flags));
-  ABSL_RETURN_IF_ERROR(Mix(defaults.private_key(), job.flags));
+  Mix(absl::StrCat(defaults.suite(), " ", defaults.role()), job.flags);
+  Mix(defaults.private_key(), job.flags);
   for (const char* flag : {"caller", "former-caller"})
-    ABSL_RETURN_IF_ERROR(Mix(arguments.Get(flag), job.flags));
-  if (keyring != nullptr)
-    ABSL_RETURN_IF_ERROR(Mix(AsString(keyring->current().secret), job.flags));
+    Mix(arguments.Get(flag), job.flags);
+  if (keyring != nullptr) Mix(AsString(keyring->current().secret), job.flags);
   ABSL_ASSIGN_OR_RETURN(job.input, DigestOfFile(input));
   return job;
 }

@@ -16,7 +16,7 @@ namespace isokex::cli {
 
 // A digest is the start of a SHA-256, which is enough to catch mistakes.
 using Digest = uint64_t;
-absl::StatusOr<Digest> DigestOf(std::string_view bytes);
+Digest DigestOf(std::string_view bytes);
 
 // This and RecordMark are stored as they lie in memory.
 struct Job {

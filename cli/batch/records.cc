@@ -111,8 +111,8 @@ absl::StatusOr<Answers> AnswerLines(std::span<const NumberedLine> lines,
     answers.text += json;
     RecordMark& mark = answers.marks.emplace_back();
     mark.result_bytes = json.size();
-    ABSL_ASSIGN_OR_RETURN(mark.result, DigestOf(json));
-    ABSL_ASSIGN_OR_RETURN(mark.line, DigestOf(lines[i].text));
+    mark.result = DigestOf(json);
+    mark.line = DigestOf(lines[i].text);
   }
   return answers;
 }

@@ -194,18 +194,15 @@ absl::StatusOr<Counts> ResultsFile::CatchUp(LineReader& input) {
         (line.size() < mark.result_bytes || line.ends_with('\0'))) {
       break;
     }
-    ABSL_ASSIGN_OR_RETURN(const Digest of_result, DigestOf(line));
     v1::Result result;
-    if (of_result != mark.result ||
+    if (DigestOf(line) != mark.result ||
         !google::protobuf::json::JsonStringToMessage(line, &result).ok()) {
       return NotResumable(absl::StrCat("its .job file does not vouch for line ",
                                        counts.records + 1));
     }
     const auto record = input.Next();
     ABSL_RETURN_IF_ERROR(About("reading --lines", record.status()));
-    ABSL_ASSIGN_OR_RETURN(const Digest of_record,
-                          DigestOf(*record ? (*record)->text : ""));
-    if (of_record != mark.line) {
+    if (DigestOf(*record ? (*record)->text : "") != mark.line) {
       return NotResumable(absl::StrCat("line ", counts.records + 1,
                                        " was made from another input"));
     }

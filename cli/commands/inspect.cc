@@ -51,7 +51,7 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
                           .public_key = *key})
                     .status,
                 found);
-    found["sha256"] = PublicKeyDigest(*key).value_or("");
+    found["sha256"] = PublicKeyDigest(*key);
     if (const auto curve = engine.CurveOf(suite, role, *key); curve.ok()) {
       found["curve_a"] = Hex(curve->a);
       found["j_invariant"] = Hex(curve->j_invariant);

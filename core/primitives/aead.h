@@ -1,4 +1,4 @@
-// This file wraps OpenSSL's authenticated encryption.
+// This file wraps AWS-LC's authenticated encryption.
 
 #ifndef ISOKEX_CORE_PRIMITIVES_AEAD_H_
 #define ISOKEX_CORE_PRIMITIVES_AEAD_H_

@@ -1,17 +1,19 @@
 #include "core/primitives/aes_ctr.h"
 
+#include <openssl/cipher.h>
+
 #include <algorithm>
 
-#include "core/primitives/openssl.h"
+#include "core/primitives/library_status.h"
 
 namespace isokex {
 
 absl::Status Aes256CtrStream(ByteView key, ByteView counter,
                              MutableByteView out) {
   std::ranges::fill(out, 0);
-  const openssl::Owned<EVP_CIPHER_CTX> state(EVP_CIPHER_CTX_new());
+  const bssl::UniquePtr<EVP_CIPHER_CTX> state(EVP_CIPHER_CTX_new());
   int size = static_cast<int>(out.size());
-  return openssl::Require(
+  return aws_lc::Require(
       state &&
           EVP_EncryptInit_ex(state.get(), EVP_aes_256_ctr(), nullptr,
                              key.data(), counter.data()) == 1 &&

@@ -1,4 +1,4 @@
-// This file gets the key stream of AES-256 in counter mode, from OpenSSL.
+// This file gets the key stream of AES-256 in counter mode, from AWS-LC.
 
 #ifndef ISOKEX_CORE_PRIMITIVES_AES_CTR_H_
 #define ISOKEX_CORE_PRIMITIVES_AES_CTR_H_

@@ -1,9 +1,9 @@
-// This file wraps OpenSSL's SHA-3 hashes. Each takes the concatenation of some
-// strings.
+// This file wraps AWS-LC's hashes.
 
 #ifndef ISOKEX_CORE_PRIMITIVES_HASH_H_
 #define ISOKEX_CORE_PRIMITIVES_HASH_H_
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 
@@ -12,14 +12,13 @@
 
 namespace isokex {
 
+using Sha256Digest = std::array<uint8_t, 32>;
+
+Sha256Digest Sha256(ByteView input);
+
+// These two hash the concatenation of the parts.
 absl::Status Shake256(std::initializer_list<ByteView> parts,
                       MutableByteView out);
-
-// Computes cSHAKE256 (NIST SP 800-185) without a function name. Its
-// customisation string is `domain` and a zero byte.
-absl::Status CShake256(uint8_t domain, std::initializer_list<ByteView> parts,
-                       MutableByteView out);
-
 // Computes SHA3-256, so `out` must have 32 bytes.
 absl::Status Sha3(std::initializer_list<ByteView> parts, MutableByteView out);
 

@@ -1,4 +1,4 @@
-// This file wraps OpenSSL's HKDF (RFC 5869).
+// This file wraps AWS-LC's HKDF (RFC 5869).
 
 #ifndef ISOKEX_CORE_PRIMITIVES_HKDF_H_
 #define ISOKEX_CORE_PRIMITIVES_HKDF_H_
@@ -10,15 +10,14 @@
 
 namespace isokex {
 
+// This names a hash of the SHA-2 family by its length.
 struct HkdfHash {
-  // OpenSSL knows the hash by this name.
-  const char* name;
   size_t bytes;
 };
 
-inline constexpr HkdfHash kSha256 = {"SHA256", 32};
-inline constexpr HkdfHash kSha384 = {"SHA384", 48};
-inline constexpr HkdfHash kSha512 = {"SHA512", 64};
+inline constexpr HkdfHash kSha256 = {32};
+inline constexpr HkdfHash kSha384 = {48};
+inline constexpr HkdfHash kSha512 = {64};
 
 // Extracts a key from the secret, and expands it to the length of `out`.
 absl::Status Hkdf(const HkdfHash& hash, ByteView secret, ByteView salt,

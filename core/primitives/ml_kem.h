@@ -1,16 +1,15 @@
-// This file wraps OpenSSL's ML-KEM (FIPS 203).
+// This file wraps AWS-LC's ML-KEM (FIPS 203).
 
 #ifndef ISOKEX_CORE_PRIMITIVES_ML_KEM_H_
 #define ISOKEX_CORE_PRIMITIVES_ML_KEM_H_
 
 #include <cstddef>
+#include <memory>
 #include <optional>
-#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/base/bytes.h"
-#include "core/primitives/key_handle.h"
 
 namespace isokex {
 
@@ -26,34 +25,45 @@ struct MlKemParameters {
 inline constexpr MlKemParameters kMlKem768 = {"ML-KEM-768", 1184, 1088, 2400};
 inline constexpr MlKemParameters kMlKem1024 = {"ML-KEM-1024", 1568, 1568, 3168};
 
-// Holds a key pair, or a public key alone. Every view must have its exact
-// length.
+// This holds a key pair. A public key needs no preparation, and is passed as
+// bytes. Every view must have its exact length.
 class MlKemKey {
  public:
   static constexpr size_t kSeedBytes = 64;
   // This is the size of a shared secret, and of the randomness of one
   // encapsulation.
   static constexpr size_t kSecretBytes = 32;
+  // A caller must wipe this much of the stack after any method.
+  static constexpr size_t kStackBytes = size_t{40} << 10;
 
   static absl::StatusOr<MlKemKey> FromSeed(const MlKemParameters& parameters,
                                            ByteView seed);
-  // Returns nothing if a coefficient is not below the modulus, 3329.
-  static absl::StatusOr<std::optional<MlKemKey>> FromPublicKey(
-      const MlKemParameters& parameters, ByteView public_key);
   // Returns nothing if its parts do not belong together.
   static absl::StatusOr<std::optional<MlKemKey>> FromExpandedKey(
       const MlKemParameters& parameters, ByteView expanded_key);
 
+  // These two return false if a coefficient is not below the modulus, 3329.
+  static absl::StatusOr<bool> IsPublicKey(const MlKemParameters& parameters,
+                                          ByteView public_key);
+  static absl::StatusOr<bool> Encapsulate(const MlKemParameters& parameters,
+                                          ByteView public_key,
+                                          ByteView randomness,
+                                          MutableByteView ciphertext,
+                                          MutableByteView secret);
+
   absl::Status WritePublicKey(MutableByteView out) const;
   absl::Status WriteExpandedKey(MutableByteView out) const;
-  absl::Status Encapsulate(ByteView randomness, MutableByteView ciphertext,
-                           MutableByteView secret) const;
   absl::Status Decapsulate(ByteView ciphertext, MutableByteView secret) const;
 
  private:
-  explicit MlKemKey(openssl::KeyHandle key) : key_(std::move(key)) {}
+  struct Free {
+    void operator()(void* key) const;
+  };
 
-  openssl::KeyHandle key_;
+  // It owns an EVP_PKEY, whose name means another type to OpenSSL's users.
+  explicit MlKemKey(void* key) : key_(key) {}
+
+  std::unique_ptr<void, Free> key_;
 };
 
 }  // namespace isokex

@@ -4,24 +4,25 @@
 
 #include "absl/status/status.h"
 #include "core/base/bytes.h"
+#include "core/primitives/library_status.h"
 
 namespace isokex {
 namespace {
 
-class OpenSslRandom final : public RandomSource {
+// Each thread has a generator of its own. The kernel seeds it, and does so
+// again after a fork.
+class AwsLcRandom final : public RandomSource {
  public:
   absl::Status Fill(MutableByteView out) override {
-    if (RAND_priv_bytes_ex(nullptr, out.data(), out.size(), 0) != 1) {
-      return absl::InternalError("the system's random generator failed");
-    }
-    return absl::OkStatus();
+    return aws_lc::Require(RAND_bytes(out.data(), out.size()) == 1,
+                           "draw random bytes");
   }
 };
 
 }  // namespace
 
 RandomSource& SystemRandom() {
-  static auto* const random = new OpenSslRandom;
+  static auto* const random = new AwsLcRandom;
   return *random;
 }
 

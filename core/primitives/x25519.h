@@ -1,37 +1,22 @@
-// This file wraps OpenSSL's X25519 (RFC 7748).
+// This file wraps AWS-LC's X25519 (RFC 7748).
 
 #ifndef ISOKEX_CORE_PRIMITIVES_X25519_H_
 #define ISOKEX_CORE_PRIMITIVES_X25519_H_
 
 #include <cstddef>
-#include <utility>
 
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "core/base/bytes.h"
-#include "core/primitives/key_handle.h"
 
 namespace isokex {
 
-class X25519PrivateKey {
- public:
-  // Private keys, public keys and secrets all have this size.
-  static constexpr size_t kBytes = 32;
+// Private keys, public keys and secrets all have this size.
+inline constexpr size_t kX25519Bytes = 32;
 
-  enum class Peer { kSound, kOfLowOrder };
-
-  static absl::StatusOr<X25519PrivateKey> FromBytes(ByteView bytes);
-
-  absl::Status WritePublicKey(MutableByteView out) const;
-  // The secret is zero exactly for a point of low order, whatever the private
-  // key.
-  absl::StatusOr<Peer> Agree(ByteView public_key, MutableByteView secret) const;
-
- private:
-  explicit X25519PrivateKey(openssl::KeyHandle key) : key_(std::move(key)) {}
-
-  openssl::KeyHandle key_;
-};
+void WriteX25519PublicKey(ByteView private_key, MutableByteView public_key);
+// The secret is zero exactly for a point of low order, whatever the private
+// key.
+void WriteX25519Secret(ByteView private_key, ByteView point,
+                       MutableByteView secret);
 
 }  // namespace isokex
 

@@ -48,7 +48,7 @@ struct KnownAnswer {
   // This names what it exercises. Of the suites with one subject, only the
   // first is run.
   std::string_view subject;
-  // It fails if the computation cannot run, as when OpenSSL lacks an algorithm.
+  // It fails if the computation cannot run, as when OpenSSL lacks cSHAKE.
   std::function<absl::StatusOr<bool>(const Resources&)> holds;
 };
 
@@ -89,7 +89,7 @@ class Scheme {
   // which is below 256.
   virtual uint32_t Variant(const Request& /*request*/) const { return 0; }
   // Returns how much of the stack must be wiped afterwards. The default
-  // suffices for OpenSSL.
+  // suffices for core/primitives.
   virtual size_t StackBytes(const Resources& /*resources*/) const {
     return size_t{64} * 1024;
   }

@@ -12,6 +12,7 @@
 #include "core/base/secret.h"
 #include "core/base/status_macros.h"
 #include "core/base/words.h"
+#include "core/primitives/cshake.h"
 #include "core/primitives/hash.h"
 #include "core/sidh/key_codec.h"
 #include "core/sidh/secret_scalar.h"

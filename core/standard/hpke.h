@@ -1,5 +1,5 @@
 // This file encrypts one message with HPKE (RFC 9180) in base mode, over any
-// KEM. OpenSSL's own HPKE has no post-quantum KEM.
+// KEM. A library's own HPKE could not compute in passes.
 
 #ifndef ISOKEX_CORE_STANDARD_HPKE_H_
 #define ISOKEX_CORE_STANDARD_HPKE_H_

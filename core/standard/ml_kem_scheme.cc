@@ -4,16 +4,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <optional>
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
 #include "core/primitives/hash.h"
 #include "core/standard/hpke.h"
+#include "core/standard/kem_self_test.h"
 
 namespace isokex {
 namespace {
@@ -22,27 +21,34 @@ constexpr size_t kSeedBytes = MlKemKey::kSeedBytes;
 constexpr size_t kSecretBytes = MlKemKey::kSecretBytes;
 constexpr size_t kHashBytes = 32;
 
-// What the two sizes differ in, besides their lengths.
+// The two sizes differ in these, besides their lengths.
 struct Strength {
   uint16_t hpke_id;
   Steps micros;
-  // The start of the secret, where the seed and the randomness are the bytes 0,
-  // 1, 2 and so on.
+  // This is the start of the secret that KemKnownAnswer gets.
   std::string_view known_secret;
 };
 
 Strength StrengthOf(const MlKemParameters& parameters) {
   if (&parameters == &kMlKem768)
     return {0x0041,
-            {.generate = 50, .validate = 20, .agree = 30},
+            {.generate = 20, .validate = 5, .agree = 15},
             "9cddd089ffe70e3996e76f7c8d06746d"};
   return {0x0042,
-          {.generate = 70, .validate = 30, .agree = 40},
+          {.generate = 25, .validate = 5, .agree = 25},
           "0ad8d1ea1b8dd788979b4379581218df"};
 }
 
 HpkeKem AsHpkeKem(const MlKemParameters& parameters) {
   return {StrengthOf(parameters).hpke_id, parameters.ciphertext_bytes};
+}
+
+// Takes the verdict of FIPS 203, section 7.2.
+absl::Status RequireSoundPublicKey(const absl::StatusOr<bool>& is_sound) {
+  if (is_sound.value_or(true)) return is_sound.status();
+  return Refusal(
+      Reason::kNonCanonical,
+      "public_key is not canonical: a coefficient is not below 3329");
 }
 
 }  // namespace
@@ -64,22 +70,16 @@ Steps MlKemScheme::MicrosOfSteps(const Request& /*request*/) const {
 }
 
 KnownAnswer MlKemScheme::known_answer() const {
-  return {parameters_.name,
-          [this](const Resources&) { return GivesKnownSecret(); }};
+  return KemKnownAnswer(parameters_.name, *this,
+                        StrengthOf(parameters_).known_secret);
 }
 
-absl::StatusOr<bool> MlKemScheme::GivesKnownSecret() const {
-  std::array<uint8_t, kSeedBytes + kSecretBytes> counting;
-  std::iota(counting.begin(), counting.end(), 0);
-  const ByteView seed = ByteView(counting).first(kSeedBytes);
-  Response sent, opened;
-  ISOKEX_TRY(DeriveOne(seed, opened));
-  ISOKEX_TRY(EncapsulateOne(opened.public_key,
-                            ByteView(counting).last(kSecretBytes), sent));
-  ISOKEX_TRY(DecapsulateOne(seed, sent.ciphertext, opened));
-  return opened.shared_secret == sent.shared_secret &&
-         absl::BytesToHexString(AsString(sent.shared_secret))
-             .starts_with(StrengthOf(parameters_).known_secret);
+LanePlan MlKemScheme::PlanLanes(Backend /*backend*/) const {
+  return kPassesThatShareKeys;
+}
+
+size_t MlKemScheme::StackBytes(const Resources& /*resources*/) const {
+  return MlKemKey::kStackBytes;
 }
 
 // FIPS 203, section 7.3. The parts that it compares are public.
@@ -121,74 +121,63 @@ absl::StatusOr<MlKemKey> MlKemScheme::ReadPrivateKey(ByteView key) const {
                  "secret, or a coefficient that is not below 3329");
 }
 
-// FIPS 203, section 7.2.
-absl::StatusOr<MlKemKey> MlKemScheme::ReadPublicKey(ByteView key) const {
-  ISOKEX_ASSIGN(std::optional<MlKemKey> read,
-                MlKemKey::FromPublicKey(parameters_, key));
-  if (read) return *std::move(read);
-  return Refusal(
-      Reason::kNonCanonical,
-      "public_key is not canonical: a coefficient is not below 3329");
+PerCall<SharedKey<MlKemKey>> MlKemScheme::ReadPrivateKeys(
+    const Pass& pass) const {
+  return ExpandPrivateKeys<MlKemKey>(
+      pass, [this](ByteView key) { return ReadPrivateKey(key); });
 }
 
-absl::Status MlKemScheme::DeriveOne(ByteView private_key,
-                                    Response& response) const {
-  ISOKEX_ASSIGN(const MlKemKey pair, ReadPrivateKey(private_key));
+absl::Status MlKemScheme::WritePublicKey(const MlKemKey& pair,
+                                         Response& response) const {
   response.public_key.resize(parameters_.public_key_bytes);
   return pair.WritePublicKey(response.public_key);
 }
 
-absl::Status MlKemScheme::EncapsulateOne(ByteView public_key,
-                                         ByteView randomness,
-                                         Response& response) const {
-  ISOKEX_ASSIGN(const MlKemKey key, ReadPublicKey(public_key));
-  response.ciphertext.resize(parameters_.ciphertext_bytes);
-  response.shared_secret.resize(kSecretBytes);
-  return key.Encapsulate(randomness, response.ciphertext,
-                         response.shared_secret);
-}
-
-absl::Status MlKemScheme::DecapsulateOne(ByteView private_key,
-                                         ByteView ciphertext,
-                                         Response& response) const {
-  ISOKEX_ASSIGN(const MlKemKey pair, ReadPrivateKey(private_key));
-  response.shared_secret.resize(kSecretBytes);
-  return pair.Decapsulate(ciphertext, response.shared_secret);
-}
-
 void MlKemScheme::GenerateKeyPair(const Pass& pass) const {
-  pass.ForEach([&](const PassCall& call) {
+  pass.ForEach([&](const PassCall& call) -> absl::Status {
     call.response.private_key.resize(kSeedBytes);
     ISOKEX_TRY(pass.resources().random.Fill(call.response.private_key));
-    return DeriveOne(call.response.private_key, call.response);
+    ISOKEX_ASSIGN(const MlKemKey pair,
+                  ReadPrivateKey(call.response.private_key));
+    return WritePublicKey(pair, call.response);
   });
 }
 
 void MlKemScheme::DerivePublicKey(const Pass& pass) const {
-  pass.ForEach([&](const PassCall& call) {
-    return DeriveOne(call.request.private_key, call.response);
-  });
+  pass.ForEach(
+      [&](const PassCall& call, const SharedKey<MlKemKey>& pair) {
+        return WritePublicKey(*pair, call.response);
+      },
+      ReadPrivateKeys(pass));
 }
 
 void MlKemScheme::ValidatePublicKey(const Pass& pass) const {
   pass.ForEach([&](const PassCall& call) {
-    return ReadPublicKey(call.request.public_key).status();
+    return RequireSoundPublicKey(
+        MlKemKey::IsPublicKey(parameters_, call.request.public_key));
   });
 }
 
 void MlKemScheme::Encapsulate(const Pass& pass) const {
-  pass.ForEach([&](const PassCall& call) {
-    SecretBytes randomness(kSecretBytes);
+  pass.ForEach([&](const PassCall& call) -> absl::Status {
+    std::array<uint8_t, kSecretBytes> randomness;
     ISOKEX_TRY(pass.resources().random.Fill(randomness));
-    return EncapsulateOne(call.request.public_key, randomness, call.response);
+    call.response.ciphertext.resize(parameters_.ciphertext_bytes);
+    call.response.shared_secret.resize(kSecretBytes);
+    return RequireSoundPublicKey(MlKemKey::Encapsulate(
+        parameters_, call.request.public_key, randomness,
+        call.response.ciphertext, call.response.shared_secret));
   });
 }
 
 void MlKemScheme::Decapsulate(const Pass& pass) const {
-  pass.ForEach([&](const PassCall& call) {
-    return DecapsulateOne(call.request.private_key, call.request.ciphertext,
-                          call.response);
-  });
+  pass.ForEach(
+      [](const PassCall& call, const SharedKey<MlKemKey>& pair) {
+        call.response.shared_secret.resize(kSecretBytes);
+        return pair->Decapsulate(call.request.ciphertext,
+                                 call.response.shared_secret);
+      },
+      ReadPrivateKeys(pass));
 }
 
 void MlKemScheme::Encrypt(const Pass& pass) const {

@@ -9,6 +9,7 @@
 #include "core/primitives/ml_kem.h"
 #include "core/scheme/pass.h"
 #include "core/scheme/scheme.h"
+#include "core/standard/shared_keys.h"
 #include "core/suite.h"
 
 namespace isokex {
@@ -23,6 +24,8 @@ class MlKemScheme final : public Scheme,
   SuiteInfo Describe() const override;
   Steps MicrosOfSteps(const Request& request) const override;
   KnownAnswer known_answer() const override;
+  LanePlan PlanLanes(Backend backend) const override;
+  size_t StackBytes(const Resources& resources) const override;
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
   // Returns the expanded key.
@@ -38,13 +41,8 @@ class MlKemScheme final : public Scheme,
 
  private:
   absl::StatusOr<MlKemKey> ReadPrivateKey(ByteView key) const;
-  absl::StatusOr<MlKemKey> ReadPublicKey(ByteView key) const;
-  absl::Status DeriveOne(ByteView private_key, Response& response) const;
-  absl::Status EncapsulateOne(ByteView public_key, ByteView randomness,
-                              Response& response) const;
-  absl::Status DecapsulateOne(ByteView private_key, ByteView ciphertext,
-                              Response& response) const;
-  absl::StatusOr<bool> GivesKnownSecret() const;
+  PerCall<SharedKey<MlKemKey>> ReadPrivateKeys(const Pass& pass) const;
+  absl::Status WritePublicKey(const MlKemKey& pair, Response& response) const;
 
   const MlKemParameters& parameters_;
 };

@@ -1,118 +1,108 @@
 #include "core/standard/x25519_exchange.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <string_view>
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
-#include "core/base/words.h"
 #include "core/primitives/x25519.h"
 #include "core/standard/hpke.h"
+#include "core/standard/shared_keys.h"
+#include "core/standard/x25519_steps.h"
 
 namespace isokex {
 namespace {
 
-constexpr size_t kBytes = X25519PrivateKey::kBytes;
+constexpr size_t kBytes = kX25519Bytes;
 constexpr HpkeKem kDhkem = {0x0020, kBytes};
 
-absl::StatusOr<Bytes> PublicKeyOf(const X25519PrivateKey& key) {
+Bytes PublicKeyOf(ByteView private_key) {
   Bytes public_key(kBytes);
-  ISOKEX_TRY(key.WritePublicKey(public_key));
+  WriteX25519PublicKey(private_key, public_key);
   return public_key;
 }
 
-absl::Status WritePublicKeyOf(ByteView private_key, Response& response) {
-  ISOKEX_ASSIGN(const X25519PrivateKey key,
-                X25519PrivateKey::FromBytes(private_key));
-  ISOKEX_ASSIGN(response.public_key, PublicKeyOf(key));
-  return absl::OkStatus();
+PerCall<X25519Value> DrawKeys(const Pass& pass) {
+  return pass.Map<X25519Value>(
+      [&](const PassCall&) -> absl::StatusOr<X25519Value> {
+        X25519Value key;
+        ISOKEX_TRY(pass.resources().random.Fill(key));
+        return key;
+      });
 }
 
-absl::StatusOr<X25519PrivateKey> DrawKey(RandomSource& random) {
-  SecretBytes bytes(kBytes);
-  ISOKEX_TRY(random.Fill(bytes));
-  return X25519PrivateKey::FromBytes(bytes);
+// Returns each call's secret with the point in `field`, which the RPC calls
+// `name`.
+PerCall<X25519Value> Agree(const Pass& pass, const PerCall<ByteView>& keys,
+                           ByteView Request::* field, std::string_view name) {
+  pass.ForEach([&](const PassCall& call) {
+    return RefuseSmallOrderX25519Vartime(name, call.request.*field);
+  });
+  return X25519Secrets(pass, keys, pass.Input(field));
 }
 
-// `field` is the name of the peer's key in the RPC.
-absl::StatusOr<SecretBytes> Agree(const X25519PrivateKey& key,
-                                  std::string_view field, ByteView peer_key) {
-  SecretBytes secret(kBytes);
-  ISOKEX_ASSIGN(const X25519PrivateKey::Peer peer, key.Agree(peer_key, secret));
-  if (peer == X25519PrivateKey::Peer::kSound) return secret;
-  return Refusal(Reason::kWrongPointOrder,
-                 absl::StrCat(field, " has an X25519 point of low order"));
-}
-
-absl::StatusOr<SecretBytes> Agree(ByteView private_key, std::string_view field,
-                                  ByteView peer_key) {
-  ISOKEX_ASSIGN(const X25519PrivateKey key,
-                X25519PrivateKey::FromBytes(private_key));
-  return Agree(key, field, peer_key);
+void AgreeWithPeers(const Pass& pass, const PerCall<ByteView>& keys) {
+  pass.ForEach(
+      [](const PassCall& call, const X25519Value& secret) {
+        call.response.shared_secret.assign(secret.begin(), secret.end());
+      },
+      Agree(pass, keys, &Request::public_key, "peer_public_key"));
 }
 
 // RFC 9180, section 4.1. Its ciphertext is a public key that is used once.
 class Dhkem final : public KeyEncapsulation {
  public:
   void Encapsulate(const Pass& pass) const override {
-    pass.ForEach([&](const PassCall& call) -> absl::Status {
-      const ByteView recipient = call.request.public_key;
-      ISOKEX_TRY(RequireCanonicalX25519("public_key", recipient));
-      ISOKEX_ASSIGN(const X25519PrivateKey ephemeral,
-                    DrawKey(pass.resources().random));
-      ISOKEX_ASSIGN(const SecretBytes dh,
-                    Agree(ephemeral, "public_key", recipient));
-      ISOKEX_ASSIGN(call.response.ciphertext, PublicKeyOf(ephemeral));
-      call.response.shared_secret.resize(kBytes);
-      return DhkemSecret(kDhkem, dh, call.response.ciphertext, recipient,
-                         call.response.shared_secret);
+    pass.ForEach([](const PassCall& call) {
+      return RequireCanonicalX25519("public_key", call.request.public_key);
     });
+    const PerCall<X25519Value> keys = DrawKeys(pass);
+    pass.ForEach(
+        [](const PassCall& call, const X25519Value& key,
+           const X25519Value& dh) {
+          call.response.ciphertext = PublicKeyOf(key);
+          call.response.shared_secret.resize(kBytes);
+          return DhkemSecret(kDhkem, dh, call.response.ciphertext,
+                             call.request.public_key,
+                             call.response.shared_secret);
+        },
+        keys,
+        Agree(pass, pass.ViewsOf(keys), &Request::public_key, "public_key"));
   }
 
   void Decapsulate(const Pass& pass) const override {
-    pass.ForEach([](const PassCall& call) -> absl::Status {
-      const ByteView enc = call.request.ciphertext;
-      ISOKEX_ASSIGN(const X25519PrivateKey key,
-                    X25519PrivateKey::FromBytes(call.request.private_key));
-      ISOKEX_ASSIGN(const SecretBytes dh, Agree(key, "ciphertext", enc));
-      ISOKEX_ASSIGN(const Bytes recipient, PublicKeyOf(key));
-      call.response.shared_secret.resize(kBytes);
-      return DhkemSecret(kDhkem, dh, enc, recipient,
-                         call.response.shared_secret);
-    });
+    const PerCall<X25519Value> secrets =
+        Agree(pass, pass.Input(&Request::private_key), &Request::ciphertext,
+              "ciphertext");
+    pass.ForEach(
+        [](const PassCall& call, const X25519Value& dh,
+           const SharedKey<Bytes>& recipient) {
+          call.response.shared_secret.resize(kBytes);
+          return DhkemSecret(kDhkem, dh, call.request.ciphertext, *recipient,
+                             call.response.shared_secret);
+        },
+        secrets,
+        ExpandPrivateKeys<Bytes>(pass,
+                                 [](ByteView key) -> absl::StatusOr<Bytes> {
+                                   return PublicKeyOf(key);
+                                 }));
   }
 };
 
-// RFC 7748, section 5.2: the first iteration from the base point.
-absl::StatusOr<bool> GivesTheRfcsSecret(const Resources& /*resources*/) {
-  constexpr std::array<uint8_t, kBytes> kNine = {9};
-  ISOKEX_ASSIGN(const SecretBytes secret, Agree(kNine, "", kNine));
-  return absl::BytesToHexString(AsString(secret)) ==
-         "422c8e7a6227d7bca1350b3e2bb7279f7897b87bb6854b783c60e80311ae3079";
+// This is the first iteration from the base point, in RFC 7748, section 5.2.
+absl::StatusOr<bool> GivesTheRfcsSecret(const Resources& resources) {
+  static constexpr X25519Value kNine = {9};
+  const WipedArray<ByteView> nines(resources.in_lanes ? kMaxLanes : 1, kNine);
+  return std::ranges::all_of(
+      X25519Secrets(resources, nines, nines), [](const X25519Value& secret) {
+        return absl::BytesToHexString(AsString(secret)) ==
+               "422c8e7a6227d7bca1350b3e2bb7279f"
+               "7897b87bb6854b783c60e80311ae3079";
+      });
 }
 
 }  // namespace
-
-absl::Status RequireCanonicalX25519(std::string_view field, ByteView point) {
-  constexpr Words<4> kPrime = WordsFromHex<4>(
-      "7fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffed");
-  if (LessBit(WordsFromBytes<4>(point), kPrime)) return absl::OkStatus();
-  return Refusal(
-      Reason::kNonCanonical,
-      absl::StrCat(field,
-                   " is not canonical: its X25519 point is not below 2^255 - "
-                   "19, so the two sides would get different secrets"));
-}
-
-absl::Status RefuseSmallOrderX25519(std::string_view field, ByteView point) {
-  // Any scalar will do: each clears the low orders, and nothing else.
-  constexpr std::array<uint8_t, kBytes> kAny{};
-  return Agree(kAny, field, point).status();
-}
 
 SuiteInfo X25519Exchange::Describe() const {
   return {.kind = Kind::kNonInteractive,
@@ -125,11 +115,19 @@ SuiteInfo X25519Exchange::Describe() const {
 }
 
 Steps X25519Exchange::MicrosOfSteps(const Request& /*request*/) const {
-  return {.generate = 50, .validate = 40, .agree = 50};
+  return {.generate = 12, .validate = 2, .agree = 30};
 }
 
 KnownAnswer X25519Exchange::known_answer() const {
   return {"X25519", GivesTheRfcsSecret};
+}
+
+LanePlan X25519Exchange::PlanLanes(Backend /*backend*/) const {
+  return kPassesThatShareKeys;
+}
+
+size_t X25519Exchange::StackBytes(const Resources& resources) const {
+  return (resources.in_lanes ? size_t{40} : size_t{12}) << 10;
 }
 
 absl::StatusOr<SecretBytes> X25519Exchange::CanonicalPrivateKey(
@@ -141,42 +139,38 @@ absl::StatusOr<SecretBytes> X25519Exchange::CanonicalPrivateKey(
 }
 
 void X25519Exchange::GenerateKeyPair(const Pass& pass) const {
-  pass.ForEach([&](const PassCall& call) {
+  pass.ForEach([&](const PassCall& call) -> absl::Status {
     call.response.private_key.resize(kBytes);
     ISOKEX_TRY(pass.resources().random.Fill(call.response.private_key));
-    return WritePublicKeyOf(call.response.private_key, call.response);
+    call.response.public_key = PublicKeyOf(call.response.private_key);
+    return absl::OkStatus();
   });
 }
 
 void X25519Exchange::DerivePublicKey(const Pass& pass) const {
   pass.ForEach([](const PassCall& call) {
-    return WritePublicKeyOf(call.request.private_key, call.response);
+    call.response.public_key = PublicKeyOf(call.request.private_key);
   });
 }
 
 void X25519Exchange::ValidatePublicKey(const Pass& pass) const {
   pass.ForEach([](const PassCall& call) {
-    return RefuseSmallOrderX25519("public_key", call.request.public_key);
+    return RefuseSmallOrderX25519Vartime("public_key", call.request.public_key);
   });
 }
 
 void X25519Exchange::ComputeSharedSecret(const Pass& pass) const {
-  pass.ForEach([](const PassCall& call) -> absl::Status {
-    ISOKEX_ASSIGN(call.response.shared_secret,
-                  Agree(call.request.private_key, "peer_public_key",
-                        call.request.public_key));
-    return absl::OkStatus();
-  });
+  AgreeWithPeers(pass, pass.Input(&Request::private_key));
 }
 
 void X25519Exchange::AcceptExchange(const Pass& pass) const {
-  pass.ForEach([&](const PassCall& call) -> absl::Status {
-    ISOKEX_ASSIGN(const X25519PrivateKey key, DrawKey(pass.resources().random));
-    ISOKEX_ASSIGN(call.response.shared_secret,
-                  Agree(key, "peer_public_key", call.request.public_key));
-    ISOKEX_ASSIGN(call.response.public_key, PublicKeyOf(key));
-    return absl::OkStatus();
-  });
+  const PerCall<X25519Value> keys = DrawKeys(pass);
+  AgreeWithPeers(pass, pass.ViewsOf(keys));
+  pass.ForEach(
+      [](const PassCall& call, const X25519Value& key) {
+        call.response.public_key = PublicKeyOf(key);
+      },
+      keys);
 }
 
 void X25519Exchange::Encrypt(const Pass& pass) const {

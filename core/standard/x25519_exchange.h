@@ -4,9 +4,8 @@
 #ifndef ISOKEX_CORE_STANDARD_X25519_EXCHANGE_H_
 #define ISOKEX_CORE_STANDARD_X25519_EXCHANGE_H_
 
-#include <string_view>
+#include <cstddef>
 
-#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/scheme/pass.h"
 #include "core/scheme/scheme.h"
@@ -23,6 +22,8 @@ class X25519Exchange final : public Scheme,
   SuiteInfo Describe() const override;
   Steps MicrosOfSteps(const Request& request) const override;
   KnownAnswer known_answer() const override;
+  LanePlan PlanLanes(Backend backend) const override;
+  size_t StackBytes(const Resources& resources) const override;
   bool DerivingChecksKey() const override { return false; }
   // Returns the key with RFC 7748's bits set and cleared.
   absl::StatusOr<SecretBytes> CanonicalPrivateKey(ByteView key) const override;
@@ -35,13 +36,6 @@ class X25519Exchange final : public Scheme,
   void Encrypt(const Pass& pass) const override;
   void Decrypt(const Pass& pass) const override;
 };
-
-// Fails with NON_CANONICAL unless the 32 bytes are a number below 2^255 - 19.
-// An exchange takes the others too. But a KEM hashes the key as it is written,
-// so its owner could open no message to another spelling.
-absl::Status RequireCanonicalX25519(std::string_view field, ByteView point);
-// Fails with WRONG_POINT_ORDER for a point that makes every secret zero.
-absl::Status RefuseSmallOrderX25519(std::string_view field, ByteView point);
 
 }  // namespace isokex
 

@@ -1,26 +1,26 @@
 #include "core/standard/x_wing.h"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
-#include <optional>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/base/status_macros.h"
-#include "core/base/words.h"
 #include "core/primitives/hash.h"
 #include "core/primitives/ml_kem.h"
 #include "core/primitives/x25519.h"
 #include "core/standard/hpke.h"
-#include "core/standard/x25519_exchange.h"
+#include "core/standard/kem_self_test.h"
+#include "core/standard/shared_keys.h"
+#include "core/standard/x25519_steps.h"
 
 namespace isokex {
 namespace {
 
-// Of the private key, each secret, and both X25519 keys.
+// This is the size of the private key, of each secret, and of X25519's keys.
 constexpr size_t kUnit = 32;
 // Each has ML-KEM's part first, and X25519's last.
 constexpr size_t kPublicKeyBytes = kMlKem768.public_key_bytes + kUnit;
@@ -33,9 +33,11 @@ View MlKemPart(View both) {
 }
 
 struct KeyPair {
+  ByteView x25519_private_key() const { return ByteView(seeds).last(kUnit); }
+
+  SecretBytes seeds;
   MlKemKey ml_kem;
-  X25519PrivateKey x25519;
-  Bytes public_key;
+  X25519Value x25519_public_key;
 };
 
 absl::StatusOr<KeyPair> Expand(ByteView private_key) {
@@ -43,94 +45,45 @@ absl::StatusOr<KeyPair> Expand(ByteView private_key) {
   ISOKEX_TRY(Shake256({private_key}, seeds));
   ISOKEX_ASSIGN(MlKemKey ml_kem,
                 MlKemKey::FromSeed(kMlKem768, MlKemPart<ByteView>(seeds)));
-  ISOKEX_ASSIGN(X25519PrivateKey x25519,
-                X25519PrivateKey::FromBytes(ByteView(seeds).last(kUnit)));
-  Bytes public_key(kPublicKeyBytes);
-  ISOKEX_TRY(ml_kem.WritePublicKey(MlKemPart<MutableByteView>(public_key)));
-  ISOKEX_TRY(x25519.WritePublicKey(MutableByteView(public_key).last(kUnit)));
-  return KeyPair{std::move(ml_kem), std::move(x25519), std::move(public_key)};
+  KeyPair pair = {std::move(seeds), std::move(ml_kem)};
+  WriteX25519PublicKey(pair.x25519_private_key(), pair.x25519_public_key);
+  return pair;
 }
 
-absl::Status Combine(ByteView secrets, ByteView ciphertext, ByteView public_key,
-                     Response& response) {
-  response.shared_secret.resize(kUnit);
-  return Sha3({secrets, ciphertext.last(kUnit), public_key.last(kUnit),
-               AsBytes("\\.//^\\")},
-              response.shared_secret);
+absl::Status WritePublicKey(const KeyPair& pair, Response& response) {
+  response.public_key.resize(kPublicKeyBytes);
+  const MutableByteView key = response.public_key;
+  std::ranges::copy(pair.x25519_public_key, key.last(kUnit).begin());
+  return pair.ml_kem.WritePublicKey(MlKemPart(key));
 }
 
-absl::Status DeriveOne(ByteView private_key, Response& response) {
-  ISOKEX_ASSIGN(KeyPair pair, Expand(private_key));
-  response.public_key = std::move(pair.public_key);
-  return absl::OkStatus();
-}
-
-// Validates a public key, and returns its ML-KEM part. Testing the other part
-// takes an X25519 operation, whose secret an encapsulation can use.
-absl::StatusOr<MlKemKey> ReadPublicKey(ByteView public_key,
-                                       const X25519PrivateKey& ephemeral,
-                                       MutableByteView x25519_secret) {
-  ISOKEX_ASSIGN(std::optional<MlKemKey> ml_kem,
-                MlKemKey::FromPublicKey(kMlKem768, MlKemPart(public_key)));
-  if (!ml_kem) {
+// Takes the verdict on a public key's ML-KEM part, and checks the rest.
+absl::Status CheckPublicKey(const absl::StatusOr<bool>& ml_kem_is_sound,
+                            ByteView public_key) {
+  ISOKEX_TRY(ml_kem_is_sound.status());
+  if (!*ml_kem_is_sound) {
     return Refusal(Reason::kNonCanonical,
                    "public_key is not canonical: a coefficient of its ML-KEM "
                    "part is not below 3329");
   }
-  ISOKEX_TRY(RequireCanonicalX25519("public_key", public_key.last(kUnit)));
-  ISOKEX_ASSIGN(const X25519PrivateKey::Peer peer,
-                ephemeral.Agree(public_key.last(kUnit), x25519_secret));
-  if (peer == X25519PrivateKey::Peer::kOfLowOrder) {
-    return Refusal(Reason::kWrongPointOrder,
-                   "public_key has an X25519 point of low order");
-  }
-  return *std::move(ml_kem);
+  const ByteView point = public_key.last(kUnit);
+  ISOKEX_TRY(RequireCanonicalX25519("public_key", point));
+  return RefuseSmallOrderX25519Vartime("public_key", point);
 }
 
-absl::Status EncapsulateOne(ByteView public_key, ByteView randomness,
-                            Response& response) {
-  SecretBytes secrets(2 * kUnit);
-  ISOKEX_ASSIGN(const X25519PrivateKey ephemeral,
-                X25519PrivateKey::FromBytes(randomness.last(kUnit)));
-  ISOKEX_ASSIGN(const MlKemKey ml_kem,
-                ReadPublicKey(public_key, ephemeral,
-                              MutableByteView(secrets).last(kUnit)));
-  response.ciphertext.resize(kCiphertextBytes);
-  const MutableByteView ciphertext = response.ciphertext;
-  ISOKEX_TRY(ml_kem.Encapsulate(MlKemPart(randomness), MlKemPart(ciphertext),
-                                MlKemPart<MutableByteView>(secrets)));
-  ISOKEX_TRY(ephemeral.WritePublicKey(ciphertext.last(kUnit)));
-  return Combine(secrets, ciphertext, public_key, response);
+// Returns the X25519 part of a field of each request.
+PerCall<ByteView> PointsOf(const Pass& pass, ByteView Request::* field) {
+  return pass.Map<ByteView>([field](const PassCall& call) {
+    return (call.request.*field).last(kUnit);
+  });
 }
 
-absl::Status DecapsulateOne(ByteView private_key, ByteView ciphertext,
-                            Response& response) {
-  ISOKEX_ASSIGN(const KeyPair pair, Expand(private_key));
-  SecretBytes secrets(2 * kUnit);
-  ISOKEX_TRY(pair.ml_kem.Decapsulate(MlKemPart(ciphertext),
-                                     MlKemPart<MutableByteView>(secrets)));
-  // A point of low order is no error in a ciphertext.
-  ISOKEX_TRY(
-      pair.x25519
-          .Agree(ciphertext.last(kUnit), MutableByteView(secrets).last(kUnit))
-          .status());
-  return Combine(secrets, ciphertext, pair.public_key, response);
-}
-
-// The private key and the randomness are the bytes 0, 1, 2 and so on.
-absl::StatusOr<bool> GivesKnownSecret(const Resources& /*resources*/) {
-  constexpr Words<4> kSecret = WordsFromHex<4>(
-      "23209350eb9eac244378bcafc1a31548ebce8c3e8ff82220481b753f37c4f89e");
-  std::array<uint8_t, 3 * kUnit> counting;
-  std::iota(counting.begin(), counting.end(), 0);
-  const ByteView private_key = ByteView(counting).first(kUnit);
-  Response sent, opened;
-  ISOKEX_TRY(DeriveOne(private_key, opened));
-  ISOKEX_TRY(EncapsulateOne(opened.public_key,
-                            ByteView(counting).subspan(kUnit), sent));
-  ISOKEX_TRY(DecapsulateOne(private_key, sent.ciphertext, opened));
-  return WordsFromBytes<4>(sent.shared_secret) == kSecret &&
-         opened.shared_secret == sent.shared_secret;
+// Replaces ML-KEM's secret with X-Wing's.
+absl::Status Combine(SecretBytes& secret, ByteView x25519_secret,
+                     ByteView ciphertext, ByteView public_key) {
+  return Sha3({secret, x25519_secret, ciphertext.last(kUnit),
+               public_key.last(kUnit), AsBytes("\\.//^\\")},
+              secret);
 }
 
 }  // namespace
@@ -147,49 +100,97 @@ SuiteInfo XWing::Describe() const {
 }
 
 Steps XWing::MicrosOfSteps(const Request& /*request*/) const {
-  // With what a call costs around them, which matters for steps this short.
-  return {.generate = 120, .validate = 40, .agree = 40};
+  return {.generate = 30, .validate = 5, .agree = 45};
 }
 
-KnownAnswer XWing::known_answer() const { return {"X-Wing", GivesKnownSecret}; }
+KnownAnswer XWing::known_answer() const {
+  return KemKnownAnswer("X-Wing", *this, "9ef8c4373f751b482022f88f3e8cceeb");
+}
+
+LanePlan XWing::PlanLanes(Backend /*backend*/) const {
+  return kPassesThatShareKeys;
+}
+
+size_t XWing::StackBytes(const Resources& /*resources*/) const {
+  return MlKemKey::kStackBytes;
+}
 
 void XWing::GenerateKeyPair(const Pass& pass) const {
-  pass.ForEach([&](const PassCall& call) {
+  pass.ForEach([&](const PassCall& call) -> absl::Status {
     call.response.private_key.resize(kUnit);
     ISOKEX_TRY(pass.resources().random.Fill(call.response.private_key));
-    return DeriveOne(call.response.private_key, call.response);
+    ISOKEX_ASSIGN(const KeyPair pair, Expand(call.response.private_key));
+    return WritePublicKey(pair, call.response);
   });
 }
 
 void XWing::DerivePublicKey(const Pass& pass) const {
-  pass.ForEach([](const PassCall& call) {
-    return DeriveOne(call.request.private_key, call.response);
-  });
+  pass.ForEach(
+      [](const PassCall& call, const SharedKey<KeyPair>& pair) {
+        return WritePublicKey(*pair, call.response);
+      },
+      ExpandPrivateKeys<KeyPair>(pass, Expand));
 }
 
 void XWing::ValidatePublicKey(const Pass& pass) const {
-  pass.ForEach([](const PassCall& call) -> absl::Status {
-    // Any scalar will do: each clears the low orders, and nothing else.
-    std::array<uint8_t, kUnit> scratch{};
-    ISOKEX_ASSIGN(const X25519PrivateKey any,
-                  X25519PrivateKey::FromBytes(scratch));
-    return ReadPublicKey(call.request.public_key, any, scratch).status();
+  pass.ForEach([](const PassCall& call) {
+    const ByteView key = call.request.public_key;
+    return CheckPublicKey(MlKemKey::IsPublicKey(kMlKem768, MlKemPart(key)),
+                          key);
   });
 }
 
 void XWing::Encapsulate(const Pass& pass) const {
-  pass.ForEach([&](const PassCall& call) {
-    SecretBytes randomness(2 * kUnit);
-    ISOKEX_TRY(pass.resources().random.Fill(randomness));
-    return EncapsulateOne(call.request.public_key, randomness, call.response);
-  });
+  // This step does all but the ladder, and returns the private key for that.
+  const PerCall<X25519Value> ephemeral_keys = pass.Map<X25519Value>(
+      [&](const PassCall& call) -> absl::StatusOr<X25519Value> {
+        std::array<uint8_t, 2 * kUnit> randomness;
+        ISOKEX_TRY(pass.resources().random.Fill(randomness));
+        call.response.ciphertext.resize(kCiphertextBytes);
+        call.response.shared_secret.resize(kUnit);
+        const MutableByteView ciphertext = call.response.ciphertext;
+        const ByteView recipient = call.request.public_key;
+        ISOKEX_TRY(CheckPublicKey(
+            MlKemKey::Encapsulate(kMlKem768, MlKemPart(recipient),
+                                  MlKemPart<ByteView>(randomness),
+                                  MlKemPart(ciphertext),
+                                  call.response.shared_secret),
+            recipient));
+        X25519Value key;
+        std::ranges::copy(ByteView(randomness).last(kUnit), key.begin());
+        WriteX25519PublicKey(key, ciphertext.last(kUnit));
+        return key;
+      });
+  pass.ForEach(
+      [](const PassCall& call, const X25519Value& secret) {
+        return Combine(call.response.shared_secret, secret,
+                       call.response.ciphertext, call.request.public_key);
+      },
+      X25519Secrets(pass, pass.ViewsOf(ephemeral_keys),
+                    PointsOf(pass, &Request::public_key)));
 }
 
 void XWing::Decapsulate(const Pass& pass) const {
-  pass.ForEach([](const PassCall& call) {
-    return DecapsulateOne(call.request.private_key, call.request.ciphertext,
-                          call.response);
-  });
+  const PerCall<SharedKey<KeyPair>> pairs =
+      ExpandPrivateKeys<KeyPair>(pass, Expand);
+  const PerCall<ByteView> x25519_keys = pass.Map<ByteView>(
+      [](const PassCall&, const SharedKey<KeyPair>& pair) {
+        return pair->x25519_private_key();
+      },
+      pairs);
+  // A point of low order is no error in a ciphertext.
+  pass.ForEach(
+      [](const PassCall& call, const SharedKey<KeyPair>& pair,
+         const X25519Value& secret) {
+        const ByteView ciphertext = call.request.ciphertext;
+        call.response.shared_secret.resize(kUnit);
+        ISOKEX_TRY(pair->ml_kem.Decapsulate(MlKemPart(ciphertext),
+                                            call.response.shared_secret));
+        return Combine(call.response.shared_secret, secret, ciphertext,
+                       pair->x25519_public_key);
+      },
+      pairs,
+      X25519Secrets(pass, x25519_keys, PointsOf(pass, &Request::ciphertext)));
 }
 
 // Any bytes are an ML-KEM ciphertext, so only the X25519 part can tell.
@@ -197,7 +198,7 @@ void XWing::ValidateCiphertext(const Pass& pass) const {
   pass.ForEach([](const PassCall& call) {
     const ByteView point = call.request.ciphertext.last(kUnit);
     ISOKEX_TRY(RequireCanonicalX25519("ciphertext", point));
-    return RefuseSmallOrderX25519("ciphertext", point);
+    return RefuseSmallOrderX25519Vartime("ciphertext", point);
   });
 }
 

@@ -17,6 +17,8 @@ class XWing final : public Scheme,
   SuiteInfo Describe() const override;
   Steps MicrosOfSteps(const Request& request) const override;
   KnownAnswer known_answer() const override;
+  LanePlan PlanLanes(Backend backend) const override;
+  size_t StackBytes(const Resources& resources) const override;
   bool DerivingChecksKey() const override { return false; }
 
   void GenerateKeyPair(const Pass& pass) const override;

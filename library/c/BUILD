@@ -30,7 +30,7 @@ cc_binary(
     linkopts = [
         "-Wl,-soname,libisokex.so.1",
         "-Wl,--version-script=$(location isokex.map)",
-        # OpenSSL leaves destructors with every thread that has used it.
+        # OpenSSL and AWS-LC leave destructors with every thread that has used them.
         "-Wl,-z,nodelete",
         "-Wl,-z,defs",
         # The process may have loaded an older one.

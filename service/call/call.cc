@@ -155,9 +155,10 @@ void Call::Prepare(const v1::BatchRequest& decoded) {
   operations_.reserve(decoded.operations_size());
   job_.tasks.reserve(decoded.operations_size());
   for (const v1::Operation& operation : decoded.operations()) {
-    PreparedOperation& prepared =
-        operations_.emplace_back(services_.pipeline.Prepare(
-            ReadRequest(operation), *origin_.caller, now));
+    OperationRequest request = ReadRequest(operation);
+    request.caller_id = job_.share.id;
+    PreparedOperation& prepared = operations_.emplace_back(
+        services_.pipeline.Prepare(request, *origin_.caller, now));
     if (!prepared.request) continue;
     job_.tasks.push_back({prepared.AsItem(), prepared.request->is_paced()
                                                  ? TaskLength::kLong

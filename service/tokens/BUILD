@@ -5,6 +5,7 @@ cc_unit(
     implementation_deps = ["@jwt_cpp"],
     visibility = ["//service:above_tokens"],
     deps = [
+        "//core/primitives",
         "//service/policy",
         "//service/scheduler",
     ],

@@ -1,10 +1,9 @@
 #include "service/tokens/token_checker.h"
 
-#include <openssl/evp.h>
-
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "core/primitives/hash.h"
 #include "core/suite.h"
 #include "service/scheduler/pushback.h"
 
@@ -47,12 +46,7 @@ TokenBearer TokenChecker::Check(std::string_view authorization,
   }
   const std::string_view token =
       absl::StripAsciiWhitespace(authorization.substr(kScheme.size()));
-  static const EVP_MD* const sha256 = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  Digest digest;
-  if (EVP_Digest(token.data(), token.size(), digest.data(), nullptr, sha256,
-                 nullptr) != 1) {
-    return {.refusal = absl::InternalError("OpenSSL could not hash")};
-  }
+  const Digest digest = Sha256(AsBytes(token));
 
   std::unique_lock lock(mutex_);
   const TokenVerdict* known = admitted_.Find(digest);

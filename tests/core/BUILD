@@ -20,6 +20,7 @@ filegroup(
             "//core/kat:nist_drbg",
             "//core/sidh/lanes",
             "//tests/core/support",
+            "//tests/core/support:emulated_ladders",
             "@env//:gtest_main",
         ] + (["//tests/core/primes"] if source == "any_prime_test.cc" else []),
     )

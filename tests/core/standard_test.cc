@@ -73,7 +73,17 @@ TEST_P(MlKemTest, RefusesADamagedExpandedKey) {
   SecretBytes other_secret = expanded, too_large = expanded;
   std::fill_n(other_secret.begin(), 48, 0);
   too_large[0] = too_large[1] = 0xff;
-  for (const SecretBytes& key : {other_secret, too_large})
+  // Some coefficient of the secret is small enough to be written plus 3329.
+  SecretBytes respelt = expanded;
+  size_t at = 0;
+  const auto coefficient = [&] {
+    return respelt[at] | (respelt[at + 1] & 15) << 8;
+  };
+  while (coefficient() + 3329 >= 4096) at += 3;
+  const int larger = coefficient() + 3329;
+  respelt[at] = larger & 255;
+  respelt[at + 1] = (respelt[at + 1] & 0xf0) | larger >> 8;
+  for (const SecretBytes& key : {other_secret, too_large, respelt})
     EXPECT_EQ(Verdict(Ask(Derive(suite_, {}, key))), "BAD_PRIVATE_KEY");
   EXPECT_THAT(CheckPrivateKey(suite_, {}, Bytes(32)).message(),
               HasSubstr("takes 64, or " + std::to_string(expanded.size())));

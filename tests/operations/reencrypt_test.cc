@@ -151,12 +151,12 @@ TEST_F(ReencryptTest, WhoMayNotReadMovesOnlyToItsRecipients) {
       Run(Encapsulate(sike.suite, sike.public_key)).encapsulate().ciphertext();
   const v1::Operation message = Move(old_, Encrypted(old_, "text"), new_);
   const v1::Operation secret = Move(sike, ciphertext, new_);
-  const std::string digest = *PublicKeyDigest(AsBytes(new_.public_key));
+  const std::string digest = PublicKeyDigest(AsBytes(new_.public_key));
   const auto is_denied = IsRefused(Reason::kOperationNotAllowed, digest);
 
   Caller job = {.name = "job", .operations = {"Reencrypt"}};
   EXPECT_THAT(Run(message, job), is_denied);
-  job.recipients = {*PublicKeyDigest(AsBytes(old_.public_key))};
+  job.recipients = {PublicKeyDigest(AsBytes(old_.public_key))};
   EXPECT_THAT(Run(message, job), is_denied);
   job.operations = {"Reencrypt", "Decrypt"};
   EXPECT_THAT(Run(message, job), Succeeds());

@@ -31,6 +31,18 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "emulated_ladders",
+    srcs = ["emulated_ladders.cc"],
+    hdrs = ["emulated_ladders.h"],
+    # Its vectors are wider than the CPU's, and cross no function's border.
+    copts = ["-Wno-psabi"],
+    deps = [
+        ":emulated_instructions",
+        "//core/standard/lanes:kernels",
+    ],
+)
+
 # p610 stands in for the longer primes, since its e2 is odd.
 EMULATED_PRIMES = [
     "p434",
