@@ -12,7 +12,7 @@ filegroup(
         size = "large" if source.startswith(("ctidh_test", "si")) else "medium",
         srcs = [source],
         # Most of the code under test is optimised in its own libraries.
-        copts = ["-O1" if source.startswith(("ctidh_toy", "ctidh_field", "field", "super", "toy", "wiping")) else "-O0"],
+        copts = ["-O1" if source.startswith(("ctidh_toy", "ctidh_field", "field", "standard_passes", "super", "toy", "wiping")) else "-O0"],
         # It measures the stack, which the sanitizers move.
         tags = ["unsanitized"] if source == "wiping_test.cc" else [],
         deps = [
