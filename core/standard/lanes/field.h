@@ -171,15 +171,26 @@ class Field {
       folded[j] = Apply<I::MulAdd32>(Vector{}, b[j], Vector{} + 19);
 #pragma unroll
     for (int i = 0; i < kRows; ++i) {
+      b = Fresh(b);
+      const Vector* const wrapped = Fresh(folded);
 #pragma unroll
       for (int j = kSquare ? i : 0; j < kLimbs; ++j) {
         // Two limbs of 25 bits each start half a bit late.
         const int doublings = i * j % 2 + (kSquare && i != j ? 1 : 0);
         Vector& sum = column[(i + j) % kLimbs];
-        sum = Apply<I::MulAdd32>(sum, a[i] << doublings,
-                                 i + j < kLimbs ? b[j] : folded[j]);
+        sum = Apply<I::MulAdd32>(sum, (kSquare ? b : a)[i] << doublings,
+                                 i + j < kLimbs ? b[j] : wrapped[j]);
       }
     }
+  }
+
+  // Keeps the compiler from sharing loads among rows, for which it would need
+  // more registers than there are.
+  [[gnu::always_inline]] static const Vector* Fresh(const Vector* limbs) {
+#if !__has_feature(memory_sanitizer)  // MSan stops at any assembly.
+    __asm__ volatile("" : "+r"(limbs));
+#endif
+    return limbs;
   }
 
   // The high half of a product starts at bit 52, so it counts twice in the next
