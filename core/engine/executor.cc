@@ -80,7 +80,9 @@ RunStats Executor::RunAll(std::span<Item> items, RandomSource& random,
   const auto group_of = [](const Item& item) {
     return item.request->lane_group();
   };
-  std::ranges::stable_sort(items, {}, group_of);
+  // Sorting allocates, which a call of ten microseconds would notice.
+  if (!std::ranges::is_sorted(items, {}, group_of))
+    std::ranges::stable_sort(items, {}, group_of);
   RunStats total;
   while (!items.empty()) {
     if (const absl::Status paused = pacer ? pacer->Pause() : absl::OkStatus();

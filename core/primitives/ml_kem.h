@@ -20,10 +20,14 @@ struct MlKemParameters {
   // This is the size of FIPS 203's decapsulation key, which holds the secret
   // vector, the public key, its hash, and the seed for rejections.
   size_t expanded_key_bytes;
+  // A caller must wipe this much of the stack after any use of a key.
+  size_t stack_bytes;
 };
 
-inline constexpr MlKemParameters kMlKem768 = {"ML-KEM-768", 1184, 1088, 2400};
-inline constexpr MlKemParameters kMlKem1024 = {"ML-KEM-1024", 1568, 1568, 3168};
+inline constexpr MlKemParameters kMlKem768 = {"ML-KEM-768", 1184, 1088, 2400,
+                                              30 << 10};
+inline constexpr MlKemParameters kMlKem1024 = {"ML-KEM-1024", 1568, 1568, 3168,
+                                               38 << 10};
 
 // This holds a key pair. A public key needs no preparation, and is passed as
 // bytes. Every view must have its exact length.
@@ -33,8 +37,6 @@ class MlKemKey {
   // This is the size of a shared secret, and of the randomness of one
   // encapsulation.
   static constexpr size_t kSecretBytes = 32;
-  // A caller must wipe this much of the stack after any method.
-  static constexpr size_t kStackBytes = size_t{40} << 10;
 
   static absl::StatusOr<MlKemKey> FromSeed(const MlKemParameters& parameters,
                                            ByteView seed);

@@ -31,7 +31,7 @@ class IsogenyScheme : public Scheme, public IsogenyStudy {
 
   const ParameterSet& set() const { return set_; }
 
-  KnownAnswer known_answer() const final;
+  KnownAnswer known_answer() const override;
   Bytes Prime() const final;
   LanePlan PlanLanes(Backend backend) const final;
   size_t StackBytes(const Resources& resources) const final;

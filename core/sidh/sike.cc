@@ -239,6 +239,17 @@ void OpenCiphertexts(const Pass& pass, const ParameterSet& set,
 
 }  // namespace
 
+// Other suites have tested round 1's primes, but none of them uses its hash.
+KnownAnswer Sike::known_answer() const {
+  if (!IsRound1(set())) return IsogenyScheme::known_answer();
+  return {"cSHAKE", [this](const Resources&) -> absl::StatusOr<bool> {
+            Bytes digest(8);
+            ISOKEX_TRY(Hash(set(), Domain::kEphemeral, {}, digest));
+            return digest ==
+                   Bytes{0xf6, 0xcf, 0x6c, 0x8a, 0x6e, 0x35, 0x7f, 0x14};
+          }};
+}
+
 SuiteInfo Sike::Describe() const {
   const Layout layout(set());
   return {.kind = Kind::kKem,

@@ -22,6 +22,7 @@ class Sike final : public IsogenyScheme,
 
   SuiteInfo Describe() const override;
   Steps MicrosOfSteps(const Request& request) const override;
+  KnownAnswer known_answer() const override;
   absl::Status CheckPrivateKey(const SuiteInfo& suite, Role role,
                                ByteView key) const override;
 

@@ -79,7 +79,7 @@ LanePlan MlKemScheme::PlanLanes(Backend /*backend*/) const {
 }
 
 size_t MlKemScheme::StackBytes(const Resources& /*resources*/) const {
-  return MlKemKey::kStackBytes;
+  return parameters_.stack_bytes;
 }
 
 // FIPS 203, section 7.3. The parts that it compares are public.

@@ -127,7 +127,7 @@ LanePlan X25519Exchange::PlanLanes(Backend /*backend*/) const {
 }
 
 size_t X25519Exchange::StackBytes(const Resources& resources) const {
-  return (resources.in_lanes ? size_t{40} : size_t{12}) << 10;
+  return (resources.in_lanes ? size_t{30} : size_t{8}) << 10;
 }
 
 absl::StatusOr<SecretBytes> X25519Exchange::CanonicalPrivateKey(

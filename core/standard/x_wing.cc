@@ -112,7 +112,7 @@ LanePlan XWing::PlanLanes(Backend /*backend*/) const {
 }
 
 size_t XWing::StackBytes(const Resources& /*resources*/) const {
-  return MlKemKey::kStackBytes;
+  return kMlKem768.stack_bytes;
 }
 
 void XWing::GenerateKeyPair(const Pass& pass) const {

@@ -1,4 +1,4 @@
-load(":msan.bzl", "MSAN", "msan_ctidh_tests", "msan_tests")
+load(":msan.bzl", "MSAN", "msan_ctidh_tests", "msan_tests", "msan_x25519_tests")
 
 package(default_testonly = True)
 
@@ -102,6 +102,8 @@ CTIDH_PRIMES = [
     for prime in CTIDH_PRIMES
 ]
 
+msan_x25519_tests(name = "msan_x25519")
+
 # Every vector back end, and both parities of e2.
 test_suite(
     name = "msan_test",
@@ -111,11 +113,12 @@ test_suite(
         "msan_avx512ifma_p610",
         "msan_ctidh_p511",
         "msan_packed_p434",
+        "msan_x25519",
     ],
 )
 
 test_suite(
     name = "msan_full_test",
     tags = ["manual"],
-    tests = ["msan_%s_%s" % case for case in MSAN_CASES] + ["msan_ctidh_" + prime for prime in CTIDH_PRIMES],
+    tests = ["msan_%s_%s" % case for case in MSAN_CASES] + ["msan_ctidh_" + prime for prime in CTIDH_PRIMES] + ["msan_x25519"],
 )

@@ -37,6 +37,21 @@ def msan_ctidh_tests(name, prime):
     defines = prime_defines(library, "ctidh::" + prime.upper()) + ["ISOKEX_MULTIPLIER=Multiplier52", "ISOKEX_PACKED", "ISOKEX_TILED"]
     _on_both_instructions(name, "msan_ctidh_test.cc", "avx512ifma", library, defines)
 
+def msan_x25519_tests(name):
+    """As msan_tests, for both of X25519's kernels for AVX-512.
+
+    Args:
+      name: Of the suite.
+    """
+    _two_tests(
+        name,
+        "avx512ifma",
+        srcs = ["msan_x25519_test.cc"],
+        # The emulated vectors are wider than the CPU's, and cross no function's border.
+        copts = ["-Wno-psabi"],
+        deps = ["//core/standard/lanes:kernels"],
+    )
+
 def _on_both_instructions(name, main, feature, library, defines):
     native.cc_library(
         name = name + "_main",
@@ -46,16 +61,18 @@ def _on_both_instructions(name, main, feature, library, defines):
         tags = ["manual"],
         deps = [":msan_support", library],
     )
+    _two_tests(name, feature, srcs = ["msan_kernels.cc"], local_defines = defines, deps = [name + "_main"])
+
+def _two_tests(name, feature, deps, copts = [], **attributes):
     for kind, real in [("emulated", False), ("real", True)]:
         native.cc_test(
             name = "%s_%s_test" % (name, kind),
             size = "large",
-            srcs = ["msan_kernels.cc"],
-            copts = MSAN + (["-m" + feature] if real else []),
-            local_defines = defines,
+            copts = MSAN + copts + (["-m" + feature] if real else []),
             tags = ["manual"],
             target_compatible_with = ["@platforms//cpu:x86_64"] + (needs_cpu_feature(feature) if real else []),
-            deps = [name + "_main", ":msan_support"],
+            deps = deps + [":msan_support"],
+            **attributes
         )
     native.test_suite(
         name = name,

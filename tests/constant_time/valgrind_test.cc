@@ -16,6 +16,8 @@
 #include "core/field/legendre.h"
 #include "core/field/portable/portable.h"
 #include "core/sidh/selection.h"
+#include "core/standard/shared_keys.h"
+#include "core/standard/x25519_steps.h"
 #include "core/suite.h"
 #include "gtest/gtest.h"
 #include "tests/core/primes/p1020.h"
@@ -162,6 +164,25 @@ TEST_P(ConstantTimeTest, P751) { CheckPrime("p751"); }
 TEST_P(ConstantTimeTest, Ctidh511) { CheckCtidh(Suite::kCtidh511); }
 TEST_P(ConstantTimeTest, Ctidh1024) { CheckCtidh(Suite::kCtidh1024); }
 TEST_P(ConstantTimeTest, Ctidh2048) { CheckCtidh(Suite::kCtidh2048); }
+
+// This checks our own part of X25519 and X-Wing, and AWS-LC's ladder with it.
+TEST_P(ConstantTimeTest, X25519) {
+  X25519Value key = {1, 2, 3}, other_key = {1, 2, 4};
+  const X25519Value point = {9};
+  MarkSecret(key);
+  MarkSecret(other_key);
+  Workspace workspace;
+  const Resources resources = {GetParam(), true, {}, workspace, SystemRandom()};
+  WipedArray<X25519Value> secrets(0);
+  EXPECT_EQ(ErrorsIn([&] {
+              secrets = X25519Secrets(resources, WipedArray<ByteView>(4, key),
+                                      WipedArray<ByteView>(4, point));
+              EXPECT_FALSE(HaveOnePrivateKey({.private_key = key},
+                                             {.private_key = other_key}));
+            }),
+            0);
+  for (const X25519Value& secret : secrets) EXPECT_TRUE(IsSecret(secret));
+}
 
 // Skipping dummy steps is the leak that CTIDH exists to avoid.
 TEST_P(ConstantTimeTest, PlantedSkipOfADummyStepIsCaught) {

@@ -101,7 +101,7 @@ TEST_P(WipingTest, NoPrivateKeyIsLeftAndTheStackSuffices) {
 // An operation that leaves the private key deep in the stack.
 constexpr Implementation kCareless = {
     .run = [](const Scheme& /*scheme*/, const Pass& pass) {
-      volatile uint8_t frame[32 * 1024];
+      volatile uint8_t frame[24 * 1024];
       std::ranges::copy(pass.first_request().private_key, frame);
     }};
 

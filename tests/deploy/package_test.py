@@ -105,11 +105,12 @@ class Packages(unittest.TestCase):
             return subprocess.run([*planted, *command], capture_output=True).returncode == 0
 
         self.assertFalse(works(openssl, "rand", "1"))
-        self.assertTrue(works(ISOKEX, "demo"))
-        self.assertFalse(works("env", f"OPENSSL_CONF={crippling}", ISOKEX, "demo"))
+        demo = [ISOKEX, "demo", "--suite", "sike-p503-round1"]
+        self.assertTrue(works(*demo))
+        self.assertFalse(works("env", f"OPENSSL_CONF={crippling}", *demo))
         ports = ["--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0"]
         with Process([*planted, ISOKEXD, *ports]) as process:
-            self.assertTrue(works(ISOKEX, "demo", "--server", Server(process).address))
+            self.assertTrue(works(*demo, "--server", Server(process).address))
 
     def test_the_image_has_the_licence_of_all_that_it_holds(self) -> None:
         with tarfile.open(self.folder / "isokex-image.tar") as archive:
@@ -127,6 +128,7 @@ class Packages(unittest.TestCase):
             "libgcc": gcc,
             "libstdcxx": gcc,
             "nlohmann_json": ["Niels Lohmann"],
+            "aws-lc": ["Apache License", "ISC"],
             "jwt-cpp": ["Dominik Thalhammer"],
             "civetweb": ["Sergey Lyubka", "Permission is hereby granted"],
             "utf8_range": ["Yibo Cai", "Permission is hereby granted"],

@@ -120,7 +120,7 @@ TEST(StartupTest, FlagsComeFromAFileAndFromVariables) {
   EXPECT_EQ(server.Metrics().Sum("isokex_workers"), 3);
 }
 
-TEST(StartupTest, WithoutOpenSslsAlgorithmsTheSelfTestStopsTheStart) {
+TEST(StartupTest, WithoutOpenSslsCShakeTheSelfTestStopsTheStart) {
   const ScratchFolder folder;
   const std::string configuration =
       folder.Write("openssl.cnf",

@@ -96,12 +96,14 @@ class CallTest : public ::testing::Test {
   }
   static void TearDownTestSuite() { StopLogging(); }
 
-  void StartWorkers(int count) {
+  // The first worker takes `first`, if that is given.
+  void StartWorkers(int count, std::unique_ptr<GroupRunner> first = nullptr) {
     SetKeyring("a");
     pipeline_.UseKeyrings(keyrings_);
     metrics_.SetCallers({TheCaller().name});
     std::vector<std::unique_ptr<GroupRunner>> runners(count);
     for (auto& runner : runners) runner = *CreateGroupRunner();
+    if (first != nullptr) runners.front() = std::move(first);
     scheduler_ = *Scheduler::Start(std::move(runners), std::chrono::hours(1));
     services_.emplace(CallServices{callers_, pipeline_, *scheduler_, memory_,
                                    metrics_, log_throttles_, audit_.get()});
@@ -196,6 +198,36 @@ Message Parsed(const Received& received) {
   EXPECT_EQ(received.code, kOk);
   EXPECT_TRUE(message.ParseFromString(received.bytes));
   return message;
+}
+
+// It computes nothing, and answers with the request's caller_id as a public
+// key.
+class CallerEcho final : public GroupRunner {
+ public:
+  size_t Lanes(const CheckedRequest& /*request*/) const override { return 1; }
+  RunStats RunGroup(std::span<const Executor::Item> group,
+                    Pacer* /*pacer*/) override {
+    for (const Executor::Item& item : group) {
+      const std::string id =
+          absl::StrCat("caller ", item.request->request().caller_id);
+      item.response->public_key.assign(id.begin(), id.end());
+    }
+    return {};
+  }
+};
+
+// The core compares private keys only among the requests of one caller.
+TEST_F(CallTest, TheCoreIsToldWhoseARequestIs) {
+  StartWorkers(1, std::make_unique<CallerEcho>());
+  const v1::Operation operation = Derive(kSuite, kNoRole, sealed_);
+  for (const uint64_t id : {7, 8}) {
+    TestCall& call = calls_.emplace_back(
+        *services_, *FindMethod(operation.request_case()),
+        Origin{std::make_shared<Caller>(TheCaller()), {.id = id}});
+    EXPECT_THAT(
+        call.Start(RequestOf(operation).SerializeAsString()).Wait().bytes,
+        testing::EndsWith(absl::StrCat("caller ", id)));
+  }
 }
 
 TEST_F(CallTest, SealingLeavesNoKeyOnTheStackOfTheReceivingThread) {
