@@ -28,6 +28,13 @@ valgrind(name = "valgrind")
 
 aarch64(name = "aarch64")
 
+# For the tests on aarch64, from Debian's package googletest.
+new_local_repository(
+    name = "googletest",
+    build_file = "//tools/bazel:googletest.BUILD",
+    path = "/usr/src/googletest",
+)
+
 # Bazel loads these three itself, and would download them.
 [
     local_repository(

@@ -34,6 +34,11 @@ def _write(file: Path, text: str) -> None:
     file.write_text(text)
 
 
+def copy_of_file(text: Path, folder: Path) -> None:
+    """For a library that was built from its source."""
+    _write(folder / "LICENSE", text.read_text())
+
+
 def copy_of_packages(prefix: Path, files: set[str], target: Path) -> None:
     """For each conda package that installed one of the files under the prefix."""
     for package in _packages(prefix, files):

@@ -25,7 +25,7 @@ Version: {version}
 Cflags: -I${{prefix}}/include
 Libs: -L${{prefix}}/lib -Wl,-rpath,${{prefix}}/lib -lisokex
 """
-AWS_LC_LICENCE = Path("external/aws_lc/LICENSE")
+CPU = os.environ["ISOKEX_CPU"]
 LICENCE_FOLDER = "share/isokex/licences"
 # A manylinux tag promises a C++ runtime too. For GLIBCXX_3.4.N, this gives the first 2.M that does.
 GLIBC_BESIDE_RUNTIME = {29: 34, 30: 35, 31: 39, 32: 39, 33: 39}
@@ -78,45 +78,59 @@ def bundle(
     for file in [*copies, *libraries]:
         erase_build_path(file, prefix)
     licences.copy_of_packages(prefix, {f"lib/{library.name}" for library in own}, texts)
-    # Every binary of ours has AWS-LC linked into it.
-    (texts / "aws-lc").mkdir(exist_ok=True)
-    shutil.copyfile(AWS_LC_LICENCE, texts / "aws-lc/LICENSE")
+    copy_common_licences(texts)
+
+
+def copy_common_licences(texts: Path) -> None:
+    """Every binary of ours has these linked into it."""
+    licences.copy_of_file(Path(f"external/aws_lc_{CPU}/LICENSE"), texts / "aws-lc")
+    licences.copy_of_packages(environment("libraries"), {"include/nlohmann/json.hpp"}, texts)
 
 
 def stage_programs(root: Path) -> None:
     """Lays out programs that need nothing of the system but glibc."""
     prefix, texts = environment("libraries"), root / LICENCE_FOLDER
     bundle({path: root / "bin" / path.name for path in PROGRAMS}, root / LIBRARY_FOLDER, texts)
-    licences.copy_of_packages(prefix, {"include/nlohmann/json.hpp"}, texts)
     licences.copy_of_packages(environment("cli11"), {"include/CLI/CLI.hpp"}, texts)
     licences.copy_of_packages(environment("jwt_cpp"), {"include/jwt-cpp/jwt.h"}, texts)
     licences.copy_of_bundled_code(prefix, texts)
 
 
 def stage_library(target: Path, folder: Path, texts: Path, left_out: tuple[str, ...] = ()) -> None:
+    prefix = environment("libraries")
+    licences.copy_of_packages(prefix, {"lib/libgcc_s.so.1", "lib/libstdc++.so.6"}, texts)
+    if CPU == "aarch64":
+        # It has all its libraries linked into it.
+        strip = [prefix / "bin/llvm-strip", "--strip-unneeded", copy(C_LIBRARY, target)]
+        subprocess.run(strip, check=True)
+        copy_common_licences(texts)
+        for text in Path("external/aarch64/licences").iterdir():
+            licences.copy_of_file(text, texts / text.name)
+        return
     bundle({C_LIBRARY: target}, folder, texts, left_out)
-    # These two are linked into it.
+    # This is linked into it, as the C++ runtime is.
     openssl = environment("static_openssl")
     erase_build_path(target, openssl)
     licences.copy_of_packages(openssl, {"lib/libcrypto.a"}, texts)
-    licences.copy_of_packages(environment("libraries"), {"lib/libstdc++.so.6"}, texts)
 
 
 def stage_everything(root: Path) -> None:
-    stage_programs(root)
     stage_library(root / "lib" / C_LIBRARY.name, root / LIBRARY_FOLDER, root / LICENCE_FOLDER)
     (root / "lib/libisokex.so").symlink_to(C_LIBRARY.name)
     contract = "proto/isokex/v1/key_exchange.proto"
     texts = {
         "include/isokex.h": Path("library/c/isokex.h").read_text(),
         f"share/isokex/{contract}": Path(contract).read_text(),
-        "lib/pkgconfig/isokex.pc": PKG_CONFIG.format(version=version_of(root)),
+        "lib/pkgconfig/isokex.pc": PKG_CONFIG.format(version=version()),
     }
-    for name, text in (texts | manuals.pages(root / "bin", version_of(root))).items():
+    if CPU == "x86_64":
+        stage_programs(root)
+        texts |= manuals.pages(root / "bin", version())
+        # age finds its plugin by this name, under which the command speaks age's protocol.
+        (root / "bin/age-plugin-isokex").symlink_to("isokex")
+    for name, text in texts.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
-    # age finds its plugin by this name, under which the command speaks age's protocol.
-    (root / "bin/age-plugin-isokex").symlink_to("isokex")
 
 
 def stage_for_python(root: Path) -> None:
@@ -132,14 +146,17 @@ def platform_tag(libraries: Iterable[Path]) -> str:
     readelf = environment("libraries") / "bin/llvm-readelf"
     needs = subprocess.check_output([readelf, "--version-info", *libraries], text=True)
     glibc = max(map(int, re.findall(r"GLIBC_2\.(\d+)", needs)))
-    runtime = max(map(int, re.findall(r"GLIBCXX_3\.4\.(\d+)", needs)))
-    if runtime not in GLIBC_BESIDE_RUNTIME:
-        sys.exit(f"GLIBCXX_3.4.{runtime} needs a row in GLIBC_BESIDE_RUNTIME")
-    return f"manylinux_2_{max(glibc, GLIBC_BESIDE_RUNTIME[runtime])}_x86_64"
+    if runtimes := re.findall(r"GLIBCXX_3\.4\.(\d+)", needs):
+        runtime = max(map(int, runtimes))
+        if runtime not in GLIBC_BESIDE_RUNTIME:
+            sys.exit(f"GLIBCXX_3.4.{runtime} needs a row in GLIBC_BESIDE_RUNTIME")
+        glibc = max(glibc, GLIBC_BESIDE_RUNTIME[runtime])
+    return f"manylinux_2_{glibc}_{CPU}"
 
 
-def version_of(root: Path) -> str:
-    return subprocess.check_output([root / "bin/isokex", "--version"], text=True).split()[1]
+def version() -> str:
+    header = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"], "base/version.h").read_text()
+    return str(re.findall(r'kVersion = "(.+)"', header)[0])
 
 
 def install(root: Path, prefix: Path) -> None:
@@ -167,7 +184,7 @@ def image(root: Path, target: Path) -> None:
         if not library.resolve().is_relative_to(root):
             copy(library, root / library.relative_to("/"))
     licences.copy_of_glibc(root / LICENCE_FOLDER)
-    name = f"localhost/isokex:{version_of(root)}"
+    name = f"localhost/isokex:{version()}"
     scratch = root.parent
     recipe = shutil.copy("deploy/Containerfile", scratch)
     store = [f"--root={scratch}/store", f"--runroot={scratch}/run", "--storage-driver=vfs"]
@@ -185,6 +202,8 @@ def main(kind: str, arguments: list[str]) -> None:
         sys.exit(
             f"usage: ./bazelw run //deploy:{kind} -- {'PREFIX' if kind == 'install' else 'FILE'}"
         )
+    if kind == "image" and CPU != "x86_64":
+        sys.exit("the image holds the server and the command, which are built only for x86-64")
     target = Path(os.environ["BUILD_WORKING_DIRECTORY"], arguments[0])
     os.umask(0o022)
     with tempfile.TemporaryDirectory() as scratch:

@@ -33,8 +33,8 @@ fuzz() {
 }
 
 aarch64() {
-  tools/apt_install.sh g++-aarch64-linux-gnu googletest qemu-user
-  ./bazelw test --config=aarch64 --test_timeout=3600 --test_env=ISOKEX_RUNNERS=portable \
+  tools/apt_install.sh googletest qemu-user
+  ./bazelw test --config=aarch64 --test_timeout=3600 --test_env=ISOKEX_RUNNERS=arm64,portable \
     //tests/core/...
 }
 

@@ -37,13 +37,11 @@ cc_binary(
         "-static-libstdc++",
     ],
     linkshared = True,
-    target_compatible_with = ["@platforms//cpu:x86_64"],
-    # Not sorted: the archive must come after all that uses it.
-    # do not sort
-    deps = [
-        ":api",
-        "@static_openssl//:crypto",
-    ],
+    # The archive must come after all that uses it. For aarch64, every library is an archive.
+    deps = [":api"] + select({
+        "@platforms//cpu:aarch64": [],
+        "@platforms//cpu:x86_64": ["@static_openssl//:crypto"],
+    }),
 )
 
 exports_files(["isokex.h"])

@@ -1,4 +1,5 @@
 load("@//tools/bazel:toolchain.bzl", "clang_toolchain")
+load("@//tools/bazel:unit.bzl", "cc_unit")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -10,36 +11,84 @@ platform(
     ],
 )
 
-TARGET = [
-    "--no-default-config",
-    "--target=aarch64-linux-gnu",
-    "--gcc-toolchain=/usr",
-    "--sysroot=/",
-]
+TARGET = "{flags}".split(" ")
 
 clang_toolchain(
     name = "toolchain",
-    compile_flags = TARGET + ["-isystem{target}/include"],
-    includes = [
-        "/usr",
-        "{target}",
-    ],
+    compile_flags = TARGET,
+    includes = ["{prefix}"],
+    # What this links needs nothing of the system but glibc.
     link_flags = TARGET + [
-        "--ld-path=/usr/bin/aarch64-linux-gnu-ld",
-        "-L{target}/lib",
-        "-Wl,-rpath,{target}/lib",
+        "--ld-path={prefix}/bin/aarch64-conda-linux-gnu-ld",
+        "-static-libgcc",
+        "-static-libstdc++",
     ],
     prefix = "{host}",
+    target_compatible_with = ["@platforms//cpu:aarch64"],
+)
+
+sh_binary(
+    name = "qemu",
+    srcs = ["qemu.sh"],
+)
+
+filegroup(
+    name = "licences",
+    srcs = glob(["licences/*"]),
+)
+
+# These have names that clash with others in one translation unit.
+ABSEIL_APART = [
+    "abseil/absl/debugging/internal/utf8_for_code_point.cc",
+    "abseil/absl/strings/numbers.cc",
+    "abseil/absl/time/internal/cctz/src/time_zone_posix.cc",
+    "abseil/absl/time/time.cc",
+]
+
+ABSEIL_TOGETHER = glob(
+    ["abseil/absl/%s/**/*.cc" % folder for folder in "base container crc debugging hash numeric profiling status strings synchronization time".split(" ")],
+    exclude = ABSEIL_APART + ["**/*%s*.cc" % word for word in "bench failure_signal fuzz gentables matchers mock poison print_hash profile_builder test _win".split(" ")] + ["abseil/absl/profiling/hashtable.cc"],
 )
 
 cc_library(
+    name = "absl_headers",
+    includes = ["abseil"],
+    textual_hdrs = glob(["abseil/**/*.h", "abseil/**/*.inc"]),
+)
+
+[
+    cc_unit(
+        name = name,
+        srcs = sources,
+        hdrs = [],
+        copts = [
+            "-O1",
+            "-iquote.",
+            "-w",
+        ],
+        deps = [":absl_headers"],
+        alwayslink = True,
+    )
+    for name, sources in {
+        "absl_apart": ABSEIL_APART,
+        "absl_together": ABSEIL_TOGETHER,
+    }.items()
+]
+
+cc_library(
     name = "absl",
-    linkopts = "{absl}",
+    deps = [
+        ":absl_apart",
+        ":absl_together",
+    ],
 )
 
 cc_library(
     name = "crypto",
-    linkopts = ["-lcrypto"],
+    srcs = ["openssl/libcrypto.a"],
+    hdrs = glob(["openssl/include/**"]),
+    includes = ["openssl/include"],
+    linkopts = ["-ldl"],
 )
 
 cc_library(
@@ -48,30 +97,13 @@ cc_library(
     includes = ["json"],
 )
 
-cc_library(
-    name = "gtest",
-    srcs = [
-        "googlemock/src/gmock-all.cc",
-        "googletest/src/gtest-all.cc",
-    ],
-    copts = [
-        "-O0",
-        "-w",
-    ],
-    includes = [
-        "googlemock",
-        "googlemock/include",
-        "googletest",
-        "googletest/include",
-    ],
-    textual_hdrs = glob([
-        "*/include/**",
-        "*/src/**",
-    ]),
-)
-
-cc_library(
-    name = "gtest_main",
-    srcs = ["googlemock/src/gmock_main.cc"],
-    deps = [":gtest"],
-)
+[
+    alias(
+        name = name,
+        actual = "@googletest//:" + name,
+    )
+    for name in [
+        "gtest",
+        "gtest_main",
+    ]
+]

@@ -1,30 +1,31 @@
-"""A toolchain and the core's libraries for aarch64, installed only under --config=aarch64.
+"""A toolchain for aarch64 and what the library links there, installed only under --config=aarch64."""
 
-The linker, the C library and GoogleTest's sources are Debian's g++-aarch64-linux-gnu and googletest.
-"""
-
-load(":install.bzl", "install")
+load(":install.bzl", "install", "run_recipe")
 
 def _aarch64(ctx):
-    target = install(ctx, "aarch64")
     host = ctx.getenv("ISOKEX_LIBRARIES")
-    ctx.symlink(host + "/include/nlohmann", "json/nlohmann")
-    for part in ["googlemock", "googletest"]:
-        ctx.symlink("/usr/src/googletest/" + part, part)
-    libraries = [file.basename for file in ctx.path(target + "/lib").readdir()]
+    prefix = install(ctx, "aarch64")
+    abseil = run_recipe(ctx, ["aarch64/abseil.sh"], ["aarch64/abseil.txt"])
+    openssl = run_recipe(ctx, ["aarch64/openssl.sh"], ["aarch64/Cargo.lock", "libraries.txt"])
+    for source, name in {
+        abseil: "abseil",
+        abseil + "/LICENSE": "licences/abseil",
+        host + "/include/nlohmann": "json/nlohmann",
+        openssl: "openssl",
+        openssl + "/LICENSE.txt": "licences/openssl",
+    }.items():
+        ctx.symlink(source, name)
+    ctx.template("qemu.sh", ctx.attr._qemu, {"{prefix}": prefix})
     ctx.template("BUILD", ctx.attr._template, {
-        "\"{absl}\"": repr([
-            "-l:" + library
-            for library in sorted(libraries)
-            if library.startswith("libabsl_") and library.endswith(".so")
-        ]),
+        "{flags}": run_recipe(ctx, ["aarch64/flags.sh"]),
         "{host}": host,
-        "{target}": target,
+        "{prefix}": prefix,
     })
 
 aarch64 = repository_rule(
     implementation = _aarch64,
     attrs = {
+        "_qemu": attr.label(default = "//tools/bazel:qemu.sh.tpl"),
         "_template": attr.label(default = "//tools/bazel:aarch64.BUILD.tpl"),
     },
 )

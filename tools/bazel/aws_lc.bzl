@@ -1,5 +1,7 @@
 """AWS-LC's libcrypto, which cargo builds from the crate aws-lc-sys."""
 
+load(":install.bzl", "run_recipe")
+
 # Its headers are <openssl/...> too. The stripped prefix becomes an -I flag, which comes before the
 # compiler's own path to OpenSSL. Its symbols have a prefix, so both libraries link into one program.
 _BUILD = """
@@ -8,27 +10,46 @@ cc_library(
     srcs = ["libaws_lc.a"],
     hdrs = glob(["include/openssl/**"]),
     strip_include_prefix = "include",
-    visibility = [
-        "@//benchmarks:__pkg__",
-        "@//core/primitives:__pkg__",
-    ],
+    visibility = ["//visibility:public"],
 )
 
 exports_files(["LICENSE"])
 """
 
-_RECIPE = ["aws_lc/Cargo.toml", "aws_lc/Cargo.lock", "aws_lc/build.sh", "rust.txt", "libraries.txt"]
+_CHOICE = """
+[
+    alias(
+        name = name,
+        actual = select({
+            "@platforms//cpu:" + cpu: "@aws_lc_%s//:%s" % (cpu, name)
+            for cpu in ["aarch64", "x86_64"]
+        }),
+        visibility = users,
+    )
+    for name, users in {
+        "LICENSE": ["@//deploy:__pkg__"],
+        "aws_lc": ["@//benchmarks:__pkg__", "@//core/primitives:__pkg__"],
+    }.items()
+]
+"""
 
-def _aws_lc(ctx):
-    folder = ctx.workspace_root.get_child("tools/env")
-    for file in _RECIPE:
-        ctx.watch(folder.get_child(file))
-    result = ctx.execute([folder.get_child("aws_lc/build.sh")], timeout = 3600)
-    if result.return_code:
-        fail(result.stderr)
-    prefix = result.stdout.strip()
-    for part in ["include", "lib/libaws_lc.a", "LICENSE"]:
-        ctx.symlink(prefix + "/" + part, part.rpartition("/")[2])
+_RECIPE = ["aws_lc/Cargo.toml", "aws_lc/Cargo.lock", "aarch64.txt", "aarch64/flags.sh", "rust.txt", "libraries.txt"]
+
+def _build(ctx):
+    prefix = run_recipe(ctx, ["aws_lc/build.sh", ctx.attr.cpu], _RECIPE)
+    for part in ["include", "libaws_lc.a", "LICENSE"]:
+        ctx.symlink(prefix + "/" + part, part)
     ctx.file("BUILD", _BUILD)
 
-aws_lc = repository_rule(implementation = _aws_lc)
+_for_cpu = repository_rule(_build, attrs = {"cpu": attr.string()})
+
+def _choose(ctx):
+    ctx.file("BUILD", _CHOICE)
+
+_choice = repository_rule(_choose)
+
+def aws_lc(name):
+    """Defines the repository `name`, which builds the library only for the CPU that needs it."""
+    _choice(name = name)
+    for cpu in ["aarch64", "x86_64"]:
+        _for_cpu(name = "aws_lc_" + cpu, cpu = cpu)

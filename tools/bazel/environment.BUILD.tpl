@@ -10,8 +10,3 @@ clang_toolchain(
     name = "toolchain",
     prefix = "{prefix}",
 )
-
-config_setting(
-    name = "cross",
-    define_values = {"cross": "aarch64"},
-)

@@ -55,7 +55,7 @@ def _library(ctx, prefix, name, packages):
     )
     if name not in _CROSS:
         return library
-    choice = {":cross": "@aarch64//:" + name, "//conditions:default": ":host_" + name}
+    choice = {"@platforms//cpu:aarch64": "@aarch64//:" + name, "//conditions:default": ":host_" + name}
     return library + "\nalias(name = %r, actual = select(%r))" % (name, choice)
 
 def _environment(ctx):

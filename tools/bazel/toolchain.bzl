@@ -2,7 +2,7 @@
 
 load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
 
-def clang_toolchain(name, prefix, includes = [], compile_flags = [], link_flags = []):
+def clang_toolchain(name, prefix, includes = [], compile_flags = [], link_flags = [], **attributes):
     """Defines the toolchain `name`.
 
     Args:
@@ -11,6 +11,7 @@ def clang_toolchain(name, prefix, includes = [], compile_flags = [], link_flags 
       includes: Other folders with system headers.
       compile_flags: Added to the usual ones.
       link_flags: The same.
+      **attributes: For the toolchain.
     """
     cc_toolchain_config(
         name = "config",
@@ -76,4 +77,5 @@ def clang_toolchain(name, prefix, includes = [], compile_flags = [], link_flags 
         name = name,
         toolchain = ":clang",
         toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+        **attributes
     )
