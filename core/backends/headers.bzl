@@ -1,6 +1,6 @@
 """Writes the table of back ends as C++."""
 
-load(":table.bzl", "BACKENDS", "FAMILIES", "fields_of")
+load(":table.bzl", "BACKENDS", "FAMILIES")
 
 _HEADER = """\
 // This file is generated from core/backends/table.bzl.
@@ -55,9 +55,15 @@ SelectionOf<typename Instances::Interface> SelectFor{family}(Backend backend) {{
 }}
 """
 
-def _cases(answer):
+# The server and the command show these names in their help, and are built for x86-64 alone.
+_ROWS = {
+    "@platforms//cpu:x86_64": {name: row for name, row in BACKENDS.items() if row.cpu in (None, "x86_64")},
+    "//conditions:default": BACKENDS,
+}
+
+def _cases(rows, answer):
     lines = []
-    for name, row in BACKENDS.items():
+    for name, row in rows.items():
         case = "    case Backend::k%s: return %s;\n" % (name, answer(row))
         lines.append("#ifdef __%s__\n%s#endif\n" % (row.cpu, case) if row.cpu else case)
     return "".join(lines)
@@ -77,12 +83,22 @@ def _select(uses):
         arguments += [uses.lanes.type + "<P>", "(%s)" % count]
     return "SelectInstances<Instances, %s>()" % ", ".join(arguments)
 
-def _select_for(family):
-    return _SELECT.format(family = family.title(), cases = _cases(lambda row: _select(getattr(row, family))))
+def _select_for(rows, family):
+    return _SELECT.format(family = family.title(), cases = _cases(rows, lambda row: _select(getattr(row, family))))
+
+def _fields(rows):
+    all_uses = [getattr(row, family) for family in FAMILIES for row in rows.values()]
+    return [field for uses in all_uses for field in [uses.single, uses.lanes] if field]
+
+def _by_cpu(of_rows):
+    return select({cpu: of_rows(rows) for cpu, rows in _ROWS.items()})
 
 def _library(name, includes, body, **attributes):
-    text = _HEADER.format(includes = "\n".join(["#include " + each for each in includes]), body = body)
-    native.genrule(name = name + "_header", outs = [name + ".h"], cmd = "cat >$@ <<'END'\n%sEND" % text)
+    def command(rows):
+        text = _HEADER.format(includes = "\n".join(["#include " + each for each in includes(rows)]), body = body(rows))
+        return "cat >$@ <<'END'\n%sEND" % text
+
+    native.genrule(name = name + "_header", outs = [name + ".h"], cmd = _by_cpu(command))
     native.cc_library(name = name, hdrs = [name + ".h"], **attributes)
 
 def backend_names(name):
@@ -91,12 +107,12 @@ def backend_names(name):
     Args:
       name: Of the library.
     """
-    _library(name, ["<array>", "<string_view>"], _NAMES.format(
-        enumerators = ", ".join(["k" + backend for backend in BACKENDS]),
-        count = len(BACKENDS) + 1,
-        names = ", ".join(['"%s"' % backend.lower() for backend in BACKENDS]),
-        cases = _cases(_supports),
-        wins = _cases(_wins),
+    _library(name, lambda _: ["<array>", "<string_view>"], lambda rows: _NAMES.format(
+        enumerators = ", ".join(["k" + backend for backend in rows]),
+        count = len(rows) + 1,
+        names = ", ".join(['"%s"' % backend.lower() for backend in rows]),
+        cases = _cases(rows, _supports),
+        wins = _cases(rows, _wins),
     ))
 
 def backend_fields(name):
@@ -105,11 +121,14 @@ def backend_fields(name):
     Args:
       name: Of the library.
     """
-    fields = [field for family in FAMILIES for field, _ in fields_of(family)]
-    headers = depset([field.header for field in fields] + ["core/backends/names.h", "core/backends/selection.h"])
+
+    def includes(rows):
+        headers = [field.header for field in _fields(rows)] + ["core/backends/names.h", "core/backends/selection.h"]
+        return ['"%s"' % header for header in sorted(depset(headers).to_list())]
+
     _library(
         name,
-        ['"%s"' % header for header in sorted(headers.to_list())],
-        "\n".join([_select_for(family) for family in FAMILIES]),
-        deps = depset([":names", ":selection"] + [field.library for field in fields]).to_list(),
+        includes,
+        lambda rows: "\n".join([_select_for(rows, family) for family in FAMILIES]),
+        deps = _by_cpu(lambda rows: depset([":names", ":selection"] + [field.library for field in _fields(rows)]).to_list()),
     )

@@ -19,10 +19,21 @@ def power(base, exponent):
         result *= base
     return result
 
+def _assembly(machine, name, value, **common):
+    native.genrule(
+        name = "%s_%s_assembly" % (name, machine),
+        srcs = ["//core/asm:generator", "//core/asm:generate.py"],
+        outs = ["%s_%s.%s" % (name, machine, kind) for kind in ["h", "S"]],
+        cmd = "$(location @env//:bin/python3) -B $(location //core/asm:generate.py) %s %s %d $(OUTS)" % (machine, name, value),
+        tools = ["@env//:bin/python3"],
+        **common
+    )
+
 def field_backends(name, prime, value, deps = [], **common):
     """Defines the library NAME, with NAME.h and the prime's assembly, and one for each kernel.
 
-    The others have names such as NAME_avx512ifma, and are built only for targets that use them.
+    The others have names such as NAME_avx512ifma and NAME_arm64, and are built only for targets
+    that use them.
 
     Args:
       name: Of the header that defines the prime's type. It includes NAME_adx.h, which is generated.
@@ -31,19 +42,23 @@ def field_backends(name, prime, value, deps = [], **common):
       deps: Of the header.
       **common: Attributes for every target, such as testonly.
     """
-    native.genrule(
-        name = name + "_assembly",
-        srcs = ["//core/asm:generator", "//core/asm:generate.py"],
-        outs = [name + "_adx.h", name + "_adx.S"],
-        cmd = "$(location @env//:bin/python3) -B $(location //core/asm:generate.py) adx %s %d $(OUTS)" % (name, value),
-        tools = ["@env//:bin/python3"],
-        **common
-    )
+    _assembly("adx", name, value, **common)
     native.cc_library(
         name = name,
         srcs = [name + "_adx.S"],
         hdrs = [name + ".h", name + "_adx.h"],
         deps = ["//core/field/adx"] + deps,
+        **common
+    )
+
+    _assembly("arm64", name, value, tags = ["manual"], **common)
+    native.cc_library(
+        name = name + "_arm64",
+        srcs = [name + "_arm64.S"],
+        hdrs = [name + "_arm64.h"],
+        linkstatic = True,
+        target_compatible_with = _constraints("aarch64"),
+        deps = [name, "//core/field/arm64"],
         **common
     )
 
@@ -78,15 +93,19 @@ def all_instances(name, family, primes, define):
       name: Of that library.
       family: One of FAMILIES.
       primes: For each name that was given to field_backends, the bits of its prime.
-      define: Defines one instance. It is given its name, that of the prime's library, its field of
-        table.bzl, and attributes for a cc_library.
+      define: Defines one instance. It is given its name, that of the prime's library, the type of its
+        field, the header that completes that type, and attributes for a cc_library.
     """
     by_cpu = {}
     for library, bits in primes.items():
         for field, cpu in fields_of(family, bits):
             instance = library + "_on_" + field.type.lower()
             kernels = [library + "_" + each.name for each in field.kernels]
-            define(instance, library, field, deps = [field.library] + kernels, target_compatible_with = _constraints(cpu))
+            header = field.header
+            if field.assembly:
+                kernels.append(library + "_" + field.assembly)
+                header = "%s/%s.h" % (native.package_name(), kernels[-1])
+            define(instance, library, field.type, header, deps = [field.library] + kernels, target_compatible_with = _constraints(cpu))
             by_cpu.setdefault(cpu, []).append(instance)
     everywhere = by_cpu.pop(None)
     choices = {_constraints(cpu)[0]: instances for cpu, instances in by_cpu.items()}

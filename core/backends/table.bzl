@@ -3,19 +3,21 @@
 To add a back end, write its FieldBackend in a folder of core/field/, and add its row here.
 """
 
-def _field(type, header, kernels = []):
+def _field(type, header, kernels = [], assembly = None):
     """Describes a FieldBackend.
 
     Args:
       type: The template that makes it of a prime.
       header: Where that is declared, under core/field/. The folder's library has the folder's name.
       kernels: What it calls that must be compiled for each prime with flags of its own.
+      assembly: The machine of core/asm whose functions it calls, unless a prime's header has them.
     """
     return struct(
         type = type,
         header = "core/field/" + header,
         library = "//core/field/" + header.split("/")[0],
         kernels = kernels,
+        assembly = assembly,
     )
 
 def _kernels(name, folder, flags, defines = []):
@@ -37,7 +39,9 @@ _IFMA_KERNELS = _kernels("avx512ifma", "avx512", ["-mavx512ifma"], ["ISOKEX_MULT
 
 _PORTABLE = _field("Portable", "portable/portable.h")
 _ADX = _field("Adx", "adx/adx.h")
-_STRIP_ADX = _field("StripAdx", "adx/strip_adx.h")
+_STRIP_ADX = _field("StripAdx", "adx/adx.h")
+_ARM64 = _field("Arm64", "arm64/arm64.h", assembly = "arm64")
+_STRIP_ARM64 = _field("StripArm64", "arm64/arm64.h", assembly = "arm64")
 _AVX2 = _field("Avx2", "avx2/fma_backend.h", [
     _kernels("avx2", "avx2", ["-mavx2", "-mfma", "-fno-fast-math", "-ffp-contract=off"]),
 ])
@@ -85,6 +89,12 @@ BACKENDS = {
         features = ["bmi2", "adx", "avx512f", "avx512ifma"],
         sidh = _uses(_PACKED, _IFMA, break_even = 5),
         ctidh = _uses(_PACKED, _TILED, break_even = {511: 4, 1020: 6, 2047: 7}),
+    ),
+    "Arm64": struct(
+        cpu = "aarch64",
+        features = [],
+        sidh = _uses(_ARM64),
+        ctidh = _uses(_STRIP_ARM64),
     ),
 }
 

@@ -30,6 +30,9 @@ using Backends = testing::Types<
     OnAdx<P4>, OnAdx<P127>, OnAdx<P511>, OnAdx<P698>, OnAdx<P1020>,
     OnAdx<P2048>, OnAvx512F<P511>, OnAvx512F<P2048>, OnIfma<P511>,
     OnIfma<P1020>, OnIfma<P2047>,
+#else
+    OnArm64<P4>, OnArm64<P127>, OnArm64<P511>, OnArm64<P698>, OnArm64<P1020>,
+    OnArm64<P2047>, OnArm64<P2048>,
 #endif
     On<Portable<P4>>, On<Portable<P511>>, On<Portable<P2047>>,
     On<Portable<P2048>>, On<EmulatedIfma<P4>>, On<EmulatedIfma<P127>>,

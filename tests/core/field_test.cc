@@ -19,6 +19,8 @@ using Backends = testing::Types<
     OnAvx512F<P610>, OnAvx512F<P751>, OnIfma<P434>, OnIfma<P503>, OnIfma<P610>,
     OnIfma<P751>, OnPacked<P434>, OnPacked<P503>, OnPacked<P610>,
     OnPacked<P751>,
+#else
+    OnArm64<P434>, OnArm64<P503>, OnArm64<P610>, OnArm64<P751>,
 #endif
     On<Portable<P434>>, On<Portable<P503>>, On<Portable<P610>>,
     On<Portable<P751>>, On<EmulatedIfma<P434>>, On<EmulatedIfma<P610>>,

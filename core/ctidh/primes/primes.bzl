@@ -25,15 +25,15 @@ def _value(count, last, left_out = 0):
         product *= degree
     return product - 1
 
-def _instance(name, library, field, deps, **attributes):
+def _instance(name, library, field, header, deps, **attributes):
     native.cc_library(
         name = name,
         srcs = ["//core/ctidh/lanes:instance.cc"],
-        copts = SANITIZED if (library, field.type) == ("csidh_p511", "StripAdx") else [],
+        copts = SANITIZED if (library, field) == ("csidh_p511", "StripAdx") else [],
         linkstatic = True,
         local_defines = prime_defines(":" + library, _type(library)) + [
-            "ISOKEX_BACKEND=" + field.type,
-            "ISOKEX_BACKEND_HEADER='\"%s\"'" % field.header,
+            "ISOKEX_BACKEND=" + field,
+            "ISOKEX_BACKEND_HEADER='\"%s\"'" % header,
         ],
         deps = [library, "//core/ctidh/lanes"] + deps,
         **attributes

@@ -3,6 +3,7 @@
 #ifndef ISOKEX_CORE_FIELD_ADX_ADX_H_
 #define ISOKEX_CORE_FIELD_ADX_ADX_H_
 
+#include "core/field/strip_backend.h"
 #include "core/field/word_backend.h"
 
 namespace isokex {
@@ -15,6 +16,9 @@ struct AdxAssembly;
 
 template <class P>
 using Adx = WordBackend<P, AdxAssembly<P::kValue>>;
+
+template <class P>
+using StripAdx = StripBackend<P, AdxAssembly<P::kValue>>;
 
 }  // namespace isokex
 

@@ -16,16 +16,16 @@ def sidh_primes(name, primes):
         value = power(2, row["e2"]) * power(3, row["e3"]) - 1
         field_backends(library, "sidh::" + library.upper(), value, deps = ["//core/sidh:border"])
 
-    def define(instance, library, field, **attributes):
+    def define(instance, library, field, header, **attributes):
         row = primes[library]
         sidh_instance(
             name = instance,
             library = ":" + library,
             prime = "sidh::" + library.upper(),
-            backend = field.type,
-            backend_header = field.header,
+            backend = field,
+            backend_header = header,
             parts = row.get("parts", ["SikeParts"]),
-            copts = SANITIZED if row.get("sanitized") and field.type == "Adx" else [],
+            copts = SANITIZED if row.get("sanitized") and field == "Adx" else [],
             **attributes
         )
 

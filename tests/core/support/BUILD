@@ -1,5 +1,6 @@
 load("//core/sidh/lanes:instance.bzl", "sidh_instance")
 load("//tools/bazel:sanitize.bzl", "SANITIZED")
+load(":arm64.bzl", "ARM64_ASSEMBLY")
 load(":emulated.bzl", "emulated_kernels")
 
 package(
@@ -129,6 +130,12 @@ cc_library(
 )
 
 cc_library(
+    name = "arm64_assembly",
+    hdrs = ["arm64_assembly.h"],
+    deps = ARM64_ASSEMBLY,
+)
+
+cc_library(
     name = "support",
     hdrs = [
         "checklist.h",
@@ -140,7 +147,10 @@ cc_library(
         ":runner",
         "@env//:crypto",
         "@env//:gtest",
-    ],
+    ] + select({
+        "@platforms//cpu:aarch64": [":arm64_assembly"],
+        "//conditions:default": [],
+    }),
 )
 
 exports_files(["emulated_kernels.cc"])

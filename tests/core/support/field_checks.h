@@ -34,6 +34,10 @@
 #include "gtest/gtest.h"
 #include "tests/core/support/emulated_instructions.h"
 
+#ifdef __aarch64__
+#include "tests/core/support/arm64_assembly.h"
+#endif
+
 namespace isokex {
 
 // Long enough for any multiple of any prime.
@@ -388,6 +392,10 @@ class FieldTest : public testing::Test {
 
 template <class P>
 using OnAdx = On<Adx<P>, Backend::kAdx>;
+#ifdef __aarch64__
+template <class P>
+using OnArm64 = On<Arm64<P>, Backend::kArm64>;
+#endif
 template <class P>
 using OnAvx2 = On<Avx2<P>, Backend::kAvx2>;
 template <class P>

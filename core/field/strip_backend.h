@@ -1,21 +1,20 @@
-// This is the adx back end for the primes of core/asm/strips.py, whose assembly
+// This is the back end for the primes of core/asm/strips.py, whose assembly
 // also adds, subtracts and sums products. Every value is below p.
 
-#ifndef ISOKEX_CORE_FIELD_ADX_STRIP_ADX_H_
-#define ISOKEX_CORE_FIELD_ADX_STRIP_ADX_H_
+#ifndef ISOKEX_CORE_FIELD_STRIP_BACKEND_H_
+#define ISOKEX_CORE_FIELD_STRIP_BACKEND_H_
 
 #include <span>
 
 #include "core/base/words.h"
-#include "core/field/adx/adx.h"
 #include "core/field/product_sum.h"
+#include "core/field/word_backend.h"
 
 namespace isokex {
 
-template <class P>
-struct StripAdx : Adx<P> {
-  static_assert(Adx<P>::kAlwaysReduces);
-  using Assembly = AdxAssembly<P::kValue>;
+template <class P, class Assembly>
+struct StripBackend : WordBackend<P, Assembly> {
+  static_assert(WordBackend<P, Assembly>::kAlwaysReduces);
   using Limbs = typename P::Integer;
 
   static void Add(Limbs& out, const Limbs& a, const Limbs& b) {
@@ -42,4 +41,4 @@ struct StripAdx : Adx<P> {
 
 }  // namespace isokex
 
-#endif  // ISOKEX_CORE_FIELD_ADX_STRIP_ADX_H_
+#endif  // ISOKEX_CORE_FIELD_STRIP_BACKEND_H_
