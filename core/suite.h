@@ -208,23 +208,6 @@ struct RunStats {
   size_t lanes_offered = 0;  // The passes had this many lanes, used or not.
 };
 
-// This is one curve of a private key's walk. Its A and j are field elements,
-// written as in keys.
-struct WalkStep {
-  // An isogeny of this degree arrived here. It is 1 for the starting curve.
-  int degree;
-  SecretBytes a;
-  SecretBytes j_invariant;
-  // CTIDH sets this if the kernel lay on the twist, as for a negative exponent.
-  bool on_twist = false;
-};
-
-// This is the curve that an isogeny public key lies on, valid or not.
-struct CurveInfo {
-  Bytes a;
-  Bytes j_invariant;
-};
-
 // Runs requests. It owns scratch memory, so each thread needs its own; they are
 // cheap to make. Stack and scratch are wiped before each call returns.
 class Engine {
@@ -242,14 +225,6 @@ class Engine {
   RunStats Run(std::span<const Request> requests, std::span<Response> responses,
                RandomSource& random = SystemRandom());
   Response Run(const Request& request, RandomSource& random = SystemRandom());
-
-  // Returns every curve of a key's walk, for study, from the starting one to
-  // the public key's.
-  absl::StatusOr<std::vector<WalkStep>> Trace(Suite suite, Role role,
-                                              ByteView private_key);
-  // Fails if the bytes name no curve.
-  absl::StatusOr<CurveInfo> CurveOf(Suite suite, Role role,
-                                    ByteView public_key);
 
  private:
   struct State;

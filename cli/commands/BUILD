@@ -7,5 +7,6 @@ cc_unit(
         "//cli/age",
         "//cli/batch",
         "//core/kat:nist_drbg",
+        "//operations/study",
     ],
 )

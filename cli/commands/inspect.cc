@@ -13,6 +13,7 @@
 #include "cli/keys/party.h"
 #include "cli/output/output.h"
 #include "cli/service/local_sealing.h"
+#include "core/engine/study.h"
 #include "keys/files/key_checks.h"
 #include "keys/fingerprint.h"
 
@@ -52,9 +53,9 @@ void AddCandidates(Engine& engine, const Party& party, const KeyFile& file,
                     .status,
                 found);
     found["sha256"] = PublicKeyDigest(*key);
-    if (const auto curve = engine.CurveOf(suite, role, *key); curve.ok()) {
-      found["curve_a"] = Hex(curve->a);
-      found["j_invariant"] = Hex(curve->j_invariant);
+    if (const auto shown = InspectKey(suite, role, *key); shown.ok()) {
+      found["curve_a"] = Hex(shown->curve.a);
+      found["j_invariant"] = Hex(shown->curve.j_invariant);
     }
   }
   if (const auto key = file.UncheckedKey(party, KeyHalf::kPrivate);

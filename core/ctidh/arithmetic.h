@@ -59,6 +59,11 @@ struct CurveNumbers {
   Number j_invariant;
 };
 
+struct SingleStep {
+  Number kernel_x;  // This is the plain number.
+  Number curve;
+};
+
 // Each method runs one computation in all the lanes given. Curves are below p.
 class Arithmetic {
  public:
@@ -82,6 +87,11 @@ class Arithmetic {
 
   // The j-invariant of a singular curve is 0.
   virtual CurveNumbers Describe(const Number& curve) const = 0;
+
+  // Takes one isogeny from a supersingular curve, for study. Its degree has
+  // this place among the prime's. The same arguments give the same generator.
+  virtual SingleStep StepVartime(Workspace& workspace, size_t place,
+                                 bool on_twist, const Number& curve) const = 0;
 
   // Runs a fixed computation that has every formula of an action, and is far
   // shorter.

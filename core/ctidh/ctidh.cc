@@ -21,6 +21,11 @@ Vector BytesOf(const ParameterSet& set, const Number& number) {
   return bytes;
 }
 
+CurveInfo CurveInfoOf(const ParameterSet& set, const CurveNumbers& numbers) {
+  return {BytesOf<SecretBytes>(set, numbers.a),
+          BytesOf<SecretBytes>(set, numbers.j_invariant)};
+}
+
 // `field` is the key's name in the RPC.
 absl::StatusOr<Number> ReadCurve(const ParameterSet& set,
                                  std::string_view field, ByteView key) {
@@ -217,48 +222,51 @@ void Ctidh::AcceptExchange(const Pass& pass) const {
   steps.WritePublicKeys(pass.ViewsOf(private_keys));
 }
 
-Bytes Ctidh::Prime() const { return BytesOf<Bytes>(set_, set_.p); }
-
-std::vector<WalkStep> Ctidh::Trace(const Resources& resources, Role /*role*/,
-                                   ByteView private_key) const {
-  const Arithmetic& arithmetic = ArithmeticFor(resources);
-  Context context = {resources.workspace, SystemRandom()};
-  Lanes<Number> curve(1);
-  std::vector<WalkStep> walk;
-  const auto record = [&](int degree, bool on_twist) {
-    const CurveNumbers numbers = arithmetic.Describe(curve[0]);
-    walk.push_back({degree, BytesOf<SecretBytes>(set_, numbers.a),
-                    BytesOf<SecretBytes>(set_, numbers.j_invariant), on_twist});
-  };
-  record(1, false);
-  for (size_t i = 0; i < private_key.size(); ++i) {
-    const auto exponent = static_cast<int8_t>(private_key[i]);
-    const Batch only_this_degree[] = {{i, 0}, {1, 1}};
-    Lanes<Exponents> one_step(1);
-    one_step[0][i] = exponent < 0 ? -1 : 1;
-    for (int taken = 0; taken < std::abs(exponent); ++taken) {
-      const auto reached =
-          arithmetic.Act(context, only_this_degree, one_step, curve)[0];
-      resources.workspace.Release();
-      if (!reached || !context.status().ok()) return {};
-      curve[0] = *reached;
-      record(set_.degrees[i], exponent < 0);
-    }
+IsogenyParameters Ctidh::Parameters(const Resources& resources) const {
+  IsogenyParameters parameters = {
+      .prime = BytesOf<Bytes>(set_, set_.p),
+      .start = CurveInfoOf(set_, ArithmeticFor(resources).Describe({}))};
+  auto first = set_.degrees.begin();
+  for (const Batch& batch : set_.batches) {
+    parameters.batches.push_back({{first, first + batch.size}, batch.bound});
+    first += batch.size;
   }
-  return walk;
+  return parameters;
 }
 
-absl::StatusOr<CurveInfo> Ctidh::CurveOf(const Resources& resources,
-                                         Role /*role*/,
-                                         ByteView public_key) const {
+absl::StatusOr<KeyGeometry> Ctidh::Inspect(const Resources& resources,
+                                           Role /*role*/, ByteView public_key,
+                                           bool /*is_valid*/) const {
   ISOKEX_ASSIGN(const Number curve, ReadCurve(set_, "public_key", public_key));
   const CurveNumbers numbers = ArithmeticFor(resources).Describe(curve);
   Number minus_two = set_.p;
   SubWords(minus_two, minus_two, {2});
   if (numbers.a == Number{2} || numbers.a == minus_two)
     return RefuseCurve("public_key", Reason::kDegenerateCurve);
-  return CurveInfo{BytesOf<Bytes>(set_, numbers.a),
-                   BytesOf<Bytes>(set_, numbers.j_invariant)};
+  return KeyGeometry{CurveInfoOf(set_, numbers)};
+}
+
+std::vector<WalkStep> Ctidh::TraceVartime(const Resources& resources,
+                                          Role /*role*/, ByteView private_key,
+                                          ByteView peer_public_key) const {
+  const Arithmetic& arithmetic = ArithmeticFor(resources);
+  // No bytes read as the starting curve.
+  Number curve = WordsFromBytes<Number().size()>(peer_public_key);
+  std::vector<WalkStep> walk = {
+      {1, CurveInfoOf(set_, arithmetic.Describe(curve))}};
+  for (size_t i = 0; i < private_key.size(); ++i) {
+    const auto exponent = static_cast<int8_t>(private_key[i]);
+    for (int taken = 0; taken < std::abs(exponent); ++taken) {
+      const SingleStep step =
+          arithmetic.StepVartime(resources.workspace, i, exponent < 0, curve);
+      resources.workspace.Release();
+      curve = step.curve;
+      walk.push_back({set_.degrees[i],
+                      CurveInfoOf(set_, arithmetic.Describe(curve)),
+                      BytesOf<SecretBytes>(set_, step.kernel_x), exponent < 0});
+    }
+  }
+  return walk;
 }
 
 }  // namespace isokex::ctidh

@@ -11,6 +11,7 @@
 #include "core/ctidh/parameter_set.h"
 #include "core/ctidh/selection.h"  // IWYU pragma: keep
 #include "core/scheme/scheme.h"
+#include "core/scheme/study.h"
 
 namespace isokex::ctidh {
 
@@ -36,12 +37,14 @@ class Ctidh final : public Scheme, public KeyAgreement, public IsogenyStudy {
   void ComputeSharedSecret(const Pass& pass) const override;
   void AcceptExchange(const Pass& pass) const override;
 
-  Bytes Prime() const override;
-  // Lists the steps by rising degree. Its time depends on the key.
-  std::vector<WalkStep> Trace(const Resources& resources, Role role,
-                              ByteView private_key) const override;
-  absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
-                                    ByteView public_key) const override;
+  IsogenyParameters Parameters(const Resources& resources) const override;
+  absl::StatusOr<KeyGeometry> Inspect(const Resources& resources, Role role,
+                                      ByteView public_key,
+                                      bool is_valid) const override;
+  // Lists the steps by rising degree.
+  std::vector<WalkStep> TraceVartime(const Resources& resources, Role role,
+                                     ByteView private_key,
+                                     ByteView peer_public_key) const override;
 
  private:
   const Arithmetic& ArithmeticFor(const Resources& resources) const;

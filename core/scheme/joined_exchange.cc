@@ -148,24 +148,26 @@ void JoinedExchange::AcceptExchange(const Pass& pass) const {
   RunBoth(&KeyAgreement::AcceptExchange, pass);
 }
 
-Bytes JoinedExchange::Prime() const {
-  return As<IsogenyStudy>(*isogeny_half().scheme)->Prime();
+IsogenyParameters JoinedExchange::Parameters(const Resources& resources) const {
+  return As<IsogenyStudy>(*isogeny_half().scheme)->Parameters(resources);
 }
 
-std::vector<WalkStep> JoinedExchange::Trace(const Resources& resources,
-                                            Role role,
-                                            ByteView private_key) const {
+absl::StatusOr<KeyGeometry> JoinedExchange::Inspect(const Resources& resources,
+                                                    Role role,
+                                                    ByteView public_key,
+                                                    bool is_valid) const {
   const Half& half = isogeny_half();
   return As<IsogenyStudy>(*half.scheme)
-      ->Trace(resources, role, half.PrivatePart(private_key));
+      ->Inspect(resources, role, half.PublicPart(public_key), is_valid);
 }
 
-absl::StatusOr<CurveInfo> JoinedExchange::CurveOf(const Resources& resources,
-                                                  Role role,
-                                                  ByteView public_key) const {
+std::vector<WalkStep> JoinedExchange::TraceVartime(
+    const Resources& resources, Role role, ByteView private_key,
+    ByteView peer_public_key) const {
   const Half& half = isogeny_half();
   return As<IsogenyStudy>(*half.scheme)
-      ->CurveOf(resources, role, half.PublicPart(public_key));
+      ->TraceVartime(resources, role, half.PrivatePart(private_key),
+                     half.PublicPart(peer_public_key));
 }
 
 }  // namespace isokex

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/scheme/scheme.h"
+#include "core/scheme/study.h"
 
 namespace isokex {
 
@@ -39,11 +40,13 @@ class JoinedExchange final : public Scheme,
   void ComputeSharedSecret(const Pass& pass) const override;
   void AcceptExchange(const Pass& pass) const override;
 
-  Bytes Prime() const override;
-  std::vector<WalkStep> Trace(const Resources& resources, Role role,
-                              ByteView private_key) const override;
-  absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
-                                    ByteView public_key) const override;
+  IsogenyParameters Parameters(const Resources& resources) const override;
+  absl::StatusOr<KeyGeometry> Inspect(const Resources& resources, Role role,
+                                      ByteView public_key,
+                                      bool is_valid) const override;
+  std::vector<WalkStep> TraceVartime(const Resources& resources, Role role,
+                                     ByteView private_key,
+                                     ByteView peer_public_key) const override;
 
  private:
   struct Half {

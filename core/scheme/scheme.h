@@ -134,20 +134,6 @@ class KeyCompression {
   virtual void DecompressPublicKey(const Pass& pass) const = 0;
 };
 
-// This is for a scheme whose keys name curves. The last two methods answer the
-// Engine's of the same names.
-class IsogenyStudy {
- public:
-  virtual ~IsogenyStudy() = default;
-  // Little-endian. A field element is as long, or twice as long in Fp2.
-  virtual Bytes Prime() const = 0;
-  virtual std::vector<WalkStep> Trace(const Resources& resources, Role role,
-                                      ByteView private_key) const = 0;
-  virtual absl::StatusOr<CurveInfo> CurveOf(const Resources& resources,
-                                            Role role,
-                                            ByteView public_key) const = 0;
-};
-
 // Returns null if the scheme does not implement the interface.
 template <class Interface>
 const Interface* As(const Scheme& scheme) {

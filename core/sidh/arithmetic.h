@@ -77,6 +77,8 @@ struct Challenge {
 struct TracedStep {
   int degree;
   Fp2Words a;
+  // This point of the curve before generates the step's kernel.
+  Fp2Words kernel_x;
 };
 
 struct Context {
@@ -159,9 +161,11 @@ class Arithmetic {
   // Returns the j-invariants of the curves with these A.
   virtual Lanes<Fp2Words> JInvariant(const Lanes<Fp2Words>& curves) const = 0;
 
-  // Returns the curves that Generate passes through, from the starting one on.
+  // Returns the curves that Agree passes through, from the peer's on. If the
+  // peer is null, it returns those of Generate.
   virtual WipedArray<TracedStep> Trace(const Context& context,
-                                       const ScalarWords& secret) const = 0;
+                                       const ScalarWords& secret,
+                                       const PlainKey* peer) const = 0;
 
   // These two serve BigMont, on the curve over Fp with this A. The first finds
   // a fault in a point of order 4 or less. The second takes multipliers as long

@@ -207,15 +207,8 @@ void BigMont::DecompressPublicKey(const Pass& pass) const {
   pass.Output(&Response::public_key, steps.Recode(Encoding::kPlain));
 }
 
-std::vector<WalkStep> BigMont::Trace(const Resources& resources, Role role,
-                                     ByteView private_key) const {
-  return TraceScalar(resources, EllOf(role), SidhHalf(private_key));
-}
-
-absl::StatusOr<CurveInfo> BigMont::CurveOf(const Resources& resources,
-                                           Role role,
-                                           ByteView public_key) const {
-  return CurveOfKey(resources, EllOf(role), SidhHalf(public_key));
+ByteView BigMont::SidhPartOf(ByteView public_key) const {
+  return SidhHalf(public_key);
 }
 
 }  // namespace isokex::sidh

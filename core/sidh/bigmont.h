@@ -9,7 +9,6 @@
 #define ISOKEX_CORE_SIDH_BIGMONT_H_
 
 #include <cstdint>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -41,12 +40,8 @@ class BigMont final : public IsogenyScheme,
   void CompressPublicKey(const Pass& pass) const override;
   void DecompressPublicKey(const Pass& pass) const override;
 
-  std::vector<WalkStep> Trace(const Resources& resources, Role role,
-                              ByteView private_key) const override;
-  absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
-                                    ByteView public_key) const override;
-
  private:
+  ByteView SidhPartOf(ByteView public_key) const override;
   Encodings EncodingsOf(const Request& request) const;
 };
 

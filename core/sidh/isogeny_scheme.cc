@@ -2,47 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "core/base/words.h"
-#include "core/sidh/key_codec.h"
-#include "core/sidh/secret_scalar.h"
 
 namespace isokex::sidh {
-namespace {
-
-Fp2Words JInvariantOf(const Arithmetic& arithmetic, const Fp2Words& a) {
-  return arithmetic.JInvariant(Lanes<Fp2Words>(1, a))[0];
-}
-
-// The A of a key's curve, however invalid the key is otherwise.
-template <class Key>
-absl::StatusOr<Fp2Words> FindCurve(const Arithmetic& arithmetic,
-                                   const Context& context,
-                                   const std::optional<Key>& key) {
-  if (!key) {
-    return Refusal(Reason::kNonCanonical,
-                   "public_key is not canonical, so it names no curve");
-  }
-  const auto judged = arithmetic.Check(
-      context, Checks::kCheap, Lanes<Key>(1, *key), Lanes<Challenge>(1))[0];
-  if (judged.fault == Reason::kDegenerateCurve)
-    return Refusal(*judged.fault, "public_key describes no elliptic curve");
-  return judged.key.a;
-}
-
-}  // namespace
 
 const Arithmetic& IsogenyScheme::ArithmeticFor(
     const Resources& resources) const {
   const Selection selection = select_(resources.backend, set_);
   return resources.in_lanes ? *selection.wide : *selection.single;
-}
-
-Bytes IsogenyScheme::Prime() const {
-  Bytes prime(set_.FpBytes());
-  WordsToBytes(PrimeValue(set_.Exponent(2), set_.Exponent(3)), prime);
-  return prime;
 }
 
 LanePlan IsogenyScheme::PlanLanes(Backend backend) const {
@@ -92,36 +60,6 @@ Steps IsogenyScheme::MicrosFor(Encodings encodings) const {
           .agree = micros(encodings.reads_compressed ? 115 : 100),
           .compress = micros(160),
           .decompress = micros(encodings.reads_compressed ? 100 : 0)};
-}
-
-std::vector<WalkStep> IsogenyScheme::TraceScalar(const Resources& resources,
-                                                 int ell,
-                                                 ByteView scalar) const {
-  const Arithmetic& arithmetic = ArithmeticFor(resources);
-  const WipedArray<TracedStep> steps =
-      arithmetic.Trace({set_, ell, resources.workspace}, ReadSecret(scalar));
-  std::vector<WalkStep> walk;
-  walk.reserve(steps.size());
-  for (const TracedStep& step : steps) {
-    walk.push_back({step.degree, WriteFp2(set_, step.a),
-                    WriteFp2(set_, JInvariantOf(arithmetic, step.a))});
-  }
-  return walk;
-}
-
-absl::StatusOr<CurveInfo> IsogenyScheme::CurveOfKey(const Resources& resources,
-                                                    int ell,
-                                                    ByteView key) const {
-  const Arithmetic& arithmetic = ArithmeticFor(resources);
-  const Context context = {set_, ell, resources.workspace};
-  const absl::StatusOr<Fp2Words> a =
-      key.size() == PlainKeyBytes(set_)
-          ? FindCurve(arithmetic, context, ReadPlainKey(set_, key))
-          : FindCurve(arithmetic, context, ReadCompressedKey(set_, ell, key));
-  if (!a.ok()) return a.status();
-  const SecretBytes curve = WriteFp2(set_, *a);
-  const SecretBytes j = WriteFp2(set_, JInvariantOf(arithmetic, *a));
-  return CurveInfo{{curve.begin(), curve.end()}, {j.begin(), j.end()}};
 }
 
 }  // namespace isokex::sidh

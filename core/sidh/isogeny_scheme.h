@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/scheme/scheme.h"
+#include "core/scheme/study.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/parameter_set.h"
 #include "core/sidh/selection.h"
@@ -23,6 +24,9 @@ inline constexpr std::string_view kBrokenNote =
     "Broken: the private key can be computed from the public key on a laptop "
     "(Castryck and Decru, 2022).";
 
+// Alice's secret isogeny has degree 2^e2, and Bob's 3^e3.
+constexpr int EllOf(Role role) { return role == Role::kAlice ? 2 : 3; }
+
 class IsogenyScheme : public Scheme, public IsogenyStudy {
  public:
   explicit IsogenyScheme(const ParameterSet& set,
@@ -32,9 +36,16 @@ class IsogenyScheme : public Scheme, public IsogenyStudy {
   const ParameterSet& set() const { return set_; }
 
   KnownAnswer known_answer() const override;
-  Bytes Prime() const final;
   LanePlan PlanLanes(Backend backend) const final;
   size_t StackBytes(const Resources& resources) const final;
+
+  IsogenyParameters Parameters(const Resources& resources) const final;
+  absl::StatusOr<KeyGeometry> Inspect(const Resources& resources, Role role,
+                                      ByteView public_key,
+                                      bool is_valid) const final;
+  std::vector<WalkStep> TraceVartime(const Resources& resources, Role role,
+                                     ByteView private_key,
+                                     ByteView peer_public_key) const final;
 
  protected:
   // These are the encodings of the public keys or ciphertexts that a request
@@ -49,14 +60,12 @@ class IsogenyScheme : public Scheme, public IsogenyStudy {
   SidhSteps StepsOf(const Pass& pass) const;
   Steps MicrosFor(Encodings encodings) const;
 
-  // These two answer IsogenyStudy, once a scheme has found the SIDH part of its
-  // key. `ell` is that of the key's owner.
-  std::vector<WalkStep> TraceScalar(const Resources& resources, int ell,
-                                    ByteView scalar) const;
-  absl::StatusOr<CurveInfo> CurveOfKey(const Resources& resources, int ell,
-                                       ByteView key) const;
-
  private:
+  // These three tell IsogenyStudy where SIDH lies in the scheme's keys.
+  virtual int EllOfOwner(Role role) const { return EllOf(role); }
+  virtual size_t ScalarOffset() const { return 0; }
+  virtual ByteView SidhPartOf(ByteView public_key) const { return public_key; }
+
   const Arithmetic& ArithmeticFor(const Resources& resources) const;
 
   const ParameterSet& set_;

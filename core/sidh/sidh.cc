@@ -127,16 +127,4 @@ void Sidh::Recode(const Pass& pass, Encoding encoding) const {
   pass.Output(&Response::public_key, steps.Encode(ell, encoding, keys));
 }
 
-std::vector<WalkStep> Sidh::Trace(const Resources& resources, Role role,
-                                  ByteView private_key) const {
-  const int ell = EllOf(role);
-  return TraceScalar(resources, ell,
-                     private_key.first(set().Secrets(ell).bytes));
-}
-
-absl::StatusOr<CurveInfo> Sidh::CurveOf(const Resources& resources, Role role,
-                                        ByteView public_key) const {
-  return CurveOfKey(resources, EllOf(role), public_key);
-}
-
 }  // namespace isokex::sidh

@@ -5,7 +5,6 @@
 #define ISOKEX_CORE_SIDH_SIDH_H_
 
 #include <cstdint>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -14,9 +13,6 @@
 #include "core/suite.h"
 
 namespace isokex::sidh {
-
-// Alice's secret isogeny has degree 2^e2, and Bob's 3^e3.
-constexpr int EllOf(Role role) { return role == Role::kAlice ? 2 : 3; }
 
 // Returns SIDH's sizes on a parameter set.
 SuiteInfo DescribeSidh(const ParameterSet& set);
@@ -45,11 +41,6 @@ class Sidh final : public IsogenyScheme,
   void AcceptExchange(const Pass& pass) const override;
   void CompressPublicKey(const Pass& pass) const override;
   void DecompressPublicKey(const Pass& pass) const override;
-
-  std::vector<WalkStep> Trace(const Resources& resources, Role role,
-                              ByteView private_key) const override;
-  absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
-                                    ByteView public_key) const override;
 
  private:
   Encodings EncodingsOf(const Request& request) const;

@@ -417,16 +417,6 @@ void Sike::ValidateCiphertext(const Pass& pass) const {
   });
 }
 
-std::vector<WalkStep> Sike::Trace(const Resources& resources, Role /*role*/,
-                                  ByteView private_key) const {
-  const Layout layout(set());
-  return TraceScalar(resources, layout.owner, layout.Scalar(private_key));
-}
-
-absl::StatusOr<CurveInfo> Sike::CurveOf(const Resources& resources,
-                                        Role /*role*/,
-                                        ByteView public_key) const {
-  return CurveOfKey(resources, Layout(set()).owner, public_key);
-}
+int Sike::EllOfOwner(Role /*role*/) const { return Layout(set()).owner; }
 
 }  // namespace isokex::sidh

@@ -4,8 +4,6 @@
 #ifndef ISOKEX_CORE_SIDH_SIKE_H_
 #define ISOKEX_CORE_SIDH_SIKE_H_
 
-#include <vector>
-
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/scheme/scheme.h"
@@ -36,10 +34,9 @@ class Sike final : public IsogenyScheme,
   void Decapsulate(const Pass& pass) const override;
   void ValidateCiphertext(const Pass& pass) const override;
 
-  std::vector<WalkStep> Trace(const Resources& resources, Role role,
-                              ByteView private_key) const override;
-  absl::StatusOr<CurveInfo> CurveOf(const Resources& resources, Role role,
-                                    ByteView public_key) const override;
+ private:
+  int EllOfOwner(Role role) const override;
+  size_t ScalarOffset() const override { return set().message_bytes; }
 };
 
 }  // namespace isokex::sidh

@@ -16,6 +16,7 @@
 #include "core/engine/catalog.h"
 #include "core/engine/operations.h"
 #include "core/engine/passes.h"
+#include "core/engine/study.h"
 #include "core/primitives/hash.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -337,19 +338,20 @@ TEST(CtidhTest, ATraceEndsOnTheCurveOfThePublicKey) {
   Bytes key(74);
   key[0] = 2;
   key[73] = 0xff;
-  const std::vector<WalkStep> walk = *TheEngine().Trace(kSmall, {}, key);
+  const std::vector<WalkStep> walk = *TraceWalkVartime(kSmall, {}, key);
   using testing::Field;
   EXPECT_THAT(walk, testing::ElementsAre(Field(&WalkStep::degree, 1),
                                          Field(&WalkStep::degree, 3),
                                          Field(&WalkStep::on_twist, false),
                                          Field(&WalkStep::on_twist, true)));
-  EXPECT_EQ(WordsFromBytes<8>(walk[0].j_invariant), Words<8>{1728});
-  const CurveInfo curve = *TheEngine().CurveOf(
-      kSmall, {}, TheEngine().Run(Derive(kSmall, {}, key)).public_key);
-  EXPECT_EQ(ToHex(walk.back().a), ToHex(curve.a));
-  EXPECT_EQ(
-      WordsFromBytes<8>(TheEngine().CurveOf(kSmall, {}, KeyOfCurve(6))->a),
-      Words<8>{6});
+  EXPECT_EQ(WordsFromBytes<8>(walk[0].curve.j_invariant), Words<8>{1728});
+  const CurveInfo curve =
+      InspectKey(kSmall, {},
+                 TheEngine().Run(Derive(kSmall, {}, key)).public_key)
+          ->curve;
+  EXPECT_EQ(ToHex(walk.back().curve.a), ToHex(curve.a));
+  EXPECT_EQ(WordsFromBytes<8>(InspectKey(kSmall, {}, KeyOfCurve(6))->curve.a),
+            Words<8>{6});
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "core/engine/catalog.h"
 #include "core/engine/executor.h"
+#include "core/engine/study.h"
 #include "core/engine/suites.h"
 #include "core/kat/nist_drbg.h"
 #include "core/suite.h"
@@ -382,24 +383,25 @@ TEST_F(EngineTest, ATraceEndsOnThePublicKeysCurve) {
         Walk{Suite::kSikeP434Compressed, {}, 108, 4}}) {
     const Response keys = engine_.Run(Generate(walk.suite, walk.role), random_);
     const std::vector<WalkStep> steps =
-        *engine_.Trace(walk.suite, walk.role, keys.private_key);
+        *TraceWalkVartime(walk.suite, walk.role, keys.private_key);
     const CurveInfo curve =
-        *engine_.CurveOf(walk.suite, walk.role, keys.public_key);
+        InspectKey(walk.suite, walk.role, keys.public_key)->curve;
     ASSERT_EQ(steps.size(), walk.steps + 1);
     EXPECT_EQ(steps[1].degree, walk.first_degree);
     // j is 287496 for A = 6, and 1728 for A = 0.
     EXPECT_THAT(
-        ToHex(steps[0].j_invariant),
+        ToHex(steps[0].curve.j_invariant),
         testing::StartsWith(walk.steps == 186 ? "c0060000" : "08630400"));
-    EXPECT_EQ(ToHex(steps.back().a), ToHex(curve.a));
-    EXPECT_EQ(ToHex(steps.back().j_invariant), ToHex(curve.j_invariant));
-    EXPECT_EQ(engine_.Run(Validate(walk.suite, walk.role, keys.public_key))
-                  .j_invariant,
-              curve.j_invariant);
+    EXPECT_EQ(ToHex(steps.back().curve.a), ToHex(curve.a));
+    EXPECT_EQ(ToHex(steps.back().curve.j_invariant), ToHex(curve.j_invariant));
+    EXPECT_EQ(
+        ToHex(engine_.Run(Validate(walk.suite, walk.role, keys.public_key))
+                  .j_invariant),
+        ToHex(curve.j_invariant));
   }
-  EXPECT_EQ(ReasonOf(engine_.CurveOf(kSidh, Role::kBob, Bytes(330)).status()),
+  EXPECT_EQ(ReasonOf(InspectKey(kSidh, Role::kBob, Bytes(330)).status()),
             Reason::kDegenerateCurve);
-  EXPECT_EQ(ReasonOf(engine_.Trace(Suite::kXWing, {}, Bytes(32)).status()),
+  EXPECT_EQ(ReasonOf(TraceWalkVartime(Suite::kXWing, {}, Bytes(32)).status()),
             Reason::kUnsupportedOperation);
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/engine/catalog.h"
+#include "core/engine/study.h"
 #include "core/kat/nist_drbg.h"
 #include "core/primitives/hash.h"
 #include "core/sidh/isogeny_scheme.h"
@@ -50,7 +51,7 @@ Bytes PeerKey(const SuiteInfo& info, Role role, ByteView honest,
       As<sidh::IsogenyScheme>(*FindScheme(info.suite))->set();
   if (set.prime_name == "p751" || input.ConsumeBool())
     return Edited(honest, input);
-  const CurveInfo curve = *TheEngine().CurveOf(info.suite, role, honest);
+  const CurveInfo curve = InspectKey(info.suite, role, honest)->curve;
   const Bytes key =
       (set.prime_name == "p434"
            ? sidh::KeyOnCurve<sidh::P434>
@@ -61,7 +62,7 @@ Bytes PeerKey(const SuiteInfo& info, Role role, ByteView honest,
                                 .role = role,
                                 .public_key = key});
   Require(verdict.status.ok()
-              ? verdict.j_invariant == curve.j_invariant
+              ? std::ranges::equal(verdict.j_invariant, curve.j_invariant)
               : ReasonOf(verdict.status) != Reason::kNotSupersingular);
   return key;
 }

@@ -76,6 +76,21 @@ class ArithmeticOn final : public Arithmetic {
             Widened(ToWords(JFraction(Projective(curve)).Affine())[0])};
   }
 
+  SingleStep StepVartime(Workspace& workspace, size_t place, bool on_twist,
+                         const Number& written) const override {
+    const EnvironmentOf<B> environment;
+    const AffineCurve<Fp<B>> start(Load(Lanes<Number>(1, written)));
+    const Point<B> kernel = FindKernelVartime(start, place, on_twist);
+    const std::array<Batch, 2> batches = {{{place, 0}, {1, 1}}};
+    PerLane<B, uint64_t> degree;
+    degree.fill(P::kDegrees[place]);
+    Curve<B> curve = Projective(start);
+    Velu<B>(workspace, 1)
+        .Apply(PlanBatches(P::kDegrees, batches).front(), degree, kernel,
+               Mask<B>::Full(), curve, {});
+    return {Widened(ToWords(kernel.Affine())[0]), Store(curve.A())[0]};
+  }
+
   // The point is no kernel, which the formulas do not mind.
   Lanes<Number> Exercise(Workspace& workspace) const override {
     const EnvironmentOf<B> environment;
@@ -97,6 +112,26 @@ class ArithmeticOn final : public Arithmetic {
   using Integer = IntegerOf<B>;
 
   static Number Widened(const Integer& a) { return Resize<Number().size()>(a); }
+
+  // Returns (p + 1) / ell times the first point, by x = 2, 3 and so on, for
+  // which that is not the identity.
+  static Point<B> FindKernelVartime(const AffineCurve<Fp<B>>& curve,
+                                    size_t place, bool on_twist) {
+    Integer product = {4};
+    for (size_t i = 0; i < P::kDegrees.size(); ++i) {
+      if (i != place) product = MulWords(product, P::kDegrees[i]);
+    }
+    PerLane<B, Integer> cofactor, candidate;
+    cofactor.fill(product);
+    for (uint64_t n = 2;; ++n) {
+      candidate.fill({n});
+      const Fp<B> x = FromWords<B>(candidate);
+      if (IsSquare(CurveEquation(curve.a, x)).Any() == on_twist) continue;
+      const Point<B> kernel =
+          MontgomeryLadder(curve, x, cofactor, BitLengthVartime(product));
+      if (!IsZero(kernel.z).Any()) return kernel;
+    }
+  }
 
   // Idle lanes repeat the first.
   static Fp<B> Load(const Lanes<Number>& curves) {

@@ -60,9 +60,10 @@ class ArithmeticOn final : public Arithmetic {
                    [&](const auto& party) { return party.Agree(keys); });
   }
   WipedArray<TracedStep> Trace(const Context& context,
-                               const ScalarWords& secret) const override {
+                               const ScalarWords& secret,
+                               const PlainKey* peer) const override {
     return AsParty(context, Lanes<ScalarWords>(1, secret),
-                   [](const auto& party) { return party.Trace(); });
+                   [&](const auto& party) { return party.Trace(peer); });
   }
 
   Lanes<Judged<PlainKey>> Check(

@@ -81,18 +81,29 @@ class Party {
     }));
   }
 
-  // Returns the curves of the first lane's walk.
-  WipedArray<TracedStep> Trace() const {
+  // Returns the first lane's walk, from the peer's curve unless that is null.
+  WipedArray<TracedStep> Trace(const PlainKey* peer) const {
     constexpr int kExponent = B::Prime::Exponent(kEll);
+    const Fp2Words first = peer != nullptr
+                               ? peer->a
+                               : Fp2Words{{context_.set.edition.start_a}, {}};
     WipedArray<TracedStep> steps(
-        1 + (kEll == 2 ? (kExponent + 1) / 2 : kExponent),
-        {1, {{context_.set.edition.start_a}, {}}});
+        1 + (kEll == 2 ? (kExponent + 1) / 2 : kExponent), {1, first, {}});
+    const AffineCurve<Fp2<B>> start(LoadConstant<B>(first));
+    Walk<B> walk = {
+        .kernel = ThreePointLadder(
+            start,
+            Projectively(LoadConstant<B>(
+                peer != nullptr ? peer->x : context_.set.Basis(kEll))),
+            k_, context_.set.Secrets(kEll).bits)};
     size_t taken = 0;
-    Walk<B> walk = OwnWalk();
-    walk.on_codomain = [&](int degree, const Curve<B>& curve) {
-      steps[++taken] = {degree, StoreFp2(curve.A(), 1)[0]};
+    walk.on_kernel = [&](int degree, const Point<B>& kernel) {
+      steps[++taken] = {degree, {}, StoreFp2(kernel.Affine(), 1)[0]};
     };
-    WalkFromStart(walk);
+    walk.on_codomain = [&](int /*degree*/, const Curve<B>& curve) {
+      steps[taken].a = StoreFp2(curve.A(), 1)[0];
+    };
+    Torsion::template RunWalk<Pending>(start, walk, context_.workspace);
     return steps;
   }
 

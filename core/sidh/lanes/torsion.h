@@ -128,6 +128,7 @@ struct PointsAboveOrigin {
     const FourIsogenyAboveOrigin<B> isogeny(start);
     for (Point<B>& p : walk.carried) p = isogeny(p);
     walk.kernel = isogeny(walk.kernel);
+    if (walk.on_kernel) walk.on_kernel(4, Point<B>::FromAffine(Fp2<B>::One()));
     if (walk.on_codomain) walk.on_codomain(4, isogeny.Codomain());
     return WalkFrom<2, kExponent - 2, Pending>(isogeny.Codomain(), walk,
                                                workspace);
