@@ -138,7 +138,7 @@ absl::StatusOr<CheckedRequest> CheckKeys(const CheckedFields& fields,
 [[gnu::noinline]] std::vector<PreparedOperation> RunUnwiped(
     const Pipeline& pipeline, Executor& executor,
     std::span<const OperationRequest> requests, const Caller& caller,
-    Pacer* pacer) {
+    Pacer* pacer, RandomSource& random) {
   const absl::Time now = absl::Now();
   std::vector<PreparedOperation> operations;
   operations.reserve(requests.size());  // The items point into it.
@@ -148,7 +148,7 @@ absl::StatusOr<CheckedRequest> CheckKeys(const CheckedFields& fields,
         operations.emplace_back(pipeline.Prepare(request, caller, now));
     if (prepared.request) items.push_back(prepared.AsItem());
   }
-  executor.RunAll(items, SystemRandom(), pacer);
+  executor.RunAll(items, random, pacer);
   for (PreparedOperation& operation : operations) operation.Finish();
   return operations;
 }
@@ -274,9 +274,9 @@ absl::Status Pipeline::ApplySealing(
 
 std::vector<PreparedOperation> Pipeline::Run(
     Executor& executor, std::span<const OperationRequest> requests,
-    const Caller& caller, Pacer* pacer) const {
+    const Caller& caller, Pacer* pacer, RandomSource& random) const {
   std::vector<PreparedOperation> operations =
-      RunUnwiped(*this, executor, requests, caller, pacer);
+      RunUnwiped(*this, executor, requests, caller, pacer, random);
   WipeStack(kSealingStackBytes);
   return operations;
 }

@@ -49,11 +49,12 @@ class Pipeline {
                             absl::Time now = absl::Now()) const;
 
   // Returns a finished operation for each request, and wipes the stack that it
-  // has used. A pacer can pause the computation, or end it early.
-  std::vector<PreparedOperation> Run(Executor& executor,
-                                     std::span<const OperationRequest> requests,
-                                     const Caller& caller = {},
-                                     Pacer* pacer = nullptr) const;
+  // has used. A pacer can pause the computation, or end it early. Sealing never
+  // draws from `random`.
+  std::vector<PreparedOperation> Run(
+      Executor& executor, std::span<const OperationRequest> requests,
+      const Caller& caller = {}, Pacer* pacer = nullptr,
+      RandomSource& random = SystemRandom()) const;
 
  private:
   absl::Status Check(OperationRequest& request, const Caller& caller,

@@ -73,8 +73,10 @@ uint64_t ApplySigns(uint64_t signs, size_t sure_zeros,
 absl::Status DrawBatch(const Batch& batch, RandomSource& random,
                        MutableByteView exponents) {
   const auto bound = static_cast<size_t>(batch.bound);
+  // Over a tenth of all draws pass, so only a broken source uses these up.
+  constexpr int kTries = 1024;
   // A draw that is refused says nothing of the one that is kept.
-  while (true) {
+  for (int i = 0; i < kTries; ++i) {
     ISOKEX_ASSIGN(auto ranks, DrawWords(random, batch.size + bound));
     if (Declassify(CountStars(std::move(ranks), exponents)) == 0) continue;
     ISOKEX_ASSIGN(const auto signs, DrawWords(random, 1));
@@ -82,6 +84,7 @@ absl::Status DrawBatch(const Batch& batch, RandomSource& random,
     if (Declassify(ApplySigns(signs[0], sure_zeros, exponents)) == 1)
       return absl::OkStatus();
   }
+  return absl::InternalError("the random source yields no usable key");
 }
 
 }  // namespace
@@ -124,6 +127,8 @@ absl::StatusOr<SecretBytes> DrawPrivateKey(const ParameterSet& set,
     ISOKEX_TRY(DrawBatch(batch, random, rest.first(batch.size)));
     rest = rest.subspan(batch.size);
   }
+  // A caller's stream can lead to the key that is all zero.
+  ISOKEX_TRY(CheckExponents(set, key));
   return key;
 }
 

@@ -20,6 +20,7 @@ cc_unit(
     deps = [
         "//keys/files",
         "//operations",
+        "//operations/study",
     ],
     alwayslink = True,
 )

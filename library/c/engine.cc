@@ -1,5 +1,7 @@
 // The C interface's engine, which hands requests to the Pipeline.
 
+#include "library/c/engine.h"
+
 #include <algorithm>
 #include <chrono>
 #include <memory>
@@ -31,90 +33,94 @@ constexpr std::chrono::milliseconds kSlice(20);
 }  // namespace
 }  // namespace isokex
 
-// This is the memory in which one batch is computed. The engine reuses it.
-struct isokex_job final : isokex::Pacer {
-  absl::Status Pause() override {
-    if (!cancelled && std::chrono::steady_clock::now() > end_of_slice)
-      stack.Suspend();
-    return cancelled ? absl::CancelledError("the batch was cancelled")
-                     : absl::OkStatus();
+absl::Status isokex_job::Pause() {
+  if (!cancelled && std::chrono::steady_clock::now() > end_of_slice)
+    stack.Suspend();
+  return cancelled ? absl::CancelledError("the batch was cancelled")
+                   : absl::OkStatus();
+}
+
+absl::Status isokex_engine::Start(const isokex_options& options,
+                                  const char* command) {
+  if (options.backend != nullptr) {
+    const auto backend = isokex::ParseBackend(options.backend);
+    ABSL_RETURN_IF_ERROR(isokex::About("backend", backend.status()));
+    engine_options.backend = *backend;
   }
-
-  isokex::OwnStack stack;
-  std::optional<isokex::Executor> executor;
-  std::chrono::steady_clock::time_point end_of_slice;
-  bool cancelled = false;
-};
-
-struct isokex_engine {
-  absl::Status Start(const isokex_options& options, const char* command) {
-    if (options.backend != nullptr) {
-      const auto backend = isokex::ParseBackend(options.backend);
-      ABSL_RETURN_IF_ERROR(isokex::About("backend", backend.status()));
-      engine_options.backend = *backend;
-    }
-    if (command != nullptr && *command == '\0')
-      return isokex::BadInput("keyring_command: it names no program");
-    if (options.keyring != nullptr || command != nullptr) {
-      const auto keyrings =
-          isokex::OpenKeyring(options.keyring != nullptr ? options.keyring : "",
-                              command != nullptr ? command : "");
-      ABSL_RETURN_IF_ERROR(
-          isokex::About(command != nullptr ? "keyring_command" : "keyring",
-                        keyrings.status()));
-      pipeline.UseKeyrings(*keyrings);
-    }
-    if (options.caller != nullptr)
-      caller = isokex::Caller::WithKeyring(options.caller);
-    return isokex::Executor::Create(engine_options).status();
+  if (command != nullptr && *command == '\0')
+    return isokex::BadInput("keyring_command: it names no program");
+  if (options.keyring != nullptr || command != nullptr) {
+    const auto keyrings =
+        isokex::OpenKeyring(options.keyring != nullptr ? options.keyring : "",
+                            command != nullptr ? command : "");
+    ABSL_RETURN_IF_ERROR(isokex::About(
+        command != nullptr ? "keyring_command" : "keyring", keyrings.status()));
+    pipeline.UseKeyrings(*keyrings);
   }
+  if (options.caller != nullptr)
+    caller = isokex::Caller::WithKeyring(options.caller);
+  return isokex::Executor::Create(engine_options).status();
+}
 
-  void Answer(isokex_job& job, std::span<const isokex_request> requests,
-              const isokex_recipient* recipients, isokex_response* out) const {
-    // Start has shown that the CPU has the back end.
-    if (!job.executor) job.executor = *isokex::Executor::Create(engine_options);
-    while (!requests.empty()) {
-      const size_t count = std::min(requests.size(), isokex::kRequestsAtOnce);
-      std::vector<isokex::OperationRequest> sound;
-      std::vector<isokex_response*> places;
-      for (const isokex_request& given : requests.first(count)) {
-        const auto request = isokex::ReadCRequest(given, recipients);
-        if (recipients != nullptr) ++recipients;
-        if (request.ok()) {
-          sound.push_back(*request);
-          places.push_back(out++);
-        } else {
-          isokex::Publish({.status = request.status()}, *out++);
-        }
+bool isokex_engine::RunSlice(std::function<void(isokex_job&)> work,
+                             isokex_job** job) {
+  using enum isokex::OwnStack::State;
+  const isokex::ForkBarrier barrier;
+  std::unique_ptr<isokex_job> running(std::exchange(*job, nullptr));
+  const bool is_new = running == nullptr;
+  if (is_new) running = TakeJob();
+  running->end_of_slice = std::chrono::steady_clock::now() + isokex::kSlice;
+  const auto state =
+      is_new ? running->stack.Start(
+                   [work = std::move(work), &own = *running] { work(own); })
+             : running->stack.Resume();
+  if (state == kSuspended) *job = running.release();
+  if (state == kFinished) GiveBack(std::move(running));
+  return *job != nullptr;
+}
+
+void isokex_engine::Answer(isokex_job& job,
+                           std::span<const isokex_request> requests,
+                           const isokex_recipient* recipients,
+                           isokex::RandomSource& random,
+                           isokex_response* out) const {
+  // Start has shown that the CPU has the back end.
+  if (!job.executor) job.executor = *isokex::Executor::Create(engine_options);
+  while (!requests.empty()) {
+    const size_t count = std::min(requests.size(), isokex::kRequestsAtOnce);
+    std::vector<isokex::OperationRequest> sound;
+    std::vector<isokex_response*> places;
+    for (const isokex_request& given : requests.first(count)) {
+      const auto request = isokex::ReadCRequest(given, recipients);
+      if (recipients != nullptr) ++recipients;
+      if (request.ok()) {
+        sound.push_back(*request);
+        places.push_back(out++);
+      } else {
+        isokex::Publish({.status = request.status()}, *out++);
       }
-      requests = requests.subspan(count);
-      auto place = places.begin();
-      for (isokex::PreparedOperation& finished :
-           pipeline.Run(*job.executor, sound, caller, &job)) {
-        isokex::Publish(std::move(finished.response), **place++);
-      }
+    }
+    requests = requests.subspan(count);
+    auto place = places.begin();
+    for (isokex::PreparedOperation& finished :
+         pipeline.Run(*job.executor, sound, caller, &job, random)) {
+      isokex::Publish(std::move(finished.response), **place++);
     }
   }
+}
 
-  std::unique_ptr<isokex_job> TakeJob() {
-    const std::scoped_lock lock(mutex);
-    if (idle_jobs.empty()) return std::make_unique<isokex_job>();
-    std::unique_ptr<isokex_job> job = std::move(idle_jobs.back());
-    idle_jobs.pop_back();
-    return job;
-  }
+std::unique_ptr<isokex_job> isokex_engine::TakeJob() {
+  const std::scoped_lock lock(mutex_);
+  if (idle_jobs_.empty()) return std::make_unique<isokex_job>();
+  std::unique_ptr<isokex_job> job = std::move(idle_jobs_.back());
+  idle_jobs_.pop_back();
+  return job;
+}
 
-  void GiveBack(std::unique_ptr<isokex_job> job) {
-    const std::scoped_lock lock(mutex);
-    idle_jobs.push_back(std::move(job));
-  }
-
-  isokex::EngineOptions engine_options;
-  isokex::Pipeline pipeline;
-  isokex::Caller caller;
-  std::mutex mutex;
-  std::vector<std::unique_ptr<isokex_job>> idle_jobs;  // The mutex guards them.
-};
+void isokex_engine::GiveBack(std::unique_ptr<isokex_job> job) {
+  const std::scoped_lock lock(mutex_);
+  idle_jobs_.push_back(std::move(job));
+}
 
 isokex_engine* isokex_open(const isokex_options* options,
                            isokex_response* failure) {
@@ -141,25 +147,15 @@ int32_t isokex_run_slice(isokex_engine* engine, const isokex_request* requests,
                          const isokex_recipient* recipients,
                          isokex_response* responses, size_t count,
                          isokex_job** job) try {
-  using enum isokex::OwnStack::State;
-  const isokex::ForkBarrier barrier;
-  std::unique_ptr<isokex_job> running(std::exchange(*job, nullptr));
-  const bool is_new = running == nullptr;
-  if (is_new) {
-    // This stays the answer of those that are never reached.
-    std::fill_n(responses, count, isokex::kOutOfMemory);
-    running = engine->TakeJob();
-  }
-  running->end_of_slice = std::chrono::steady_clock::now() + isokex::kSlice;
-  const auto answer = [=, &own = *running] {
-    engine->Answer(own, {requests, count}, recipients, responses);
+  // This stays the answer of those that are never reached.
+  if (*job == nullptr) std::fill_n(responses, count, isokex::kOutOfMemory);
+  const auto answer = [=](isokex_job& own) {
+    engine->Answer(own, {requests, count}, recipients, isokex::SystemRandom(),
+                   responses);
   };
-  const auto state =
-      is_new ? running->stack.Start(answer) : running->stack.Resume();
-  if (state == kSuspended) *job = running.release();
-  if (state == kFinished) engine->GiveBack(std::move(running));
-  return *job != nullptr;
+  return engine->RunSlice(answer, job);
 } catch (const std::bad_alloc&) {
+  isokex_cancel(job);
   return 0;
 }
 

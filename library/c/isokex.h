@@ -163,6 +163,39 @@ int32_t isokex_run_slice(isokex_engine* engine, const isokex_request* requests,
  * requests that were not computed get the code 1, CANCELLED. */
 void isokex_cancel(isokex_job** job);
 
+/* Writes the next `size` bytes of a stream, and returns `size`. Any other
+ * result is a failure. */
+typedef size_t (*isokex_reader)(void* context, uint8_t* out, size_t size);
+
+/* Answers an ISOKEX_GENERATE_KEY_PAIR whose key comes from the stream alone, so
+ * that must be secret and look uniform. For CTIDH, the key and the count of
+ * bytes read are highctidh's. `read` runs on the calling thread's own stack,
+ * and may call this library. If it fails, so does this call. Returns
+ * response->code. */
+int32_t isokex_generate_from(isokex_engine* engine,
+                             const isokex_request* request, isokex_reader read,
+                             void* context, isokex_response* response);
+
+/* Does the same in slices, as isokex_run_slice does, and without a callback.
+ * Each call sets *size to the count of bytes that it needs next, which may be
+ * 0. The next call is given them as `random`, with their count in *size. */
+int32_t isokex_generate_slice(isokex_engine* engine,
+                              const isokex_request* request,
+                              const uint8_t* random, size_t* size,
+                              isokex_response* response, isokex_job** job);
+
+/* These three are for study, and not constant-time. They ignore the request's
+ * operation, put JSON in the response's plaintext, and return its code. The
+ * first describes the suite, and the second the public_key of a role. The third
+ * lists the walk of a raw private_key, from the peer's curve unless
+ * public_key.data is null. */
+int32_t isokex_parameters(isokex_engine* engine, const isokex_request* request,
+                          isokex_response* response);
+int32_t isokex_inspect(isokex_engine* engine, const isokex_request* request,
+                       isokex_response* response);
+int32_t isokex_trace(isokex_engine* engine, const isokex_request* request,
+                     isokex_response* response);
+
 /* Wipes its secrets, and zeroes it. A zeroed response may be freed again. */
 void isokex_free_response(isokex_response* response);
 

@@ -47,7 +47,7 @@ from typing import Any, overload
 from .. import _checks as checks
 from .._client import BaseClient
 from .._operation import Operation
-from .._values import Bytes, Identified, KeyDerivation
+from .._values import Bytes, Identified, KeyDerivation, Reader
 """
 
 
@@ -79,9 +79,9 @@ class Header:
         kind = declared.removeprefix("const ")
         if kind in ("char*", "uint8_t*"):
             return "ctypes.c_char_p"
-        if kind.endswith("**") or kind[:-1] in self.structs:
+        if kind.endswith("**") or kind[:-1] in (*self.structs, "size_t"):
             return f"ctypes.POINTER({self.ctype(kind[:-1])})"
-        if kind.endswith("*"):
+        if kind.endswith("*") or kind == "isokex_reader":
             return "ctypes.c_void_p"
         integers = {"int32_t": "c_int32", "uint32_t": "c_uint32", "size_t": "c_size_t"}
         return (
@@ -178,7 +178,7 @@ class Contract:
             lines += ["    def __bool__(self) -> bool:", "        return self.valid"]
         return "\n".join(lines)
 
-    def function(self, rpc: str, name: str, result: str, body: str) -> str:
+    def function(self, rpc: str, name: str, result: str, body: str, *more_options: str) -> str:
         """A loaded key names its suite, so a function with a key has a form without one."""
         fields = self.fields(f"{rpc}Request")
         del fields["suite"]
@@ -187,7 +187,7 @@ class Contract:
             "{}: {} = {}".format(each, *ARGUMENTS[kind][:2])
             for each, kind in fields.items()
             if each not in POSITIONAL
-        ] + (["id: str | int | None = None"] if name == "__init__" else [])
+        ] + [*more_options]
         forms = [["suite: str", *given, "*", *options]]
         if fields.keys() & KEYS:
             forms += [[*given, "*", "suite: str | None = None", *options]]
@@ -217,7 +217,13 @@ class Contract:
                     "    {}: {} = {}".format(name, *ARGUMENTS[kind][:2])
                     for name, kind in fields.items()
                 ),
-                self.function(rpc, "__init__", "None", "self._take(args, named)"),
+                self.function(
+                    rpc,
+                    "__init__",
+                    "None",
+                    "self._take(args, named)",
+                    "id: str | int | None = None",
+                ),
             ]
         )
 
@@ -233,7 +239,11 @@ class Contract:
             classes[result] = self.result_class(result, f"{rpc}Response")
             classes[rpc] = self.operation_class(rpc, result)
             body = f"return self.run({rpc}(*args, **named))"
-            methods += [self.function(rpc, slot["name"], result, body)]
+            more_options = []
+            if rpc == "GenerateKeyPair":
+                more_options = ["random: Reader | None = None"]
+                body = f"return self._run_from(named.pop('random', None), {rpc}(*args, **named))"
+            methods += [self.function(rpc, slot["name"], result, body, *more_options)]
         classes["Client"] = "\n".join(["class Client(BaseClient):", *methods])
         return "\n\n\n".join([API_IMPORTS, f"__all__ = {list(classes)}", *classes.values()])
 

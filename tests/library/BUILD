@@ -16,24 +16,32 @@ cc_binary(
 )
 
 # connect() needs gRPC from PyPI, so python_test.py tests it, among //tests:shipping.
-sh_test(
-    name = "local_test",
-    srcs = ["@env//:bin/python3"],
-    args = [
-        "-B",
-        "-m",
-        "tests.library.local_test",
-    ],
-    data = [
-        "client_checks.py",
-        "local_test.py",
-        ":print_costs",
-        "//cli:isokex",
-        "//docs:python.md",
-        "//library/python:package",
-    ],
-    env = {"PYTHONPATH": "library/python"},
-)
+[
+    sh_test(
+        name = name,
+        srcs = ["@env//:bin/python3"],
+        args = [
+            "-B",
+            "-m",
+            "tests.library." + name,
+        ],
+        data = [
+            name + ".py",
+            "client_checks.py",
+            "local_case.py",
+            ":print_costs",
+            "//cli:isokex",
+            "//docs:python.md",
+            "//library/python:package",
+        ],
+        env = {"PYTHONPATH": "library/python"},
+    )
+    for name in [
+        "local_test",
+        "streams_test",
+        "study_test",
+    ]
+]
 
 sh_test(
     name = "migrate_test",

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -225,6 +226,77 @@ TEST_F(CLibrary, CancelsWithinAPassAndBetweenPasses) {
     for (isokex_response& response : responses) isokex_free_response(&response);
   }
   EXPECT_EQ(Answer(engine_, Generate("x-wing")).code, 0);
+}
+
+// Gives the bytes of a string, and notes whether it ran on its maker's stack.
+struct Stream {
+  static size_t Read(void* context, uint8_t* out, size_t size) {
+    Stream& stream = *static_cast<Stream*>(context);
+    const auto* const frame =
+        static_cast<const char*>(__builtin_frame_address(0));
+    EXPECT_LT(std::abs(stream.makers_frame - frame), 16 << 10);
+    const size_t count = stream.rest.copy(reinterpret_cast<char*>(out), size);
+    stream.rest.remove_prefix(count);
+    return count;
+  }
+
+  std::string_view rest;
+  const char* makers_frame;
+};
+
+TEST_F(CLibrary, TakesAKeyFromAStreamOnTheCallersStack) {
+  const std::string bytes = std::string(32, 'k') + "more";
+  Stream stream = {bytes, static_cast<const char*>(__builtin_frame_address(0))};
+  isokex_request request = Generate("x25519");
+  Answer pair, cut_short, no_reader, other_operation;
+  EXPECT_EQ(
+      isokex_generate_from(engine_, &request, Stream::Read, &stream, &pair), 0);
+  EXPECT_EQ(View(pair.private_key), std::string(32, 'k'));
+  EXPECT_EQ(stream.rest, "more");
+
+  EXPECT_EQ(isokex_generate_from(engine_, &request, Stream::Read, &stream,
+                                 &cut_short),
+            3);
+  EXPECT_THAT(cut_short.message, HasSubstr("asked for 32 more bytes"));
+  EXPECT_EQ(cut_short.private_key.size, 0);
+  EXPECT_EQ(
+      isokex_generate_from(engine_, &request, nullptr, nullptr, &no_reader), 3);
+
+  stream.rest = bytes;
+  request.operation = ISOKEX_ACCEPT_EXCHANGE;
+  request.public_key = pair.public_key;
+  isokex_generate_from(engine_, &request, Stream::Read, &stream,
+                       &other_operation);
+  EXPECT_EQ(other_operation.Reason(), "BAD_FIELD");
+  EXPECT_EQ(stream.rest, bytes);
+}
+
+TEST_F(CLibrary, CancelsWhileItWaitsForAStream) {
+  const isokex_request request = Generate("x-wing");
+  Answer pair;
+  isokex_job* job = nullptr;
+  size_t size = 0;
+  while (size == 0) {
+    ASSERT_NE(
+        isokex_generate_slice(engine_, &request, nullptr, &size, &pair, &job),
+        0);
+  }
+  EXPECT_EQ(size, 32);
+  isokex_cancel(&job);
+  EXPECT_EQ(pair.code, 1);
+  EXPECT_EQ(pair.private_key.size, 0);
+}
+
+TEST_F(CLibrary, DescribesAWalkInJson) {
+  const std::string key = "\xff" + std::string(73, 0);
+  const isokex_request request = {.suite = isokex_find_suite("ctidh-512"),
+                                  .private_key = BytesOf(key)};
+  Answer walk;
+  ASSERT_EQ(isokex_trace(engine_, &request, &walk), 0);
+  EXPECT_THAT(View(walk.plaintext),
+              testing::AllOf(HasSubstr(R"("j_invariant_decimal":"1728")"),
+                             HasSubstr(R"({"degree":3,)"),
+                             HasSubstr(R"("on_twist":true)")));
 }
 
 TEST_F(CLibrary, WorksInAChildThatWasForkedBesideRunningCalls) {

@@ -1,11 +1,9 @@
 """Tests the parts of the Python package that need no gRPC."""
 
-import contextlib
 import os
 import re
 import signal
 import subprocess
-import tempfile
 import threading
 import time
 import unittest
@@ -16,21 +14,7 @@ from isokex import _batching
 from isokex._operation import OPERATIONS
 
 from tests.library.client_checks import ClientChecks
-
-ROOT = Path.cwd()
-
-
-def command(words: str) -> str:
-    return subprocess.check_output([ROOT / "cli/isokex", *words.split()], text=True)
-
-
-class Case(unittest.TestCase):
-    refusal = ClientChecks.refusal
-
-    def setUp(self) -> None:
-        self.enterContext(contextlib.chdir(self.enterContext(tempfile.TemporaryDirectory())))
-        command("keyring add keyring first-id")
-        self.client = self.enterContext(isokex.local(keyring="keyring"))
+from tests.library.local_case import ROOT, Case, command
 
 
 class Local(Case, ClientChecks):
@@ -235,7 +219,8 @@ class Manual(Case):
             kind = OPERATIONS[name]
             self.assertEqual(tuple(positional.split(", ")), kind.positional)
             arguments = [*kind.positional, *re.findall(r"`(\w+)`", options), "id"]
-            self.assertCountEqual(arguments, kind.field_checks)
+            of_the_method_alone = ["random"] if kind is isokex.GenerateKeyPair else []
+            self.assertCountEqual(arguments, [*kind.field_checks, *of_the_method_alone])
             self.assertEqual(result, kind.result.__name__)
             self.assertEqual(tuple(re.findall(r"`(\w+)`", fields)), kind.result.__match_args__)
 

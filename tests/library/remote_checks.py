@@ -73,6 +73,10 @@ class Remote(unittest.TestCase, ClientChecks):
         check(self, cases, {name: list(map(outcome_of, each)) for name, each in results.items()})
         self.assertEqual(self.client.list_suites(), local.list_suites())
 
+    def test_it_does_not_ignore_a_stream(self) -> None:
+        error = self.refusal(self.client.generate_key_pair, "x25519", random=bytes)
+        self.assertIn("random needs local()", error.message)
+
     def test_no_batch_is_too_large_for_the_server(self) -> None:
         key = self.client.generate_key_pair("ml-kem-1024").public_key
         for operation in [

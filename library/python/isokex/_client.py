@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ._headers import Headers, trace_headers
 from ._operation import AnyOperation, Operation, Result, as_operation, request_of
-from ._values import IsokexError
+from ._values import IsokexError, Reader, wrong_type
 
 SomeClient = TypeVar("SomeClient", bound="BaseClient")
 # This is an operation with what request_of has made of it.
@@ -32,6 +32,10 @@ class Transport(abc.ABC):
 
     @abc.abstractmethod
     def close(self) -> None: ...
+
+    def answer_from(self, read: Reader, operation: Operation[Any], fields: dict[str, Any]) -> Any:
+        """Answers a GenerateKeyPair with the bytes of a stream."""
+        return IsokexError("BAD_FIELD", "random needs local(), since a server draws its own keys")
 
     def with_headers(self, headers: Headers) -> "Transport":
         """Returns one that shares this one's connection. Only a server is sent any headers."""
@@ -59,12 +63,7 @@ class BaseClient:
         """Returns the result of one operation."""
         if not isinstance(operation, Operation):
             operation = as_operation(operation)
-        result: Result = self._open().answer(operation, request_of(operation))
-        if operation.id is not None:
-            object.__setattr__(result, "id", operation.id)
-        if isinstance(result, IsokexError):
-            raise result
-        return result
+        return self._run_from(None, operation)
 
     def batch(self, operations: Iterable[AnyOperation]) -> list[Any]:
         """Returns each operation's result, in order. One that failed gives a false IsokexError."""
@@ -96,6 +95,22 @@ class BaseClient:
         if transport is None or (self._origin is not None and self._origin._transport is None):
             raise ValueError("the client is closed")
         return transport
+
+    def _run_from(self, read: Reader | None, operation: Operation[Result]) -> Result:
+        result: Result
+        if read is None:
+            result = self._open().answer(operation, request_of(operation))
+        elif callable(read):
+            result = self._open().answer_from(read, operation, request_of(operation))
+        else:
+            raise wrong_type(
+                "random", "a function that returns n bytes, such as a file's read", read
+            )
+        if operation.id is not None:
+            object.__setattr__(result, "id", operation.id)
+        if isinstance(result, IsokexError):
+            raise result
+        return result
 
     def _answer(self, operations: list[Operation[Any]]) -> Iterator[Any]:
         sound, refused = [], {}

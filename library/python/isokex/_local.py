@@ -4,17 +4,19 @@ import ctypes
 import dataclasses
 import functools
 import itertools
+import json
 import os
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, overload
 
+from . import _study
 from ._client import Request, Transport
 from ._generated import abi, api
 from ._generated.tables import ENUMS
 from ._names import name_of
 from ._native import c_string, error_of, library
-from ._operation import OPERATIONS, Operation
-from ._values import KeyDerivation, SealedKey
+from ._operation import OPERATIONS, Operation, request_of
+from ._values import Bytes, Key, KeyDerivation, Reader, SealedKey, copy_of, wrong_type
 
 _FLAGS = {name.lower(): bit for name, bit in abi.CONSTANTS.items()}
 # The default KDF has no flag.
@@ -27,13 +29,79 @@ _RECIPIENT_FIELDS = {name for name, *_ in abi.isokex_recipient._fields_}
 _KEY_FAULTS = range(1, ENUMS["reason"]["BAD_FIELD"])
 
 
+class LocalClient(api.Client):  # type: ignore[misc]
+    """This client also shows the curves behind the keys of SIDH, SIKE and CTIDH, for study."""
+
+    def parameters(self, suite: str) -> _study.Parameters:
+        """Returns a suite's prime, degrees, starting curve and generators."""
+        if not isinstance(suite, str):
+            raise wrong_type("suite", "a str", suite)
+        return _study.read_parameters(self._ask_for("parameters", api.GenerateKeyPair(suite)))
+
+    @overload
+    def inspect(
+        self, suite: str, public_key: Bytes, *, role: str | None = None
+    ) -> _study.Inspection: ...
+    @overload
+    def inspect(self, public_key: Key) -> _study.Inspection: ...
+    def inspect(self, *args: Any, **named: Any) -> _study.Inspection:
+        """Takes (suite, public_key, *, role=None). Returns the key's curve and points."""
+        operation = _stand_in("inspect", api.ValidatePublicKey, args, named)
+        return _study.read_inspection(self._ask_for("inspect", operation))
+
+    @overload
+    def trace(
+        self,
+        suite: str,
+        private_key: Bytes,
+        *,
+        role: str | None = None,
+        peer_public_key: Bytes | None = None,
+    ) -> list[_study.Step]: ...
+    @overload
+    def trace(
+        self, private_key: Key, *, peer_public_key: Bytes | None = None
+    ) -> list[_study.Step]: ...
+    def trace(
+        self, *args: Any, peer_public_key: Bytes | None = None, **named: Any
+    ) -> list[_study.Step]:
+        """Takes (suite, private_key, *, role=None, peer_public_key=None). Returns the key's walk.
+
+        It leads from the starting curve to the public key's, or from the peer's to the shared one.
+        """
+        kind = api.DerivePublicKey
+        if peer_public_key is not None:
+            kind, named["peer_public_key"] = api.ComputeSharedSecret, peer_public_key
+        return _study.read_walk(self._ask_for("trace", _stand_in("trace", kind, args, named)))
+
+    def _ask_for(self, what: str, operation: Operation[Any]) -> Any:
+        native, response = library(), abi.isokex_response()
+        request = c_request(operation, request_of(operation))
+        try:
+            if getattr(native, f"isokex_{what}")(self._open(), request, response):
+                raise error_of(response)
+            return json.loads(ctypes.string_at(response.plaintext, response.plaintext_size))
+        finally:
+            native.isokex_free_response(response)
+
+
+def _stand_in(method: str, kind: Any, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
+    """Returns the operation that reads the same keys as a method for study."""
+    for name in named.keys() - {*kind.positional, "role"}:
+        raise TypeError(f"{method} has no {name!r}")
+    try:
+        return kind(*args, **named)
+    except TypeError as error:
+        raise TypeError(str(error).replace(kind.__name__, method)) from None
+
+
 def local(
     *,
     keyring: str | os.PathLike[str] | None = None,
     keyring_command: str | None = None,
     caller: str | None = None,
     backend: str | None = None,
-) -> api.Client:
+) -> LocalClient:
     """Returns a client that computes on the calling thread, without holding the GIL.
 
     With a `keyring` file, or a `keyring_command` that prints one, it seals and opens private keys,
@@ -55,7 +123,7 @@ def local(
         engine = native.isokex_open_with_keyring_command(options, command, failure)
         if not engine:
             raise error_of(failure)
-        return api.Client(_Engine(engine))
+        return LocalClient(_Engine(engine))
     finally:
         native.isokex_free_response(failure)
 
@@ -82,6 +150,19 @@ class _Engine(Transport):
             self._run(c_request(operation, fields), recipient, response, 1)
             return _result_of(operation, response)
         finally:
+            self._native.isokex_free_response(response)
+
+    def answer_from(self, read: Reader, operation: Operation[Any], fields: dict[str, Any]) -> Any:
+        request, response = c_request(operation, fields), abi.isokex_response()
+        job, size, given = ctypes.c_void_p(), ctypes.c_size_t(), b""
+        try:
+            # A callback would lose its exceptions, Ctrl-C among them.
+            while self._native.isokex_generate_slice(self, request, given, size, response, job):
+                given = copy_of("the result of random", read(size.value)) if size else b""
+                size.value = len(given)
+            return _result_of(operation, response)
+        finally:
+            self._native.isokex_cancel(job)
             self._native.isokex_free_response(response)
 
     def answer_all(self, requests: Sequence[Request]) -> Iterator[Any]:

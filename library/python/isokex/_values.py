@@ -1,5 +1,6 @@
 """The values that operations take, return and raise. No repr shows a secret."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
@@ -55,6 +56,8 @@ class Key:
 
 
 Bytes = bytes | bytearray | memoryview | Key
+# This returns that many further bytes of a stream.
+Reader = Callable[[int], bytes | bytearray | memoryview]
 
 
 @dataclass(frozen=True, slots=True)
