@@ -18,9 +18,13 @@ SHIPPING = {
         [],
         ["jq"],
     ),
+    "examples/study_test": (
+        [],
+        ["python3-cypari2"],
+    ),
     "interop/highctidh_test": (
         [],
-        [],
+        ["pkgconf"],
     ),
     "interop/retries_test": (
         [],
@@ -98,6 +102,7 @@ INHERITED = [
         data = [
             "//cli:isokex",
             "//examples/cpp:exchange",
+            "//library/python:package",
             "//service:isokexd",
         ],
         env_inherit = INHERITED,
