@@ -20,6 +20,7 @@ ELSEWHERE = {
     "docs/batch.md": "//tests/cli:lines_test runs it",
     "docs/cli.md": "//tests/cli:cli_test runs it",
     "docs/deployment.md": "tests/deploy runs it, as far as that needs no Docker engine",
+    "docs/highctidh.md": "tests/interop/highctidh_test.py runs it",
     "docs/key-files.md": "tests/cli runs it",
     "docs/load-testing.md": "it repeats the README",
     "docs/migration.md": "tests/library/python_test.py runs it",
