@@ -168,6 +168,18 @@ class Arm64Function(Function):
             quotient = self._compute("mul", quotient, self._read(factor))
         self._contents[self.multiplier] = quotient
 
+    def quotient_shift(self) -> int:
+        """An EXTR costs less than the two products of a word, where it saves one."""
+        odd_part = (self.prime.value + 1) >> self.prime.zero_bits
+        saves_a_word = odd_part.bit_length() <= 64 * (self.modulus_words - 1)
+        return self.prime.zero_bits % 64 if saves_a_word else 0
+
+    def take_shifted(self, word: Word, below: Word) -> None:
+        shifted = self._read(word)
+        if shift := self.quotient_shift():
+            shifted = self._compute("extr", shifted, self._read(below), suffix=f", {64 - shift}")
+        self._contents[self.multiplier] = shifted
+
     def reduce_one_word(self, window: Sequence[Word]) -> None:
         self.take_quotient(self.dropped)
         words = [self.dropped, *window][self.prime.zero_words :]

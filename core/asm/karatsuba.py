@@ -16,14 +16,15 @@ def karatsuba(
     (a0, a1), (b0, b1) = ((x.words(k), _padded(x.from_word(k).words(n - k), k)) for x in (a, b))
     low = multiply(a, b, k).words(2 * k)
     high = multiply(a.from_word(k), b.from_word(k), n - k).words(2 * (n - k))
-    middle = f.scratch(2 * k + 1).words(2 * k + 1)
-    f.combine(middle, _padded(low, 2 * k + 1), "+", _padded(high, 2 * k + 1))
 
     a_distance, a_sign = _distance(f, a0, a1)
     b_distance, b_sign = _distance(f, b1, b0)
     sign, unused = f.scratch(2).words(2)
     f.xor(sign, a_sign, b_sign)
     cross = multiply(a_distance, b_distance, k).words(2 * k)
+
+    middle = f.scratch(2 * k + 1).words(2 * k + 1)
+    f.combine(middle, _padded(low, 2 * k + 1), "+", _padded(high, 2 * k + 1))
     for word in cross:
         f.xor(word, word, sign)
     # A negative is the complement plus one, and doubling the mask carries that one in.

@@ -196,6 +196,14 @@ class Function(ABC):
     def take_quotient(self, word: Word) -> None:
         """multiplier = the q for which word + q * p is a multiple of 2^64."""
 
+    def quotient_shift(self) -> int:
+        """How many bits of p + 1, above its zero words, a reduction moves to the quotient."""
+        return 0
+
+    def take_shifted(self, word: Word, below: Word) -> None:
+        """multiplier = that word of a number, once it is shifted up by `quotient_shift`."""
+        self.move(self.multiplier, word)
+
     @abstractmethod
     def reduce_one_word(self, window: Sequence[Word]) -> None:
         """window = ((dropped, window) + q * p) / 2^64, for the q that makes this exact."""

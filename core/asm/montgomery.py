@@ -67,18 +67,23 @@ class Montgomery:
     def reduce(self, wide: Number, at: int = 0) -> None:
         """Output from word `at` = wide / R, where p + 1 has zero words. It overwrites `wide`.
 
-        A whole block of low words is then its own quotient, so rows overlap.
+        A whole block of low words is then its own quotient, so rows overlap. Moving some zero bits
+        of p + 1 to the quotient takes one more row, and can make every row a word shorter.
         """
         f, n, z = self.f, self.n, self.prime.zero_words
-        window = f.accumulators[: f.modulus_words]
+        shift = f.quotient_shift()
+        rows, length = n + bool(shift), f.modulus_words - bool(shift)
+        modulus = f.constants.number((self.prime.value + 1) >> 64 * z + shift, length)
+        window = f.accumulators[:length]
         f.clear(window)
-        out = f.output(f.accumulators[f.modulus_words]).from_word(at)
-        for i in range(n):
-            f.move(f.multiplier, wide[i])
-            f.row(window, f.modulus, extra=wide[z + i])
+        out = f.output(f.accumulators[length]).from_word(at)
+        quotient = [0, *wide.words(n), 0]
+        for i in range(rows):
+            f.take_shifted(quotient[i + 1], quotient[i])
+            f.row(window, modulus, extra=wide[z + i])
             f.move(wide[z + i] if z + i < n else out[z + i - n], f.dropped)
-        f.chain("+", window, wide.from_word(z + n))
-        f.store(out.from_word(z), window)
+        f.chain("+", window, wide.from_word(z + rows))
+        f.store(out.from_word(z + rows - n), window)
 
     def product(self, factor: Number, rows: Number, at: int, plus: Number | None = None) -> None:
         """Output from word `at` = (factor * rows + plus) / R.

@@ -13,10 +13,13 @@ class Prime:
         return self.value.bit_length() // 64 + 1
 
     @property
+    def zero_bits(self) -> int:
+        """How many bits at the bottom of p + 1 are zero."""
+        return (self.value ^ (self.value + 1)).bit_length() - 1
+
+    @property
     def zero_words(self) -> int:
-        """How many words at the bottom of p + 1 are zero."""
-        trailing_ones = (self.value ^ (self.value + 1)).bit_length() - 1
-        return trailing_ones // 64
+        return self.zero_bits // 64
 
     @property
     def quotient_factor(self) -> int:
