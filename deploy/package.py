@@ -101,11 +101,11 @@ def stage_library(target: Path, folder: Path, texts: Path, left_out: tuple[str, 
     licences.copy_of_packages(prefix, {"lib/libgcc_s.so.1", "lib/libstdc++.so.6"}, texts)
     if CPU == "aarch64":
         # It has all its libraries linked into it.
-        strip = [prefix / "bin/llvm-strip", "--strip-unneeded", copy(C_LIBRARY, target)]
-        subprocess.run(strip, check=True)
+        copy(C_LIBRARY, target)
+        subprocess.run([prefix / "bin/llvm-strip", "--strip-unneeded", target], check=True)
         copy_common_licences(texts)
-        for text in Path("external/aarch64/licences").iterdir():
-            licences.copy_of_file(text, texts / text.name)
+        licences.copy_of_file(Path("external/aarch64/abseil/LICENSE"), texts / "abseil")
+        licences.copy_of_file(Path("external/aarch64_openssl/LICENSE.txt"), texts / "openssl")
         return
     bundle({C_LIBRARY: target}, folder, texts, left_out)
     # This is linked into it, as the C++ runtime is.

@@ -20,6 +20,8 @@ clang_toolchain(
     # What this links needs nothing of the system but glibc.
     link_flags = TARGET + [
         "--ld-path={prefix}/bin/aarch64-conda-linux-gnu-ld",
+        # Many small machines have a Cortex-A53, which needs these two mended.
+        "-Wl,--fix-cortex-a53-835769,--fix-cortex-a53-843419",
         "-static-libgcc",
         "-static-libstdc++",
     ],
@@ -34,7 +36,10 @@ sh_binary(
 
 filegroup(
     name = "licences",
-    srcs = glob(["licences/*"]),
+    srcs = [
+        "abseil/LICENSE",
+        "@aarch64_openssl//:LICENSE.txt",
+    ],
 )
 
 # These have names that clash with others in one translation unit.
@@ -83,12 +88,9 @@ cc_library(
     ],
 )
 
-cc_library(
+alias(
     name = "crypto",
-    srcs = ["openssl/libcrypto.a"],
-    hdrs = glob(["openssl/include/**"]),
-    includes = ["openssl/include"],
-    linkopts = ["-ldl"],
+    actual = "@aarch64_openssl//:crypto",
 )
 
 cc_library(

@@ -2,17 +2,25 @@
 
 load(":install.bzl", "install", "run_recipe")
 
-def _aarch64(ctx):
+_OPENSSL = """
+cc_library(
+    name = "crypto",
+    srcs = ["libcrypto.a"],
+    hdrs = glob(["include/**"]),
+    includes = ["include"],
+    visibility = ["//visibility:public"],
+)
+
+exports_files(["LICENSE.txt"])
+"""
+
+def _write_toolchain(ctx):
     host = ctx.getenv("ISOKEX_LIBRARIES")
     prefix = install(ctx, "aarch64")
     abseil = run_recipe(ctx, ["aarch64/abseil.sh"], ["aarch64/abseil.txt"])
-    openssl = run_recipe(ctx, ["aarch64/openssl.sh"], ["aarch64/Cargo.lock", "libraries.txt"])
     for source, name in {
         abseil: "abseil",
-        abseil + "/LICENSE": "licences/abseil",
         host + "/include/nlohmann": "json/nlohmann",
-        openssl: "openssl",
-        openssl + "/LICENSE.txt": "licences/openssl",
     }.items():
         ctx.symlink(source, name)
     ctx.template("qemu.sh", ctx.attr._qemu, {"{prefix}": prefix})
@@ -22,10 +30,24 @@ def _aarch64(ctx):
         "{prefix}": prefix,
     })
 
-aarch64 = repository_rule(
-    implementation = _aarch64,
+_toolchain = repository_rule(
+    implementation = _write_toolchain,
     attrs = {
         "_qemu": attr.label(default = "//tools/bazel:qemu.sh.tpl"),
         "_template": attr.label(default = "//tools/bazel:aarch64.BUILD.tpl"),
     },
 )
+
+def _build_openssl(ctx):
+    inputs = ["aarch64.txt", "aarch64/Cargo.lock", "aarch64/flags.sh", "libraries.txt"]
+    prefix = run_recipe(ctx, ["aarch64/openssl.sh"], inputs)
+    for part in ["include", "libcrypto.a", "LICENSE.txt"]:
+        ctx.symlink(prefix + "/" + part, part)
+    ctx.file("BUILD", _OPENSSL)
+
+_openssl = repository_rule(_build_openssl)
+
+def aarch64(name):
+    """Defines the repository `name`, which builds OpenSSL only for the targets that link it."""
+    _toolchain(name = name)
+    _openssl(name = "aarch64_openssl")
