@@ -1,5 +1,6 @@
 """Chooses the files of the wheel and of the source distribution. pyproject.toml names this hook."""
 
+import os
 import platform
 import runpy
 import subprocess
@@ -14,6 +15,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = ROOT / "library/python/isokex"
+FLAGS_OF_CPU = {"aarch64": ["--config=aarch64"], "x86_64": []}
 
 
 def tracked_files() -> list[str]:
@@ -34,10 +36,23 @@ def generate(folder: Path) -> None:
     write(json_format.MessageToDict(descriptors), ROOT / "library/c/isokex.h", folder)
 
 
-def build_native(folder: Path) -> str:
+def native_flags() -> list[str] | None:
+    """Returns Bazel's flags for the C library, or None for a package in pure Python."""
+    can_build = sysconfig.get_platform() == "linux-x86_64" and platform.libc_ver()[0] == "glibc"
+    cpu = os.environ.get("ISOKEX_WHEEL_CPU")
+    if not cpu:
+        return [] if can_build else None
+    if cpu not in FLAGS_OF_CPU:
+        sys.exit(f"ISOKEX_WHEEL_CPU must be {' or '.join(FLAGS_OF_CPU)}")
+    if not can_build:
+        sys.exit(f"the wheel for {cpu} is built on x86-64 Linux with glibc")
+    return FLAGS_OF_CPU[cpu]
+
+
+def build_native(folder: Path, flags: list[str]) -> str:
     """Returns the platform tag that the library needs."""
     # pip may build in a clone that it then deletes, so a server that this starts soon ends.
-    bazel = ["./bazelw", "--max_idle_secs=5", "run", "//deploy:native", "--", str(folder)]
+    bazel = ["./bazelw", "--max_idle_secs=5", "run", *flags, "//deploy:native", "--", str(folder)]
     subprocess.run(bazel, cwd=ROOT, check=True)
     return (folder / "PLATFORM").read_text()
 
@@ -56,9 +71,9 @@ class Files(BuildHookInterface):  # type: ignore[misc]
         included[self.scratch.name] = "isokex"
         generate(Path(self.scratch.name, "_generated"))
         # On any other platform the package is pure Python, and has only connect().
-        if sysconfig.get_platform() == "linux-x86_64" and platform.libc_ver()[0] == "glibc":
+        if (flags := native_flags()) is not None:
             build_data["pure_python"] = False
-            build_data["tag"] = f"py3-none-{build_native(Path(self.scratch.name, 'native'))}"
+            build_data["tag"] = f"py3-none-{build_native(Path(self.scratch.name, 'native'), flags)}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.scratch.cleanup()

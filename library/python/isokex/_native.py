@@ -16,8 +16,8 @@ LIBRARY = Path(__file__).parent / "native" / "libisokex.so.1"
 def library() -> ctypes.CDLL:
     """ctypes releases the GIL during each call of the library but that of isokex_free_response."""
     cause = (
-        "this package has none: it is built only on x86-64 Linux with glibc, and this is "
-        + sysconfig.get_platform()
+        "this package has none: it is built only on x86-64 Linux with glibc, which can also make a"
+        f" wheel for aarch64, and this is {sysconfig.get_platform()}"
     )
     if LIBRARY.exists():
         try:
