@@ -32,16 +32,11 @@ fuzz() {
     --test_arg={-seed=0,-runs=-1,-max_total_time=600,-verbosity=0,-print_final_stats=1} //tests/fuzz
 }
 
-aarch64() {
-  tools/apt_install.sh googletest qemu-user
-  ./bazelw test --config=aarch64 --test_timeout=3600 --test_env=ISOKEX_RUNNERS=arm64,portable \
-    //tests/core/...
-}
-
 if (($# == 0)); then set -- constant-time sanitizers fuzz aarch64 cluster; fi
 for check in "$@"; do
   case $check in
-    constant-time | sanitizers | fuzz | aarch64) "${check/-/_}" ;;
+    constant-time | sanitizers | fuzz) "${check/-/_}" ;;
+    aarch64) tests/aarch64/run.sh assembly packages answers traces core ;;
     cluster) tests/deploy/cluster.sh ;;
     *) sed -n '2s/# //p' "$0" >&2 && exit 2 ;;
   esac

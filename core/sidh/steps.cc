@@ -64,6 +64,7 @@ absl::StatusOr<Challenge> DrawChallenge(const ParameterSet& set) {
   Fp2Words number;
   ISOKEX_TRY(SystemRandom().Fill(
       {reinterpret_cast<uint8_t*>(&number), sizeof number}));
+  number = Declassify(number);  // It meets only a public key.
   return Challenge{{LowBits(number.re, set.FpBits() - 1),
                     LowBits(number.im, set.FpBits() - 1)}};
 }

@@ -15,6 +15,7 @@ from tests.newcomer import blocks, clone, run_at_home, run_script, users_variabl
 
 # Every other page with a block, and why this file does not run it.
 ELSEWHERE = {
+    "docs/aarch64.md": "tests/aarch64/packages_test.py runs it",
     "docs/age.md": "//tests/age:plugin_test runs it",
     "docs/api.md": "examples_test.py runs it",
     "docs/batch.md": "//tests/cli:lines_test runs it",
