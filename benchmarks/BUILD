@@ -6,19 +6,29 @@ cc_library(
 )
 
 cc_library(
-    name = "workload",
+    name = "requests",
     srcs = [
-        "peers.cc",
+        "peer_calls.cc",
         "workload.cc",
     ],
     hdrs = [
-        "peers.h",
+        "peer_calls.h",
         "workload.h",
     ],
+    visibility = ["//benchmarks/aarch64:__pkg__"],
     deps = [
-        ":timings",
         "//core:suite",
         "//core/kat:nist_drbg",
+    ],
+)
+
+cc_library(
+    name = "workload",
+    srcs = ["peers.cc"],
+    hdrs = ["peers.h"],
+    deps = [
+        ":requests",
+        ":timings",
     ],
 )
 

@@ -12,9 +12,8 @@
 #include <vector>
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "benchmarks/peers.h"
+#include "benchmarks/peer_calls.h"
 #include "benchmarks/timings.h"
 #include "benchmarks/workload.h"
 #include "core/engine/catalog.h"
@@ -36,32 +35,6 @@ struct Path {
   }
 };
 
-// Its action always validates the curve, even the starting one.
-void AddHighctidh(const SuiteInfo& suite, const std::vector<Request>& requests,
-                  std::vector<Path>& paths) {
-  const std::string name =
-      absl::StrCat("highctidh_", suite.name.substr(suite.name.find('_') + 1));
-  const auto act = reinterpret_cast<bool (*)(void*, const void*, const void*)>(
-      FindPeer(name, name + "_csidh"));
-  if (act == nullptr) return;
-  const auto run = [act, &requests,
-                    size = suite.shared_secret_bytes](size_t key) {
-    Bytes curve(size), out(size);
-    std::ranges::copy(requests[key].public_key, curve.begin());
-    act(out.data(), curve.data(), requests[key].private_key.data());
-    return out;
-  };
-  Engine engine = *Engine::Create();
-  const Response ours = MustRun(engine, requests[0]);
-  if (!std::ranges::equal(run(0), ours.public_key.empty()
-                                      ? ByteView(ours.shared_secret)
-                                      : ours.public_key)) {
-    std::fprintf(stderr, "%s gives another result\n", name.c_str());
-    std::abort();
-  }
-  paths.push_back({"highctidh", 1, run});
-}
-
 void Compare(const SuiteInfo& suite, Operation operation,
              const std::vector<Response>& pairs, int repetitions) {
   std::vector<Request> requests;
@@ -73,7 +46,11 @@ void Compare(const SuiteInfo& suite, Operation operation,
       requests[i].public_key = pairs[(i + 1) % pairs.size()].public_key;
   }
   std::vector<Path> paths;
-  AddHighctidh(suite, requests, paths);
+  if (const PeerCall call = HighctidhsCall(suite)) {
+    CheckSameResult(suite.name, call, requests[0]);
+    paths.push_back({"highctidh", 1,
+                     [call, &requests](size_t key) { call(requests[key]); }});
+  }
   for (const Backend backend : AvailableBackends()) {
     if (backend == Backend::kPortable && AvailableBackends().size() > 1)
       continue;

@@ -14,7 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "benchmarks/aws_lc_peer.h"
-#include "benchmarks/peers.h"
+#include "benchmarks/peer_calls.h"
 #include "benchmarks/timings.h"
 #include "benchmarks/workload.h"
 #include "core/suite.h"
