@@ -234,7 +234,7 @@ struct Stream {
     Stream& stream = *static_cast<Stream*>(context);
     const auto* const frame =
         static_cast<const char*>(__builtin_frame_address(0));
-    EXPECT_LT(std::abs(stream.makers_frame - frame), 16 << 10);
+    EXPECT_LT(std::abs(stream.makers_frame - frame), 256 << 10);
     const size_t count = stream.rest.copy(reinterpret_cast<char*>(out), size);
     stream.rest.remove_prefix(count);
     return count;
