@@ -19,7 +19,7 @@
 namespace isokex {
 namespace {
 
-std::vector<uint32_t> WithItsCall(PeerFunction function) {
+std::vector<uint32_t> WithItsCall(void* function) {
   // No kernel looks at its operands, so zeros will do.
   static std::array<std::array<uint64_t, 24>, 4> operands;
   // Our subtraction has a fourth argument.
@@ -30,17 +30,15 @@ std::vector<uint32_t> WithItsCall(PeerFunction function) {
 }
 
 // This only returns, so what runs with it is the harness.
-[[gnu::naked, gnu::target("branch-protection=none")]] void Nothing(
-    const void*, const void*, const void*) {
+[[gnu::naked, gnu::target("branch-protection=none")]] void Nothing() {
   __asm__("ret");
 }
 
-template <class Function>
-void Print(const std::string& name, Function* function) {
+void Print(const std::string& name, void* function) {
   if (function == nullptr) return;
-  const std::vector<uint32_t> all =
-      WithItsCall(reinterpret_cast<PeerFunction>(function));
-  const std::vector<uint32_t> harness = WithItsCall(Nothing);
+  const std::vector<uint32_t> all = WithItsCall(function);
+  const std::vector<uint32_t> harness =
+      WithItsCall(reinterpret_cast<void*>(Nothing));
   const auto [first, nothing] = std::ranges::mismatch(all, harness);
   absl::PrintF("%s\t", name);
   for (auto at = first; at != all.end() - (harness.end() - nothing - 1); ++at)
@@ -55,9 +53,9 @@ void PrintKernels() {
   const auto both = [&](const char* kernel, auto* ours, const char* before,
                         const char* after) {
     const std::string name = absl::StrCat("p", prime, " ", kernel);
-    Print(name, ours);
-    Print(name, FindPeerFunction("microsoft_p" + prime,
-                                 absl::StrCat(before, prime, after)));
+    Print(name, reinterpret_cast<void*>(ours));
+    Print(name,
+          FindPeer("microsoft_p" + prime, absl::StrCat(before, prime, after)));
   };
   both("product in Fp", Assembly::FpMul, "fpmul", "_mont");
   both("square in Fp", Assembly::FpSquare, "fpsqr", "_mont");

@@ -43,6 +43,7 @@ void CompareCtidh(const SuiteInfo& suite, size_t keys) {
   const auto pairs =
       MustRun(engine, std::vector(keys, Request{.suite = suite.suite}));
   std::vector<Request> requests;
+  requests.reserve(keys);
   for (const Response& pair : pairs) {
     requests.push_back({.operation = Operation::kDerivePublicKey,
                         .suite = suite.suite,

@@ -10,7 +10,8 @@ void AddKernels(std::vector<Kernel>& kernels) {
   using Assembly = Arm64Assembly<P::kValue>;
   const auto add = [&](const char* name, auto* function, size_t elements) {
     kernels.push_back({name + (" of " + std::to_string(P::kBits)) + " bits",
-                       reinterpret_cast<KernelFunction*>(function),
+                       reinterpret_cast<KernelFunction*>(
+                           reinterpret_cast<void (*)()>(function)),
                        elements * P::kWords});
   };
   add("FpMul", Assembly::FpMul, 1);
