@@ -111,7 +111,7 @@ def write_functions(
     if 4 * MAX_FACTOR * prime.value < 2 ** (64 * prime.words):
         writers |= {"Fp2Mul": fp2_mul, "Fp2Square": fp2_square}
     for member, write in writers.items():
-        write(Montgomery(begin(member, prime.words)))
+        write(Montgomery(begin(member, prime.words), compact=member.startswith("Fp2")))
     return functions
 
 

@@ -127,6 +127,10 @@ class Function(ABC):
         """Whether a product of two numbers of this length is sooner done by karatsuba.py."""
         return False
 
+    def rows_per_turn(self, words: int) -> int:
+        """How many of a product's rows, which have this length, to unroll. It divides `words`."""
+        return words
+
     def keep_readable(self, argument: Number) -> Number:
         """The argument, in a form that `load` can still read once the accumulators are in use."""
         return argument
@@ -214,7 +218,11 @@ class Function(ABC):
 
     @abstractmethod
     def loop(self, count: int, per_turn: int, counter: Word, body: LoopBody) -> None:
-        """Runs `body` for `count` words in order. It may take an accumulator as its counter."""
+        """Runs `body` for `count` words in order. It may take an accumulator as its counter.
+
+        If `rows_per_turn` asked for the loop, the counter is a cell, and naming a turn's word may
+        overwrite the multiplier.
+        """
 
     @abstractmethod
     def text(self) -> str: ...

@@ -7,18 +7,21 @@ left, and adding q * p is dropping that word and adding q * (p + 1), whose low w
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from karatsuba import karatsuba
-from machine import Cell, Function, Number
+from machine import Cell, Function, LoopBody, Number, Word
 
 # What `looped_product` asks for: two for its rows, and a counter.
 LOOPED_WIDTH = 3
 
 
 class Montgomery:
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, compact: bool = False) -> None:
+        """A compact function has so many rows that the machine may prefer to loop over them."""
         self.f, self.prime, self.n = function, function.prime, function.prime.words
+        self._compact = compact
 
     def linear(self, first: Number, *terms: tuple[str, Number]) -> Number:
         """first +- term +- ..., on the stack. No step may borrow or overflow."""
@@ -35,16 +38,35 @@ class Montgomery:
     def multiple_of_p(self, k: int) -> Number:
         return self.f.constants.number(k * self.prime.value, self.n)
 
+    def _each_row(
+        self, window: Sequence[Word], factor: Number, rows: Number, fresh: bool, finish: LoopBody
+    ) -> None:
+        """Adds each row of a product to the window, and finishes it. A fresh window is unset."""
+        f, n = self.f, len(window)
+        per_turn = f.rows_per_turn(n) if self._compact else n
+        if per_turn == n:
+            for i in range(n):
+                f.load(f.multiplier, rows, i)
+                (f.first_row if fresh and i == 0 else f.row)(window, factor)
+                finish(partial(Number.__getitem__, word=i))
+            return
+
+        def row(at: Callable[[Number], Cell]) -> None:
+            f.move(f.multiplier, at(rows))
+            f.row(window, factor)
+            finish(at)
+
+        if fresh:
+            f.clear(window)
+        f.loop(n, per_turn, f.scratch(1)[0], row)
+
     def wide_product(self, factor: Number, rows: Number, n: int) -> Number:
         """Of n words each. Those of `factor` are operands; those of `rows` are only loaded."""
         f = self.f
         if f.splits(n):
             return karatsuba(f, factor, rows, n, self.wide_product)
         wide, window = f.scratch(2 * n), f.accumulators[:n]
-        for i in range(n):
-            f.load(f.multiplier, rows, i)
-            (f.row if i else f.first_row)(window, factor)
-            f.move(wide[i], f.dropped)
+        self._each_row(window, factor, rows, True, lambda at: f.move(at(wide), f.dropped))
         f.store(wide.from_word(n), window)
         return wide
 
@@ -99,10 +121,7 @@ class Montgomery:
             return
         if plus:
             f.copy(window, plus.words(n))
-        for i in range(n):
-            f.load(f.multiplier, rows, i)
-            (f.row if i or plus else f.first_row)(window, factor)
-            f.reduce_one_word(window)
+        self._each_row(window, factor, rows, not plus, lambda _: f.reduce_one_word(window))
         if plus:
             f.chain("+", window, plus.from_word(n))
         f.store(f.output(f.spare(1)[0]).from_word(at), window)

@@ -59,15 +59,6 @@ XPoint<F> FinishLadder(const AffineCurve<F>& curve, Ladder<F> ladder,
   return sum;
 }
 
-// Returns P + [k]Q, from P, Q and P - Q.
-template <class F, size_t kLanes, size_t N>
-XPoint<F> ThreePointLadder(const AffineCurve<F>& curve,
-                           const std::array<XPoint<F>, 3>& basis,
-                           const std::array<Words<N>, kLanes>& k, int bits) {
-  const auto& [p, q, difference] = basis;
-  return FinishLadder(curve, Ladder<F>{q, p, difference}, k, 0, bits);
-}
-
 // Returns P + [k]Q, from P, P - Q and the powers [kEll^i]Q, which must reach
 // the order of Q. It costs 4M + 2S a bit for 2. For 3 it takes twice that a
 // digit, which is still less than the doublings that ThreePointLadder would
@@ -107,15 +98,15 @@ XPoint<F> LadderOverPowers(std::span<const XPoint<F>> powers, XPoint<F> sum,
   return sum;
 }
 
-// Returns [k]P by Montgomery's ladder, for a P other than (0, 0) that is given
-// as a point or as its affine x. It costs 6M + 4S a bit, and 1M more for each
-// of the curve and the point that is projective. The result is unfinished if
-// go_on(bit) fails.
+// Returns [k]P and [k + 1]P by Montgomery's ladder, for a P other than (0, 0)
+// that is given as a point or as its affine x. It costs 6M + 4S a bit, and 1M
+// more for each of the curve and the point that is projective. The results are
+// unfinished if go_on(bit) fails.
 template <template <class> class AnyCurve, class F, class Base, size_t kLanes,
           size_t N, class GoOn = decltype([](int /*bit*/) { return true; })>
-XPoint<F> MontgomeryLadder(const AnyCurve<F>& curve, const Base& p,
-                           const std::array<Words<N>, kLanes>& k, int bits,
-                           GoOn go_on = {}) {
+std::array<XPoint<F>, 2> NeighbouringMultiples(
+    const AnyCurve<F>& curve, const Base& p,
+    const std::array<Words<N>, kLanes>& k, int bits, GoOn go_on = {}) {
   XPoint<F> low, high = {F::One(), F::Zero()};
   if constexpr (std::is_same_v<Base, F>) {
     low = XPoint<F>::FromAffine(p);
@@ -133,13 +124,42 @@ XPoint<F> MontgomeryLadder(const AnyCurve<F>& curve, const Base& p,
     swapped = bit;
     const auto plus = low.x + low.z;
     const auto minus = low.x - low.z;
+    const auto [first, second] =
+        TwoProducts(plus, high.x - high.z, minus, high.x + high.z);
+    const auto [plus2, minus2] = TwoSquares(plus, minus);
     // Each result is built in its place, since assigning it would copy it.
-    new (&high) XPoint<F>(AddFromCrossProducts(plus * (high.x - high.z),
-                                               minus * (high.x + high.z), p));
-    new (&low) XPoint<F>(DoubleFromSquares(curve, Square(plus), Square(minus)));
+    new (&high) XPoint<F>(AddFromCrossProducts(first, second, p));
+    new (&low) XPoint<F>(DoubleFromSquares(curve, plus2, minus2));
   }
   SwapIf(swapped, low, high);
-  return low;
+  return {low, high};
+}
+
+// Returns only [k]P.
+template <class... Arguments>
+auto MontgomeryLadder(const Arguments&... arguments) {
+  return NeighbouringMultiples(arguments...)[0];
+}
+
+// Returns P + [k]Q, for a Q of order above 2 and a P that is no multiple of it
+// by k or -k. It takes Montgomery's ladder, which saves 1M a bit on
+// FinishLadder. As with Okeya and Sakurai (2001), x([k + 1]Q) then gives the
+// product y(Q) y([k]Q), and x(P - Q) gives y(P) y(Q).
+template <class F, size_t kLanes, size_t N>
+XPoint<F> ThreePointLadder(const AffineCurve<F>& curve,
+                           const AffineTriple<F>& basis,
+                           const std::array<Words<N>, kLanes>& k, int bits) {
+  const auto p = XPoint<F>::FromAffine(basis[0]);
+  const auto q = XPoint<F>::FromAffine(basis[1]);
+  const auto [r, next] = NeighbouringMultiples(curve, q.x, k, bits);
+  const XPoint<F> pq = MeanOfSumAndDifference(curve.a, p, q);
+  const XPoint<F> qr = MeanOfSumAndDifference(curve.a, q, r);
+  const XPoint<F> pr = MeanOfSumAndDifference(curve.a, p, r);
+  const F four_ys = (basis[2] * pq.z - pq.x) * (qr.x * next.z - qr.z * next.x);
+  const F scale = Twice(CurveEquation(curve.a, q.x)) * next.z;
+  // Both coordinates vanish where [k]Q = -Q.
+  return Select(IsZero(next.z), XPoint<F>::FromAffine(basis[2]),
+                XPoint<F>{Reduce(pr.x * scale - four_ys), pr.z * scale});
 }
 
 }  // namespace isokex

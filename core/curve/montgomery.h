@@ -148,7 +148,19 @@ XPoint<F> AddFromCrossProducts(const First& first, const Second& second,
 template <class F>
 XPoint<F> AddFromCrossProducts(const F& first, const F& second,
                                const F& known) {
-  return {Square(first + second), known * Square(first - second)};
+  const auto [top, bottom] = TwoSquares(first + second, first - second);
+  return {top, known * bottom};
+}
+
+// Returns the mean of x(P + Q) and x(P - Q), which lie 2 y(P) y(Q) (Zp Zq)^2
+// below and above its numerator. See Renes and Smith (2017), Proposition 3.
+template <class F>
+XPoint<F> MeanOfSumAndDifference(const F& a, const XPoint<F>& p,
+                                 const XPoint<F>& q) {
+  const auto [xx, zz] = TwoProducts(p.x, q.x, p.z, q.z);
+  const auto [xz, zx] = TwoProducts(p.x, q.z, p.z, q.x);
+  return {Reduce((xx + zz) * (xz + zx) + Twice(a) * (xx * zz)),
+          Square(xz - zx)};
 }
 
 // Returns whether P = Q or P = -Q.

@@ -58,12 +58,15 @@ struct WordBackend {
     out = chosen;
   }
 
-  [[gnu::noinline]] static void Add(Limbs& __restrict out, const Limbs& a,
-                                    const Limbs& b) {
+  [[gnu::noinline, gnu::flatten]] static void Add(Limbs& __restrict out,
+                                                  const Limbs& a,
+                                                  const Limbs& b) {
     AddInline(out, a, b);
   }
-  [[gnu::noinline]] static void Sub(Limbs& __restrict out, const Limbs& a,
-                                    const Limbs& b, const Stored& offset) {
+  [[gnu::noinline, gnu::flatten]] static void Sub(Limbs& __restrict out,
+                                                  const Limbs& a,
+                                                  const Limbs& b,
+                                                  const Stored& offset) {
     Limbs sum;
     AddWords(sum, a, kAlwaysReduces ? P::kValue : offset);
     SubWords(out, sum, b);

@@ -49,11 +49,15 @@ struct CompressedKey {
   Hints hints;
 };
 
-// This is a compressed key of Bob's, with the basis that its hints name.
+// This is a compressed key of Bob's, with the basis that its hints name. V may
+// be negated, and then so are its scalars.
 struct ClearedKey {
-  // This has U and U - V, without their cofactor, in the places of P and Q.
+  // This has U and U - V in the places of P and Q. They have lost all of their
+  // cofactor but one 3.
   PlainKey basis;
   std::array<ScalarWords, 4> scalars;
+  // This says whether the multiple of U - V of order 4 has x = 1, or else -1.
+  bool above_one;
 };
 
 // The key is usable unless it has a fault.
@@ -140,17 +144,17 @@ class Arithmetic {
       const Lanes<Challenge>& challenges) const = 0;
 
   // These three open SIKE's compressed ciphertexts, and serve no other edition.
-  // The first checks as kOfCiphertext does. The last gives each key's
-  // basis.x exactly if the key is, up to sign, what Bob's secret generates.
+  // The first checks as kOfCiphertext does. The last gives a secret 1 for each
+  // key that is, up to sign, what Bob's secret generates, and else a secret 0.
   virtual Lanes<Judged<ClearedKey>> CheckAndClear(
       const Context& context, const Lanes<CompressedKey>& keys,
       const Lanes<Challenge>& challenges) const = 0;
   virtual Lanes<Fp2Words> Agree(const Context& context,
                                 const Lanes<ScalarWords>& secrets,
                                 const Lanes<ClearedKey>& keys) const = 0;
-  virtual Lanes<TripleWords> Repeat(const Context& context,
-                                    const Lanes<ScalarWords>& secrets,
-                                    const Lanes<ClearedKey>& keys) const = 0;
+  virtual Lanes<uint64_t> Match(const Context& context,
+                                const Lanes<ScalarWords>& secrets,
+                                const Lanes<ClearedKey>& keys) const = 0;
 
   // These two take valid keys. A curve may have no basis to compress over.
   virtual Lanes<Judged<CompressedKey>> Compress(

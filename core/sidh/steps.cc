@@ -299,16 +299,11 @@ PerCall<uint64_t> SidhSteps::MatchBits(int ell,
 PerCall<uint64_t> SidhSteps::MatchBits(int ell,
                                        const PerCall<ScalarWords>& secrets,
                                        const PerCall<ClearedKey>& keys) const {
-  return pass_.Map<uint64_t>(
-      [](const PassCall&, const TripleWords& repeated, const ClearedKey& key) {
-        return SamePointsBit(repeated, key.basis.x);
+  return pass_.InLanes(
+      [&](const auto&... lanes) {
+        return arithmetic_.Match(ContextFor(ell), lanes...);
       },
-      pass_.InLanes(
-          [&](const auto&... lanes) {
-            return arithmetic_.Repeat(ContextFor(ell), lanes...);
-          },
-          secrets, keys),
-      keys);
+      secrets, keys);
 }
 
 PerCall<Bytes> SidhSteps::JInvariants(const AcceptedKeys& keys) const {

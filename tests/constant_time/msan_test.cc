@@ -40,7 +40,8 @@ Words<N> Secret(Words<N> value) {
 }
 
 // Or else the marks were lost on the way, and nothing was checked.
-void RequireSecret(const FpWords& value) {
+template <class T>
+void RequireSecret(const T& value) {
   Require(__msan_test_shadow(&value, sizeof value) == 0,
           "the result is still marked");
 }
@@ -98,11 +99,9 @@ class Side {
         context_, own, Lanes<Challenge>(own.size(), {{{5}, {7}}}));
     auto keys =
         CollectLanes(own.size(), [&](int lane) { return judged[lane].key; });
-    const FpWords repeated =
-        arithmetic_.Repeat(context_, secrets_, keys)[0][0].re;
-    RequireSecret(repeated);
-    Require(Declassify(repeated) == keys[0].basis.x[0].re,
-            "the key is repeated");
+    const uint64_t match = arithmetic_.Match(context_, secrets_, keys)[0];
+    RequireSecret(match);
+    Require(Declassify(match) == 1, "the key is repeated");
     return keys;
   }
 

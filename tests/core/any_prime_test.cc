@@ -93,9 +93,10 @@ TYPED_TEST(CurveTest, TheLaddersAndFormulasAgree) {
                   .All());
   EXPECT_FALSE(SameX(this->Times(7), this->Times(8)).Any());
   const std::array basis = {this->Times(10), this->Times(3), this->Times(7)};
-  EXPECT_TRUE(SameX(ThreePointLadder(curve, basis, Multiplier{{{1234}}}, 11),
-                    this->Times(10 + 1234 * 3))
-                  .All());
+  EXPECT_TRUE(
+      SameX(ThreePointLadder(curve, Normalize(basis), Multiplier{{{1234}}}, 11),
+            this->Times(10 + 1234 * 3))
+          .All());
   EXPECT_TRUE(Equal(CurveThrough(Normalize(basis)), curve.a).All());
   const auto over_powers = [&]<int kEll>() {
     std::vector powers = {basis[1]};

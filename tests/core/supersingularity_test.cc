@@ -1,5 +1,5 @@
-// Ordinary curves that have the whole 2^e2-torsion, and so pass every check of
-// a key's points. Only a tiny prime lets a search find them.
+// Ordinary curves that come close to passing the proofs of supersingularity.
+// Only a tiny prime lets a search find them.
 
 #include <array>
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include "core/base/workspace.h"
 #include "core/curve/ladder.h"
 #include "core/field/portable/portable.h"
+#include "core/sidh/lanes/cleared_basis.h"
 #include "core/sidh/lanes/torsion.h"
 #include "gtest/gtest.h"
 
@@ -66,6 +67,47 @@ TEST(SupersingularityTest, PairingsProveItForEveryBasisOrForNone) {
     EXPECT_GT(bases, 300);
     EXPECT_EQ(proofs, k == 0 ? bases : 0);
   }
+}
+
+// Points of order p + 1 lie on the curves with (p + 1)(p + 1 - k) points too,
+// for k from 1 to 3. The count here relies on no theory of orders.
+TEST(SupersingularityTest, ACiphertextsBasisProvesItOfNoOrdinaryCurve) {
+  using Tiny = Portable<SidhPrime<3, 2>>;
+  constexpr uint64_t kTinyP = 71;
+  std::vector<int> legendre(kTinyP, -1);
+  for (uint64_t x = 0; x < kTinyP; ++x) legendre[x * x % kTinyP] = x != 0;
+  const auto count_points = [&](uint64_t re, uint64_t im) {
+    int64_t points = kTinyP * kTinyP + 1;
+    for (uint64_t x = 0; x < kTinyP; ++x) {
+      for (uint64_t y = 0; y < kTinyP; ++y) {
+        const uint64_t u = x * (x + re) + (kTinyP - y) * (y + im) + 1;
+        const uint64_t v = x * (y + im) + y * (x + re);
+        points += legendre[(x * x + y * y) * (u * u + v * v) % kTinyP];
+      }
+    }
+    return points;
+  };
+
+  Workspace workspace;
+  int proofs = 0;
+  // The other half of the curves are the conjugates of these.
+  for (uint64_t im = 1; im <= kTinyP / 2; ++im) {
+    for (uint64_t re = 0; re < kTinyP; ++re) {
+      const AffineCurve<Fp2<Tiny>> curve(Constant2<Tiny>({{re}, {im}}));
+      const auto square = static_cast<uint8_t>(IsSquareVartime(curve.a)[0]);
+      for (uint8_t index = 0; index < 17; ++index) {
+        const PerLane<Tiny, Hints> hints = {{{square, index}}};
+        const Mask<Tiny> named = NamesEntangledBasisVartime(curve.a, hints);
+        const ClearedBasis<Tiny> basis(curve, hints, named, workspace);
+        workspace.Release();
+        if (!basis.supersingular.Any()) continue;
+        ++proofs;
+        ASSERT_EQ(count_points(re, im), (kTinyP + 1) * (kTinyP + 1))
+            << re << " + " << im << " i";
+      }
+    }
+  }
+  EXPECT_GT(proofs, 50);
 }
 
 }  // namespace

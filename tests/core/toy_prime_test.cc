@@ -1,7 +1,6 @@
 // Every private key of a small prime, through the real templates. Rare cases,
 // which the real primes would take years to meet, all come up here.
 
-#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -72,6 +71,10 @@ TEST_P(ToyPrimeTest, EveryPrivateKeyWorks) {
     ASSERT_EQ(Verdict(secret), "VALID");
     ASSERT_EQ(Ask(Agree({}, role, key, peer_compressed)).shared_secret,
               secret.shared_secret);
+    // Without validation's powers of Q, the kernel takes another ladder.
+    ASSERT_EQ(Ask(Agree({}, role, key, peer_plain, /*skip_validation=*/true))
+                  .shared_secret,
+              secret.shared_secret);
 
     const Bytes plain = Ask(Derive({}, role, key, Encoding::kPlain)).public_key;
     const DlogMethod dlog =
@@ -134,10 +137,8 @@ TEST(ToyCiphertextTest, OnlyTheKeyAndItsNegativeAreRepeated) {
         changed[0].scalars[i] =
             (negated >> i & 1 ? S() - scalar : scalar).words();
       }
-      return std::pair(
-          std::ranges::equal(arithmetic.Repeat(bob, sender, changed)[0],
-                             key.basis.x, same),
-          changed[0].scalars);
+      return std::pair(arithmetic.Match(bob, sender, changed)[0] == 1,
+                       changed[0].scalars);
     };
     const auto [negative_passes, negative] = is_repeated(15, 0);
     ASSERT_TRUE(is_repeated(0, 0).first && negative_passes);
@@ -145,6 +146,15 @@ TEST(ToyCiphertextTest, OnlyTheKeyAndItsNegativeAreRepeated) {
          {is_repeated(k % 16, 0), is_repeated(0, k % 16)}) {
       ASSERT_EQ(passes, scalars == key.scalars || scalars == negative);
     }
+    // The sign of V is not among the x-coordinates that are compared, and the
+    // hints must fix it all the same.
+    Lanes<CompressedKey> mirrored = sent;
+    for (const int b : {1, 3})
+      mirrored[0].scalars[b] = (S() - S(sent[0].scalars[b])).words();
+    const auto cleared = arithmetic.CheckAndClear(bob, mirrored, challenge)[0];
+    ASSERT_FALSE(cleared.fault);
+    ASSERT_EQ(
+        arithmetic.Match(bob, sender, Lanes<ClearedKey>(1, cleared.key))[0], 0);
     workspace.Release();
   }
   EXPECT_GT(valid, 2000);

@@ -65,6 +65,20 @@ std::array<Point<B>, 3> EntangledBasis(const Fp2<B>& a,
            u.z * Square(u.x - v.x)}};
 }
 
+// On a supersingular curve, the multiple of U - V of order 4 has x = 1 or -1.
+// Returns whether it is 1. Then the Tate pairing of the two is trivial, and for
+// this basis that pairing is the quadratic character of (1 + i) r x(U) - 1.
+template <class B>
+Mask<B> DifferenceLiesAboveOneVartime(const Fp2<B>& a,
+                                      const PerLane<B, Hints>& hints) {
+  const Point<B> u = EntangledU(a, hints);
+  const Fp2<B> t = Fp2From<B>([&](int lane) {
+    const uint64_t r = EntangledR<typename B::Prime>(hints[lane]);
+    return PairOf<B>{{r}, {r}};
+  });
+  return IsSquareVartime((t * u.x - u.z) * u.z);
+}
+
 // Returns whether the hints name a basis. By 2-descent, U has full order, and V
 // is independent of it, exactly if U is on the curve and its x is no square.
 // Then U + V is the one that lies above (0, 0).

@@ -25,16 +25,23 @@ class FixedCombiner {
   FixedCombiner(const AffineCurve<Fp2<B>>& curve, const XTriple<B>& basis)
       : of_q_(curve, basis), of_shifted_q_(curve, Shifted(curve.a, basis)) {}
 
-  // Returns U, U - V and V, for the U and V over which `scalars` give P and Q.
-  std::array<Point<B>, 3> BasisFrom(const Matrices<B, 2>& scalars,
+  // Returns the U and V over which `scalars` give P and Q.
+  std::array<Point<B>, 2> BasisFrom(const Matrices<B, 2>& scalars,
                                     Workspace& workspace) const {
     Matrices<B, 2> inverse;
     for (int lane = 0; lane < B::kLanes; ++lane)
       inverse[lane] = scalars[lane].Inverse();
     const Extended u = Combine(inverse, &Matrix::a0, &Matrix::b0, workspace);
     const Extended v = Combine(inverse, &Matrix::a1, &Matrix::b1, workspace);
-    return {of_q_.ToMontgomery(u), of_q_.ToMontgomery(of_q_.Subtract(u, v)),
-            of_q_.ToMontgomery(v)};
+    return {of_q_.ToMontgomery(u), of_q_.ToMontgomery(v)};
+  }
+
+  // Returns whether the multiple of order 4 of that U - V has x = 1, or else
+  // -1. Modulo 4, the point is Q or Q + 2P, up to sign.
+  Mask<B> DifferenceLiesAboveOne(const Matrices<B, 2>& scalars) const {
+    return of_q_.QLiesAboveOne() ^ Mask<B>::From([&](int lane) {
+             return BitsAt((scalars[lane].a1 + scalars[lane].b1).words(), 1, 1);
+           });
   }
 
  private:

@@ -7,11 +7,11 @@
 #include <array>
 
 #include "core/base/workspace.h"
-#include "core/curve/ladder.h"
 #include "core/field/mask.h"
 #include "core/sidh/compression/edwards.h"
 #include "core/sidh/compression/scalar.h"
 #include "core/sidh/isogeny/affine.h"
+#include "core/sidh/isogeny/kernel.h"
 #include "core/sidh/isogeny/points.h"
 
 namespace isokex::sidh {
@@ -56,7 +56,7 @@ XTriple<B> RecombineVartime(const AffineCurve<Fp2<B>>& curve,
 // by.
 template <int kEll, class B>
 Point<B> FoldedKernel(const AffineCurve<Fp2<B>>& curve,
-                      std::array<Point<B>, 3> basis,
+                      const std::array<Point<B>, 3>& basis,
                       const Matrices<B, kEll>& scalars,
                       const PerLane<B, ScalarWords>& k) {
   using S = Scalar<typename B::Prime, kEll>;
@@ -71,9 +71,9 @@ Point<B> FoldedKernel(const AffineCurve<Fp2<B>>& curve,
             .words();
     return keep ^ 1;
   });
-  SwapIf(swap, basis[0], basis[1]);
-  return ClearCofactor<kEll>(curve,
-                             ThreePointLadder(curve, basis, ratio, S::kBits));
+  XTriple<B> x = Normalize(basis);
+  SwapIf(swap, x[0], x[1]);
+  return ClearCofactor<kEll>(curve, KernelByLadder<kEll>(curve, x, ratio));
 }
 
 }  // namespace isokex::sidh

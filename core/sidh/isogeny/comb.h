@@ -79,10 +79,7 @@ class FixedBaseComb {
                       Workspace& workspace) const {
     AddRows(sum, DigitsOf(k, workspace), 0);
   }
-  Extended Subtract(Extended p, const Extended& q) const {
-    Add(p, SummandOf(q), p.z * q.z, Mask<B>::Full());
-    return p;
-  }
+  Mask<B> QLiesAboveOne() const { return Equal(sign_, Fp2<B>::One()); }
   Point<B> ToMontgomery(const Extended& p) const {
     return {sign_ * (p.z + p.y), Reduce(p.z - p.y)};
   }

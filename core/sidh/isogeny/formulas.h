@@ -5,6 +5,7 @@
 #define ISOKEX_CORE_SIDH_ISOGENY_FORMULAS_H_
 
 #include "core/field/fp2.h"
+#include "core/field/two_products.h"
 #include "core/sidh/isogeny/points.h"
 
 namespace isokex::sidh {
@@ -51,14 +52,17 @@ class ThreeIsogeny {
   // The codomain has A - 2 = (1 + x)(1 - 3x)^3 / 4x.
   Curve<B> Codomain(const Point<B>& kernel) const {
     const auto base = Twice(minus_) + plus_;
-    return {Square(base) * (-plus_ * base),
-            Square(Twice(Twice(kernel.z))) * (kernel.x * kernel.z)};
+    const auto [base2, sixteen_zz] = TwoSquares(base, Twice(Twice(kernel.z)));
+    const auto [rest, xz] = TwoProducts(-plus_, base, kernel.x, kernel.z);
+    const auto [a24, c24] = TwoProducts(base2, rest, sixteen_zz, xz);
+    return {a24, c24};
   }
 
   Point<B> operator()(const Point<B>& p) const {
-    const Fp2<B> first = plus_ * (p.x - p.z);
-    const Fp2<B> second = minus_ * (p.x + p.z);
-    return {p.x * Square(first + second), p.z * Square(first - second)};
+    const auto [first, second] =
+        TwoProducts(plus_, p.x - p.z, minus_, p.x + p.z);
+    const auto [top, bottom] = TwoSquares(first + second, first - second);
+    return TwoProducts<XPoint>(p.x, top, p.z, bottom);
   }
 
  private:
@@ -89,19 +93,18 @@ class FourIsogeny {
 
   // The codomain has A = 4 x^4 - 2.
   Curve<B> Codomain(const Point<B>& kernel) const {
-    const Fp2<B> z4 = Square(four_zz_);
-    return {Square(Square(Twice(kernel.x))) - z4, z4};
+    const auto [x4, z4] = TwoSquares(Square(Twice(kernel.x)), four_zz_);
+    return {x4 - z4, z4};
   }
 
   Point<B> operator()(const Point<B>& p) const {
     const auto plus = p.x + p.z;
     const auto minus = p.x - p.z;
-    const Fp2<B> first = plus_ * minus;
-    const Fp2<B> second = minus_ * plus;
-    const Fp2<B> shift = four_zz_ * (plus * minus);
-    const Fp2<B> top = Square(first + second);
-    const Fp2<B> bottom = Square(first - second);
-    return {top * (top + shift), bottom * (bottom - shift)};
+    const auto [first, second] = TwoProducts(plus_, minus, minus_, plus);
+    const Fp2<B> both = plus * minus;
+    const auto [top, bottom] = TwoSquares(first + second, first - second);
+    const Fp2<B> shift = four_zz_ * both;
+    return TwoProducts<XPoint>(top, top + shift, bottom, bottom - shift);
   }
 
  private:

@@ -5,7 +5,6 @@
 #ifndef ISOKEX_CORE_SIDH_ISOGENY_PENDING_H_
 #define ISOKEX_CORE_SIDH_ISOGENY_PENDING_H_
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <new>
@@ -54,7 +53,9 @@ class PendingPoints {
   size_t count_ = 0;
 };
 
-// This serves a single operation, whose points share the lanes of B::Wide.
+// This serves a single operation. Its first points share the lanes of B::Wide.
+// Any more stay on B, since they would leave a second vector mostly empty.
+//
 // Moving a point between the two changes only the layout of its bits: their
 // Montgomery radices differ, but that scales X and Z alike.
 template <class B>
@@ -63,38 +64,38 @@ class PendingInLanes {
   using Wide = typename B::Wide;
 
   explicit PendingInLanes(Workspace& workspace)
-      : vectors_(workspace.Take<Point<Wide>>(kMaxPending / Wide::kLanes)) {
-    std::ranges::fill(vectors_,
-                      Point<Wide>{Fp2<Wide>::Zero(), Fp2<Wide>::Zero()});
+      : vector_(workspace.Take<Point<Wide>>(1)[0]), rest_(workspace) {
+    vector_ = {Fp2<Wide>::Zero(), Fp2<Wide>::Zero()};
   }
 
   // A vector of points costs about as much as four points by themselves.
   static int MarginalCost(int map_cost, size_t count) {
-    return count % Wide::kLanes == 0 ? 4 * map_cost : 0;
+    if (count >= Wide::kLanes) return map_cost;
+    return count == 0 ? 4 * map_cost : 0;
   }
 
   void Push(const Point<B>& p) {
-    Point<Wide>& vector = vectors_[count_ / Wide::kLanes];
-    const int lane = count_++ % Wide::kLanes;
-    vector.x.Insert(lane, Move<Wide>(p.x, 0));
-    vector.z.Insert(lane, Move<Wide>(p.z, 0));
+    const int lane = count_++;
+    if (lane >= Wide::kLanes) return rest_.Push(p);
+    vector_.x.Insert(lane, Move<Wide>(p.x, 0));
+    vector_.z.Insert(lane, Move<Wide>(p.z, 0));
   }
 
   Point<B> Pop() {
-    const Point<Wide>& vector = vectors_[--count_ / Wide::kLanes];
-    const int lane = count_ % Wide::kLanes;
-    return {Fp2<B>::Broadcast(Move<B>(vector.x, lane)),
-            Fp2<B>::Broadcast(Move<B>(vector.z, lane))};
+    const int lane = --count_;
+    if (lane >= Wide::kLanes) return rest_.Pop();
+    return {Fp2<B>::Broadcast(Move<B>(vector_.x, lane)),
+            Fp2<B>::Broadcast(Move<B>(vector_.z, lane))};
   }
 
   template <template <class> class Isogeny>
-  void Map(const Point<B>& kernel, const Isogeny<B>& /*isogeny*/) {
+  void Map(const Point<B>& kernel, const Isogeny<B>& isogeny) {
     if (count_ == 0) return;
-    const Isogeny<Wide> isogeny(
+    const Isogeny<Wide> in_lanes(
         Point<Wide>{Fp2<Wide>::Broadcast(Move<Wide>(kernel.x, 0)),
                     Fp2<Wide>::Broadcast(Move<Wide>(kernel.z, 0))});
-    for (size_t i = 0; i * Wide::kLanes < count_; ++i)
-      vectors_[i] = isogeny(vectors_[i]);
+    vector_ = in_lanes(vector_);
+    rest_.Map(kernel, isogeny);
   }
 
  private:
@@ -106,8 +107,9 @@ class PendingInLanes {
     return {move(a.re), move(a.im)};
   }
 
-  std::span<Point<Wide>> vectors_;
-  size_t count_ = 0;
+  Point<Wide>& vector_;
+  PendingPoints<B> rest_;
+  int count_ = 0;
 };
 
 }  // namespace isokex::sidh

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/base/workspace.h"
+#include "core/field/two_products.h"
 #include "core/sidh/isogeny/formulas.h"
 #include "core/sidh/isogeny/pending.h"
 #include "core/sidh/isogeny/points.h"
@@ -25,7 +26,7 @@ struct Walk {
   // If set, this gives the kernel times ell^exponent sooner than multiplying
   // would.
   std::function<Point<B>(int exponent)> multiple_of_kernel;
-  // There are none or three of these points, and the walk replaces them by
+  // There are up to three of these points, and the walk replaces them by
   // their images.
   std::span<Point<B>> carried;
   // If set, these are shown the degree of each step, with its kernel or with
@@ -49,7 +50,13 @@ class Walker {
     next_ = Strategy(!walk_.carried.empty()).data();
     Descend(start);
     if constexpr (kStartsWithTwo) StepOfDegreeTwo(start);
-    while (TakeStep()) Descend(curve_);
+    while (TakeStep()) {
+      if (IsWorthAnInversion()) {
+        Descend(AffineCurve<Fp2<B>>(curve_.A()));
+      } else {
+        Descend(curve_);
+      }
+    }
     for (size_t i = walk_.carried.size(); i-- > 0;)
       walk_.carried[i] = pending_.Pop();
     return curve_;
@@ -87,6 +94,14 @@ class Walker {
               ? walk_.multiple_of_kernel(depth_[kept_] * (kDegree == 4 ? 2 : 1))
               : Step<B>::Multiply(curve, point_, levels);
     }
+  }
+
+  // An affine curve saves 1M in each doubling or tripling of the next descent,
+  // and making one costs about 60M. Products that come in twos would only lose
+  // their partner.
+  bool IsWorthAnInversion() const {
+    return !MultipliesFp2InPairs<B> &&
+           (Height() - 1) * (kDegree == 4 ? 2 : 1) > 60;
   }
 
   // The current point has order kDegree^Height().

@@ -90,11 +90,11 @@ class ArithmeticOn final : public Arithmetic {
     const EnvironmentOf<B> environment;
     return Party<Parts, B, 2>(context, secrets).Agree(keys);
   }
-  Lanes<TripleWords> Repeat(const Context& context,
-                            const Lanes<ScalarWords>& secrets,
-                            const Lanes<ClearedKey>& keys) const override {
+  Lanes<uint64_t> Match(const Context& context,
+                        const Lanes<ScalarWords>& secrets,
+                        const Lanes<ClearedKey>& keys) const override {
     const EnvironmentOf<B> environment;
-    return Party<Parts, B, 3>(context, secrets).Generate(keys);
+    return Party<Parts, B, 3>(context, secrets).Match(keys);
   }
 
   Lanes<Judged<CompressedKey>> Compress(

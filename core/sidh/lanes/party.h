@@ -6,12 +6,15 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <type_traits>
 
 #include "core/curve/ladder.h"
 #include "core/sidh/arithmetic.h"
 #include "core/sidh/compression/decompose.h"
 #include "core/sidh/compression/recombine.h"
+#include "core/sidh/isogeny/kernel.h"
 #include "core/sidh/isogeny/pending.h"
 #include "core/sidh/isogeny/points.h"
 #include "core/sidh/isogeny/walk.h"
@@ -31,30 +34,38 @@ class Party {
   size_t count() const { return count_; }
 
   Lanes<TripleWords> Generate() const {
-    return ImagesOf(Projectively(Tables().carried));
+    std::array<Point<B>, 3> carried = Projectively(Tables().carried);
+    Carry(carried);
+    return StoreTriples(Normalize(carried), count_);
   }
 
-  // Carries the points whose images are the keys' bases, if the keys are right.
-  Lanes<TripleWords> Generate(const Lanes<ClearedKey>& keys) const {
-    return ImagesOf(
-        TablesOf<ReencryptionTables<B>>(context_.set)
-            .combiner.BasisFrom(LoadScalars<B, 2>(keys), context_.workspace));
+  // Carries the points whose images are the keys' U and V, if the keys are
+  // right. Their x-coordinates leave the sign of V open. That sign decides
+  // whether U - V lies above x = 1 or -1, and a walk of odd degree fixes both.
+  Lanes<uint64_t> Match(const Lanes<ClearedKey>& keys) const {
+    const FixedCombiner<B>& combiner =
+        TablesOf<ReencryptionTables<B>>(context_.set).combiner;
+    const Matrices<B, 2> scalars = LoadScalars<B, 2>(keys);
+    std::array carried = combiner.BasisFrom(scalars, context_.workspace);
+    const Curve<B> reached = Carry(carried);
+
+    const Lanes<PlainKey> bases = BasesOf(keys);
+    const AffineCurve<Fp2<B>> curve = CurveOf(bases);
+    const auto [u, difference, v] =
+        Projectively(LoadTriples<B>(bases, &PlainKey::x));
+    const auto above_one = FillLanes<B>(keys, &ClearedKey::above_one);
+    const Mask<B> same =
+        Equal(reached.a24, reached.c24 * curve.a24) &
+        SameX(carried[0], Triple(curve, u)) &
+        SameX(carried[1], Triple(curve, v)) &
+        ~(combiner.DifferenceLiesAboveOne(scalars) ^
+          Mask<B>::From([&](int lane) { return above_one[lane]; }));
+    return CollectLanes(count_, [&](int lane) { return same[lane]; });
   }
 
   Lanes<Fp2Words> Agree(const Lanes<PlainKey>& keys) const {
-    const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &PlainKey::a));
-    const auto basis = Projectively(LoadTriples<B>(keys, &PlainKey::x));
-    // Keys that a pass has dropped since would have moved the others' lanes.
-    const KeptPowers& kept = keys[0].powers;
-    if (kept.points == nullptr || kept.keys != keys.size()) {
-      return SharedJInvariants(
-          curve,
-          ThreePointLadder(curve, basis, k_, context_.set.Secrets(kEll).bits));
-    }
-    const std::span powers(static_cast<const Point<B>*>(kept.points),
-                           B::Prime::Exponent(kEll));
-    return SharedJInvariants(
-        curve, LadderOverPowers<kEll>(powers, basis[0], basis[2], k_));
+    const AffineCurve<Fp2<B>> curve = CurveOf(keys);
+    return SharedJInvariants(curve, KernelOn(curve, keys, k_));
   }
 
   Lanes<Fp2Words> Agree(const Lanes<CompressedKey>& keys) const {
@@ -71,14 +82,16 @@ class Party {
   Lanes<Fp2Words> Agree(const Lanes<ClearedKey>& keys) const {
     using S = Scalar<typename B::Prime, 2>;
     const Matrices<B, 2> scalars = LoadScalars<B, 2>(keys);
-    const Lanes<ScalarWords> folded = CollectLanes(count_, [&](int lane) {
+    PerLane<B, ScalarWords> folded;
+    for (int lane = 0; lane < B::kLanes; ++lane) {
       const ScalarMatrix<S>& m = scalars[lane];
       const S u = m.a0 + S(k_[lane]) * m.a1, v = m.b0 + S(k_[lane]) * m.b1;
-      return (S() - v * (u + v).Inverse()).words();
-    });
-    return Party(context_, folded).Agree(CollectLanes(count_, [&](int lane) {
-      return keys[lane].basis;
-    }));
+      folded[lane] = (S() - v * (u + v).Inverse()).words();
+    }
+    const Lanes<PlainKey> bases = BasesOf(keys);
+    const AffineCurve<Fp2<B>> curve = CurveOf(bases);
+    return SharedJInvariants(curve,
+                             Triple(curve, KernelOn(curve, bases, folded)));
   }
 
   // Returns the first lane's walk, from the peer's curve unless that is null.
@@ -91,11 +104,11 @@ class Party {
         1 + (kEll == 2 ? (kExponent + 1) / 2 : kExponent), {1, first, {}});
     const AffineCurve<Fp2<B>> start(LoadConstant<B>(first));
     Walk<B> walk = {
-        .kernel = ThreePointLadder(
+        .kernel = KernelByLadder<kEll>(
             start,
-            Projectively(LoadConstant<B>(
-                peer != nullptr ? peer->x : context_.set.Basis(kEll))),
-            k_, context_.set.Secrets(kEll).bits)};
+            LoadConstant<B>(peer != nullptr ? peer->x
+                                            : context_.set.Basis(kEll)),
+            k_)};
     size_t taken = 0;
     walk.on_kernel = [&](int degree, const Point<B>& kernel) {
       steps[++taken] = {degree, {}, StoreFp2(kernel.Affine(), 1)[0]};
@@ -129,11 +142,35 @@ class Party {
             Point<B>::FromAffine(x[2])};
   }
 
-  Lanes<TripleWords> ImagesOf(std::array<Point<B>, 3> carried) const {
+  static AffineCurve<Fp2<B>> CurveOf(const Lanes<PlainKey>& keys) {
+    return AffineCurve<Fp2<B>>(LoadFp2<B>(keys, &PlainKey::a));
+  }
+
+  static Lanes<PlainKey> BasesOf(const Lanes<ClearedKey>& keys) {
+    return CollectLanes(keys.size(),
+                        [&](int lane) { return keys[lane].basis; });
+  }
+
+  // Returns P + [k]Q, from the points of the peers' keys.
+  static Point<B> KernelOn(const AffineCurve<Fp2<B>>& curve,
+                           const Lanes<PlainKey>& keys,
+                           const PerLane<B, ScalarWords>& k) {
+    const XTriple<B> x = LoadTriples<B>(keys, &PlainKey::x);
+    // Keys that a pass has dropped since would have moved the others' lanes.
+    const KeptPowers& kept = keys[0].powers;
+    if (kept.points == nullptr || kept.keys != keys.size())
+      return KernelByLadder<kEll>(curve, x, k);
+    const std::span powers(static_cast<const Point<B>*>(kept.points),
+                           B::Prime::Exponent(kEll));
+    return LadderOverPowers<kEll>(powers, Point<B>::FromAffine(x[0]),
+                                  Point<B>::FromAffine(x[2]), k);
+  }
+
+  // Replaces the points by their images, and returns the curve of those.
+  Curve<B> Carry(std::span<Point<B>> points) const {
     Walk<B> walk = OwnWalk();
-    walk.carried = carried;
-    WalkFromStart(walk);
-    return StoreTriples(Normalize(carried), count_);
+    walk.carried = points;
+    return WalkFromStart(walk);
   }
 
   const auto& Tables() const {

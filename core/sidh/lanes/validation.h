@@ -73,22 +73,30 @@ class Validator {
       const Lanes<CompressedKey>& keys) && {
     const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &CompressedKey::a));
     const PerLane<B, Hints> hints = FillLanes<B>(keys, &CompressedKey::hints);
-    Lanes<TripleWords> points(keys.size());
-    KeptPowers powers;
+    Lanes<ClearedKey> cleared(keys.size());
     CheckCurve(curve);
     if (SoundLanes().Any()) {
       const Mask<B> accepted = ResolveHints(curve, hints).accepted;
-      const ClearedBasis<B> basis(curve, hints, context_.workspace);
-      CheckSupersingular(curve, accepted & basis.supersingular);
+      const ClearedBasis<B> basis(curve, hints, accepted & SoundLanes(),
+                                  context_.workspace);
+      CheckSupersingular(curve, basis.supersingular);
       RecordFault(~accepted, Reason::kBadBasisHint);
       CheckScalars(curve, hints, LoadScalars<B, kEll>(keys));
-      points = StoreTriples(basis.x, keys.size());
-      powers = {basis.powers.data(), keys.size()};
+      const Lanes<TripleWords> points = StoreTriples(basis.x, keys.size());
+      cleared = CollectLanes(keys.size(), [&](int lane) {
+        ClearedKey key = {
+            {keys[lane].a, points[lane], {basis.powers.data(), keys.size()}},
+            keys[lane].scalars,
+            basis.above_one[lane] == 1};
+        if (basis.v_is_negated[lane]) {
+          for (const int b : {1, 3})
+            key.scalars[b] = (S() - S(key.scalars[b])).words();
+        }
+        return key;
+      });
     }
     return CollectLanes(keys.size(), [&](int lane) {
-      return Judged<ClearedKey>{
-          {{keys[lane].a, points[lane], powers}, keys[lane].scalars},
-          faults_[lane]};
+      return Judged<ClearedKey>{cleared[lane], faults_[lane]};
     });
   }
 
