@@ -35,18 +35,19 @@ def _uses(single, lanes = None, break_even = 0):
     """
     return struct(single = single, lanes = lanes, break_even = break_even)
 
-_IFMA_KERNELS = _kernels("avx512ifma", "avx512", ["-mavx512ifma"], ["ISOKEX_MULTIPLIER=Multiplier52"])
+_IFMA_KERNELS = _kernels("avx512ifma", "avx512", ["-mavx512ifma"])
+_EXACT_ROUNDING = ["-fno-fast-math", "-ffp-contract=off"]
 
 _PORTABLE = _field("Portable", "portable/portable.h")
 _ADX = _field("Adx", "adx/adx.h")
 _STRIP_ADX = _field("StripAdx", "adx/adx.h")
 _ARM64 = _field("Arm64", "arm64/arm64.h", assembly = "arm64")
 _STRIP_ARM64 = _field("StripArm64", "arm64/arm64.h", assembly = "arm64")
-_AVX2 = _field("Avx2", "avx2/fma_backend.h", [
-    _kernels("avx2", "avx2", ["-mavx2", "-mfma", "-fno-fast-math", "-ffp-contract=off"]),
+_AVX2 = _field("Avx2", "fma/fma_backend.h", [
+    _kernels("avx2", "fma", ["-mavx2", "-mfma"] + _EXACT_ROUNDING, ["ISOKEX_LANES=4"]),
 ])
-_AVX512F = _field("Avx512F", "avx512/vector_backend.h", [
-    _kernels("avx512f", "avx512", ["-mavx512f"], ["ISOKEX_MULTIPLIER=Multiplier32"]),
+_AVX512F = _field("Avx512F", "fma/fma_backend.h", [
+    _kernels("avx512f", "fma", ["-mavx512f"] + _EXACT_ROUNDING, ["ISOKEX_LANES=8"]),
 ])
 _IFMA = _field("Avx512Ifma", "avx512/vector_backend.h", [_IFMA_KERNELS])
 _PACKED = _field("Packed", "packed/packed_backend.h", [_IFMA_KERNELS, _kernels("packed", "packed", ["-mavx512ifma"])])
@@ -81,8 +82,7 @@ BACKENDS = {
         cpu = "x86_64",
         features = ["bmi2", "adx", "avx512f"],
         sidh = _uses(_ADX, _AVX512F, break_even = 6),
-        # Longer products do not fit the registers, and lose to the assembly.
-        ctidh = _uses(_STRIP_ADX, _AVX512F, break_even = {511: 5}),
+        ctidh = _uses(_STRIP_ADX, _AVX512F, break_even = {511: 5, 1020: 6, 2047: 6}),
     ),
     "Avx512Ifma": struct(
         cpu = "x86_64",

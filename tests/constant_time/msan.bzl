@@ -20,10 +20,12 @@ def msan_tests(name, backend, prime):
     feature = "avx512f" if backend == "avx512f" else "avx512ifma"
     library = "//core/sidh/primes:" + prime
     sets = ["k" + prime.upper() + edition for edition in ["", "Compressed"]]
+    tested = {"avx512f": "Avx512F", "avx512ifma": "Avx512Ifma", "packed": "Packed"}[backend]
     defines = prime_defines(library, "sidh::" + prime.upper()) + [
-        "ISOKEX_MULTIPLIER=Multiplier" + ("32" if backend == "avx512f" else "52"),
+        "ISOKEX_BACKEND=" + tested,
+        "ISOKEX_" + tested.upper(),
         "ISOKEX_SETS=" + ",".join(sets),
-    ] + (["ISOKEX_PACKED"] if backend == "packed" else []) + (["ISOKEX_2016"] if prime == "p751" else [])
+    ] + (["ISOKEX_2016"] if prime == "p751" else [])
     _on_both_instructions(name, "msan_test.cc", feature, library, defines)
 
 def msan_ctidh_tests(name, prime):
@@ -34,7 +36,7 @@ def msan_ctidh_tests(name, prime):
       prime: Such as "p511".
     """
     library = "//core/ctidh/primes:csidh_" + prime
-    defines = prime_defines(library, "ctidh::" + prime.upper()) + ["ISOKEX_MULTIPLIER=Multiplier52", "ISOKEX_PACKED", "ISOKEX_TILED"]
+    defines = prime_defines(library, "ctidh::" + prime.upper()) + ["ISOKEX_PACKED", "ISOKEX_TILED"]
     _on_both_instructions(name, "msan_ctidh_test.cc", "avx512ifma", library, defines)
 
 def msan_x25519_tests(name):
@@ -61,16 +63,20 @@ def _on_both_instructions(name, main, feature, library, defines):
         tags = ["manual"],
         deps = [":msan_support", library],
     )
-    _two_tests(name, feature, srcs = ["msan_kernels.cc"], local_defines = defines, deps = [name + "_main"])
 
-def _two_tests(name, feature, deps, copts = [], **attributes):
-    for kind, real in [("emulated", False), ("real", True)]:
+    # For avx512f, the compiler emulates a vector with two of half the width.
+    least = "fma" if feature == "avx512f" else None
+    copts = ["-ffp-contract=off", "-Wno-psabi"] if least else []
+    _two_tests(name, feature, least = least, copts = copts, srcs = ["msan_kernels.cc"], local_defines = defines, deps = [name + "_main"])
+
+def _two_tests(name, feature, deps, least = None, copts = [], **attributes):
+    for kind, needed in [("emulated", least), ("real", feature)]:
         native.cc_test(
             name = "%s_%s_test" % (name, kind),
             size = "large",
-            copts = MSAN + copts + (["-m" + feature] if real else []),
+            copts = MSAN + copts + (["-m" + needed] if needed else []),
             tags = ["manual"],
-            target_compatible_with = ["@platforms//cpu:x86_64"] + (needs_cpu_feature(feature) if real else []),
+            target_compatible_with = ["@platforms//cpu:x86_64"] + (needs_cpu_feature(needed) if needed else []),
             deps = deps + [":msan_support"],
             **attributes
         )

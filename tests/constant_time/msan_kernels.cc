@@ -4,6 +4,7 @@
 #include ISOKEX_PRIME_HEADER
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/avx512/vector_kernels.h"
+#include "core/field/fma/kernels.h"
 #include "core/field/packed/packed_kernels.h"
 #include "core/field/tiled/tiled_kernels.h"
 
@@ -19,8 +20,11 @@ namespace isokex {
 struct Avx512Instructions : EmulatedInstructions {};
 #endif
 
-template struct VectorBackend<ISOKEX_PRIME,
-                              ISOKEX_MULTIPLIER<Avx512Instructions>>;
+#ifdef ISOKEX_AVX512F
+template struct FmaBackend<ISOKEX_PRIME, 8>;
+#else
+template struct VectorBackend<ISOKEX_PRIME, Avx512Instructions>;
+#endif
 #ifdef ISOKEX_TILED
 template struct TiledBackend<ISOKEX_PRIME, Avx512Instructions>;
 #endif

@@ -15,6 +15,7 @@
 #include "core/base/secret.h"
 #include ISOKEX_PRIME_HEADER
 #include "core/field/avx512/vector_backend.h"
+#include "core/field/fma/fma_backend.h"
 #include "core/field/packed/packed_backend.h"
 #include "core/field/portable/portable.h"
 #include "core/sidh/lanes/arithmetic_on.h"
@@ -27,11 +28,7 @@ namespace sidh {
 namespace {
 
 using Prime = ISOKEX_PRIME;
-#ifdef ISOKEX_PACKED
-using Tested = Packed<Prime>;
-#else
-using Tested = VectorBackend<Prime, ISOKEX_MULTIPLIER<Avx512Instructions>>;
-#endif
+using Tested = ISOKEX_BACKEND<Prime>;
 
 template <size_t N>
 Words<N> Secret(Words<N> value) {

@@ -28,16 +28,14 @@ static_assert(P4::kNonResidue == 2 && P2048::kNonResidue > 2);
 using Backends = testing::Types<
 #ifdef __x86_64__
     OnAdx<P4>, OnAdx<P127>, OnAdx<P511>, OnAdx<P698>, OnAdx<P1020>,
-    OnAdx<P2048>, OnAvx512F<P511>, OnAvx512F<P2048>, OnIfma<P511>,
-    OnIfma<P1020>, OnIfma<P2047>,
+    OnAdx<P2048>, OnIfma<P511>, OnIfma<P1020>, OnIfma<P2047>,
 #else
     OnArm64<P4>, OnArm64<P127>, OnArm64<P511>, OnArm64<P698>, OnArm64<P1020>,
     OnArm64<P2047>, OnArm64<P2048>,
 #endif
     On<Portable<P4>>, On<Portable<P511>>, On<Portable<P2047>>,
     On<Portable<P2048>>, On<EmulatedIfma<P4>>, On<EmulatedIfma<P127>>,
-    On<EmulatedIfma<P1020>>, On<EmulatedIfma<P2047>>, On<EmulatedAvx512F<P698>>,
-    On<EmulatedAvx512F<P1020>>>;
+    On<EmulatedIfma<P1020>>, On<EmulatedIfma<P2047>>, On<EmulatedIfma<P698>>>;
 TYPED_TEST_SUITE(FieldTest, Backends);
 
 TYPED_TEST(FieldTest, AgreesWithOpenSsl) { this->CheckField(96); }

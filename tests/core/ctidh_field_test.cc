@@ -24,7 +24,8 @@ using OnTiles = On<TiledIfma<P>, Backend::kAvx512Ifma>;
 using Backends = testing::Types<
     OnStrips<P511>, OnStrips<P1020>, OnStrips<P2047>,
 #ifdef __x86_64__
-    OnAvx2<P511>, OnAvx2<P1020>, OnAvx2<P2047>, OnPacked<P511>, OnPacked<P1020>,
+    OnAvx2<P511>, OnAvx2<P1020>, OnAvx2<P2047>, OnAvx512F<P511>,
+    OnAvx512F<P1020>, OnAvx512F<P2047>, OnPacked<P511>, OnPacked<P1020>,
     OnPacked<P2047>, OnTiles<P511>, OnTiles<P1020>, OnTiles<P2047>,
 #endif
     On<EmulatedPacked<P511>>, On<TiledBackend<P511, EmulatedInstructions>>>;

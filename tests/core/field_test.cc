@@ -24,7 +24,6 @@ using Backends = testing::Types<
 #endif
     On<Portable<P434>>, On<Portable<P503>>, On<Portable<P610>>,
     On<Portable<P751>>, On<EmulatedIfma<P434>>, On<EmulatedIfma<P610>>,
-    On<EmulatedAvx512F<P434>>, On<EmulatedAvx512F<P610>>,
     On<EmulatedPacked<P434>>, On<EmulatedPacked<P610>>>;
 TYPED_TEST_SUITE(FieldTest, Backends);
 

@@ -75,7 +75,7 @@ TEST_P(LanesTest, ABadKeyInAnyLaneLeavesTheOthersAlone) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, LanesTest, testing::ValuesIn(EmulatedLanes()),
+INSTANTIATE_TEST_SUITE_P(, LanesTest, testing::Values(EmulatedLanes()),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -69,7 +69,6 @@ void Compare(FuzzedDataProvider& input) {
     check(Results<Packed<P>>(operands));
   }
   if constexpr (P::kE2 == P434::kE2 || P::kE2 == P610::kE2) {
-    check(Results<EmulatedAvx512F<P>>(operands));
     check(Results<EmulatedIfma<P>>(operands));
     check(Results<EmulatedPacked<P>>(operands));
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -73,37 +74,42 @@ class Caller final : public Pacer, public RandomSource {
   SeededRandom random_{1};
 };
 
-class FloatEnvironmentTest : public testing::TestWithParam<uint32_t> {
+class FloatEnvironmentTest
+    : public testing::TestWithParam<std::tuple<Backend, uint32_t>> {
  protected:
   void SetUp() override {
-    if (!CpuCanRun(Backend::kAvx2)) GTEST_SKIP() << "this CPU lacks AVX2";
+    if (!CpuCanRun(backend())) GTEST_SKIP() << "this CPU lacks the back end";
   }
+
+  static Backend backend() { return std::get<Backend>(GetParam()); }
+  static uint32_t mxcsr() { return std::get<uint32_t>(GetParam()); }
 
   // Runs a full pass and a single call, and expects what adx answers under the
   // usual MXCSR. Returns the first answer.
   Response Check(const Request& request) {
     SCOPED_TRACE(testing::Message() << FindSuite(request.suite)->name << " "
                                     << OperationName(request.operation));
-    constexpr size_t kCount = 5;
-    std::vector<Response> expected(kCount), responses(kCount);
+    const size_t lanes = backend() == Backend::kAvx2 ? 4 : 8;
+    const size_t count = lanes + 1;
+    std::vector<Response> expected(count), responses(count);
     SeededRandom random(1);
     Engine::Create({Backend::kAdx})
-        ->Run(std::vector(kCount, request), expected, random);
+        ->Run(std::vector(count, request), expected, random);
 
     std::vector<PassCall> calls;
-    calls.reserve(kCount);
+    calls.reserve(count);
     for (Response& response : responses) calls.push_back({request, response});
     Workspace workspace;
-    Caller caller(GetParam());
+    Caller caller(mxcsr());
     RunStats stats;
     caller.Run([&] {
       stats = RunInPasses(
           *FindScheme(request.suite), *FindOperation(request.operation),
-          {Backend::kAvx2, false, {}, workspace, caller, &caller}, calls);
+          {backend(), false, {}, workspace, caller, &caller}, calls);
     });
     pauses_ = caller.pauses;
-    EXPECT_EQ(stats.lanes_used, 4);
-    for (size_t i = 0; i < kCount; ++i) {
+    EXPECT_EQ(stats.lanes_used, lanes);
+    for (size_t i = 0; i < count; ++i) {
       EXPECT_EQ(responses[i].status, absl::OkStatus());
       EXPECT_EQ(responses[i].public_key, expected[i].public_key);
       EXPECT_EQ(responses[i].ciphertext, expected[i].ciphertext);
@@ -148,13 +154,16 @@ TEST_P(FloatEnvironmentTest, Ctidh) {
 }
 
 TEST_P(FloatEnvironmentTest, TheSelfTest) {
-  Executor executor = *Executor::Create({Backend::kAvx2});
+  Executor executor = *Executor::Create({backend()});
   absl::Status status;
-  Caller(GetParam()).Run([&] { status = executor.SelfTest(); });
+  Caller(mxcsr()).Run([&] { status = executor.SelfTest(); });
   EXPECT_EQ(status, absl::OkStatus());
 }
 
-INSTANTIATE_TEST_SUITE_P(, FloatEnvironmentTest, testing::ValuesIn(kSettings));
+INSTANTIATE_TEST_SUITE_P(, FloatEnvironmentTest,
+                         testing::Combine(testing::Values(Backend::kAvx2,
+                                                          Backend::kAvx512F),
+                                          testing::ValuesIn(kSettings)));
 
 }  // namespace
 }  // namespace isokex

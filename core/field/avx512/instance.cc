@@ -1,5 +1,5 @@
-// The vector kernels for one ISOKEX_PRIME and ISOKEX_MULTIPLIER. Only files of
-// this name in core/field/ are compiled for AVX-512.
+// The vector kernels for one ISOKEX_PRIME. Only files of this name in
+// core/field/ are compiled for AVX-512.
 
 #include ISOKEX_PRIME_HEADER
 #include "core/field/avx512/instructions.h"
@@ -8,7 +8,6 @@
 
 namespace isokex {
 
-template struct VectorBackend<ISOKEX_PRIME,
-                              ISOKEX_MULTIPLIER<Avx512Instructions>>;
+template struct VectorBackend<ISOKEX_PRIME, Avx512Instructions>;
 
 }  // namespace isokex

@@ -1,5 +1,5 @@
-// These back ends have eight lanes. Limb i of all eight elements fills one
-// 512-bit vector. Only vector_kernels.h, which defines the members declared
+// This is the back end of eight IFMA lanes. Limb i of all eight elements fills
+// one 512-bit vector. Only vector_kernels.h, which defines the members declared
 // here, is compiled for AVX-512, so the algorithms above never are.
 
 #ifndef ISOKEX_CORE_FIELD_AVX512_VECTOR_BACKEND_H_
@@ -9,36 +9,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <type_traits>
 
 #include "core/base/words.h"
 
 namespace isokex {
 
-// The two back ends differ in how wide a limb their multiplier takes. Simd is a
-// set of vector instructions, real or emulated.
-template <class Instructions>
-struct Multiplier52 {
-  using Simd = Instructions;
-  static constexpr int LimbBits(int /*radix_bits*/) { return 52; }
-};
-// A limb uses 28 of 32 bits, so that sums of limbs can be multiplied and whole
-// columns of products added without a carry. Beyond 31 limbs the columns need
-// two bits more.
-template <class Instructions>
-struct Multiplier32 {
-  using Simd = Instructions;
-  static constexpr int LimbBits(int radix_bits) {
-    return radix_bits <= 31 * 28 ? 28 : 27;
-  }
-};
-
-// This is a FieldBackend. Between calls every limb is below 2^kLimbBits.
-template <class P, class Multiplier>
+// This is a FieldBackend. Simd is a set of vector instructions, real or
+// emulated. Between calls every limb is below 2^kLimbBits.
+template <class P, class Simd>
 struct VectorBackend {
   using Prime = P;
   static constexpr int kLanes = 8;
-  static constexpr int kLimbBits = Multiplier::LimbBits(P::kRadixBits);
+  static constexpr int kLimbBits = 52;
   static constexpr size_t kLimbs = (P::kRadixBits + kLimbBits - 1) / kLimbBits;
   static constexpr int kRadixBits = kLimbBits * kLimbs;
 
@@ -53,7 +35,7 @@ struct VectorBackend {
     uint64_t limb[kLimbs][kLanes];
   };
   struct Stored {
-    std::conditional_t<(kLimbBits > 32), uint64_t, uint32_t> limb[kLimbs];
+    uint64_t limb[kLimbs];
   };
 
   template <size_t N>
@@ -103,9 +85,7 @@ struct VectorBackend {
 struct Avx512Instructions;
 
 template <class P>
-using Avx512Ifma = VectorBackend<P, Multiplier52<Avx512Instructions>>;
-template <class P>
-using Avx512F = VectorBackend<P, Multiplier32<Avx512Instructions>>;
+using Avx512Ifma = VectorBackend<P, Avx512Instructions>;
 
 }  // namespace isokex
 

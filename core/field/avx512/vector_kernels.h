@@ -1,5 +1,4 @@
-// This file has the arithmetic of VectorBackend, for both multipliers and any
-// instructions.
+// This file has the arithmetic of VectorBackend, for any instructions.
 //
 // A product is first a row of signed 64-bit columns, with no carries between
 // them. Only the end of the reduction brings limbs back below 2^kLimbBits.
@@ -18,26 +17,21 @@
 
 namespace isokex {
 
-template <class P, class Multiplier>
+template <class P, class Simd>
 class VectorKernels {
  public:
-  using Backend = VectorBackend<P, Multiplier>;
+  using Backend = VectorBackend<P, Simd>;
   using Limbs = typename Backend::Limbs;
   using Stored = typename Backend::Stored;
-  using Simd = typename Multiplier::Simd;
   using Vector = typename Simd::Vector;
 
   static constexpr size_t kN = Backend::kLimbs;
   static constexpr int kBits = Backend::kLimbBits;
-  // This says whether a product of limbs comes in two halves, each for its own
-  // column.
-  static constexpr bool kHalves = kBits > 32;
   // A factor and its columns must fit the 32 registers together.
   static constexpr size_t kLongestRow = 12;
   // Longer numbers loop over their rows. Unrolled, their code would outgrow the
-  // cache, and with 52-bit limbs a second level of Karatsuba would lose a
-  // carry.
-  static constexpr bool kLooped = kN > (kHalves ? 2 * kLongestRow - 1 : 31);
+  // cache, and a second level of Karatsuba would lose a carry.
+  static constexpr bool kLooped = kN > 2 * kLongestRow - 1;
 
   static const Vector* Read(const Limbs& a) {
     return reinterpret_cast<const Vector*>(a.limb);
@@ -118,7 +112,7 @@ class VectorKernels {
       Interleaved(im, CarriedRows(Difference(b1, b0, kOffset)), Read(a0), plus);
     } else {
       Vector a_sum[kN], first[kN], second[kN];
-      SumAsFactor(a_sum, Sum(a0, a1));
+      Carry(a_sum, Sum(a0, a1));
       Carry(first, minus_b_sum);
       Product<kN>(shared, a_sum, Read(b0));
       Carry(second, Difference(b1, b0, kOffset));
@@ -134,7 +128,7 @@ class VectorKernels {
     static constexpr auto kShiftedOffset =
         P::Multiple(uint64_t{1} << (kBits - 1));
     Vector sum[kN], real[2 * kN], imaginary[2 * kN], both[2 * kN];
-    SumAsFactor(sum, Sum(a0, a1));
+    Carry(sum, Sum(a0, a1));
     WideSquare(real, Read(a0));
     WideSquare(imaginary, Read(a1));
     WideSquare(both, sum);
@@ -153,8 +147,7 @@ class VectorKernels {
  private:
   // At worst a column has 2 kN terms from a sum, kN from the other product and
   // kN from the reduction. Karatsuba's own sums may wrap, and wrap back.
-  static_assert(4 * kN < uint64_t{1}
-                             << (63 - (kHalves ? kBits + 1 : 2 * kBits)),
+  static_assert(4 * kN < uint64_t{1} << (62 - kBits),
                 "the prime is too long for this multiplier");
 
   static constexpr Stored MultipleOfP(uint64_t k, uint64_t plus = 0) {
@@ -173,25 +166,11 @@ class VectorKernels {
     return Simd::And(column, Simd::Splat((uint64_t{1} << kBits) - 1));
   }
 
-  // The 32-bit multiplier has bits to spare, and needs no carry.
-  template <size_t kCount = kN, class Column>
-  [[gnu::always_inline]] static void SumAsFactor(Vector* out, Column column) {
-    if constexpr (kHalves) {
-      Carry<kCount>(out, column);
-    } else {
-#pragma unroll
-      for (size_t i = 0; i < kCount; ++i) out[i] = column(i);
-    }
-  }
-
+  // A product of limbs comes in two halves, each for its own column.
   [[gnu::always_inline]] static void MulAdd(Vector* columns, const Vector& a,
                                             const Vector& b) {
-    if constexpr (kHalves) {
-      columns[0] = Simd::MulAddLow52(columns[0], a, b);
-      columns[1] = Simd::MulAddHigh52(columns[1], a, b);
-    } else {
-      columns[0] = Simd::MulAdd32(columns[0], a, b);
-    }
+    columns[0] = Simd::MulAddLow52(columns[0], a, b);
+    columns[1] = Simd::MulAddHigh52(columns[1], a, b);
   }
 
   // Turns columns into limbs as the rows of a product ask for them, in order,
@@ -201,7 +180,7 @@ class VectorKernels {
     return [column, limb = Vector()](size_t i) mutable {
       limb = i == 0 ? column(0)
                     : Simd::Add(column(i), Simd::ShiftRightSigned(limb, kBits));
-      return kHalves ? limb : LowBitsOf(limb);
+      return limb;
     };
   }
   static auto Rows(const Vector* a) {
@@ -240,19 +219,19 @@ class VectorKernels {
     if constexpr (kCount <= kLongestRow) {
       Schoolbook<kCount>(out, Rows(a), b);
     } else {
-      // For the 52-bit multiplier the upper half is the longer, and has the
-      // headroom in its top limb, so that the sum of both is no longer than it.
-      constexpr size_t kLow = kHalves ? (kCount - 1) / 2 : kCount / 2;
+      // The upper half is the longer, and has the headroom in its top limb, so
+      // that the sum of both is no longer than it.
+      constexpr size_t kLow = (kCount - 1) / 2;
       constexpr size_t kHigh = kCount - kLow;
-      static_assert(!kHalves || kCount == kN, "a lower half has no headroom");
+      static_assert(kCount == kN, "a lower half has no headroom");
       Vector a_sum[kHigh], b_sum[kHigh], middle[2 * kHigh];
       const auto halves = [](const Vector* x) {
         return [x](size_t i) {
           return i < kLow ? Simd::Add(x[i], x[kLow + i]) : x[kLow + i];
         };
       };
-      SumAsFactor<kHigh>(a_sum, halves(a));
-      SumAsFactor<kHigh>(b_sum, halves(b));
+      Carry<kHigh>(a_sum, halves(a));
+      Carry<kHigh>(b_sum, halves(b));
       Product<kLow>(out, a, b);
       Product<kHigh>(out + 2 * kLow, a + kLow, b + kLow);
       Product<kHigh>(middle, a_sum, b_sum);
@@ -306,8 +285,7 @@ class VectorKernels {
       MulAdd(product, quotient, Simd::Splat(kFactor));
       quotient = product[0];
     }
-    // The 52-bit multiplier ignores the upper bits by itself.
-    if constexpr (!kHalves) quotient = LowBitsOf(quotient);
+    // The multiplier ignores the quotient's upper bits by itself.
     // p + 1 has a bit more than p if p is all ones.
     constexpr size_t kTop = P::kBits / kBits;
 #pragma unroll
@@ -379,43 +357,42 @@ class VectorKernels {
   }
 };
 
-template <class P, class M>
-void VectorBackend<P, M>::Broadcast(Limbs& out, const Stored& a) {
+template <class P, class Simd>
+void VectorBackend<P, Simd>::Broadcast(Limbs& out, const Stored& a) {
 #pragma unroll
   for (size_t i = 0; i < kLimbs; ++i)
-    VectorKernels<P, M>::Write(out)[i] = M::Simd::Splat(a.limb[i]);
+    VectorKernels<P, Simd>::Write(out)[i] = Simd::Splat(a.limb[i]);
 }
 
-template <class P, class M>
-void VectorBackend<P, M>::Add(Limbs& __restrict out, const Limbs& a,
-                              const Limbs& b) {
-  using K = VectorKernels<P, M>;
+template <class P, class Simd>
+void VectorBackend<P, Simd>::Add(Limbs& __restrict out, const Limbs& a,
+                                 const Limbs& b) {
+  using K = VectorKernels<P, Simd>;
   K::Carry(K::Write(out), K::Sum(a, b));
 }
 
-template <class P, class M>
-void VectorBackend<P, M>::Sub(Limbs& __restrict out, const Limbs& a,
-                              const Limbs& b, const Stored& offset) {
-  using K = VectorKernels<P, M>;
+template <class P, class Simd>
+void VectorBackend<P, Simd>::Sub(Limbs& __restrict out, const Limbs& a,
+                                 const Limbs& b, const Stored& offset) {
+  using K = VectorKernels<P, Simd>;
   K::Carry(K::Write(out), K::Difference(a, b, offset));
 }
 
-template <class P, class M>
-void VectorBackend<P, M>::Swap(uint64_t lanes, Limbs& a, Limbs& b) {
-  using K = VectorKernels<P, M>;
+template <class P, class Simd>
+void VectorBackend<P, Simd>::Swap(uint64_t lanes, Limbs& a, Limbs& b) {
+  using K = VectorKernels<P, Simd>;
 #pragma unroll
   for (size_t i = 0; i < kLimbs; ++i) {
     const auto first = K::Read(a)[i];
     const auto second = K::Read(b)[i];
-    K::Write(a)[i] = M::Simd::Blend(lanes, second, first);
-    K::Write(b)[i] = M::Simd::Blend(lanes, first, second);
+    K::Write(a)[i] = Simd::Blend(lanes, second, first);
+    K::Write(b)[i] = Simd::Blend(lanes, first, second);
   }
 }
 
-template <class P, class M>
-void VectorBackend<P, M>::LookUp(Limbs& out, std::span<const Stored> table,
-                                 const uint64_t* lanes) {
-  using Simd = typename M::Simd;
+template <class P, class Simd>
+void VectorBackend<P, Simd>::LookUp(Limbs& out, std::span<const Stored> table,
+                                    const uint64_t* lanes) {
   typename Simd::Vector chosen[kLimbs] = {};
   for (size_t i = 0; i < table.size(); ++i) {
     const auto mask = Simd::LaneMask(lanes[i]);
@@ -426,30 +403,30 @@ void VectorBackend<P, M>::LookUp(Limbs& out, std::span<const Stored> table,
   }
 #pragma unroll
   for (size_t j = 0; j < kLimbs; ++j)
-    VectorKernels<P, M>::Write(out)[j] = chosen[j];
+    VectorKernels<P, Simd>::Write(out)[j] = chosen[j];
 }
 
-template <class P, class M>
-void VectorBackend<P, M>::Mul(Limbs& out, const Limbs& a, const Limbs& b) {
-  VectorKernels<P, M>::Mul(out, a, b);
+template <class P, class Simd>
+void VectorBackend<P, Simd>::Mul(Limbs& out, const Limbs& a, const Limbs& b) {
+  VectorKernels<P, Simd>::Mul(out, a, b);
 }
 
-template <class P, class M>
-void VectorBackend<P, M>::Square(Limbs& out, const Limbs& a) {
-  VectorKernels<P, M>::Square(out, a);
+template <class P, class Simd>
+void VectorBackend<P, Simd>::Square(Limbs& out, const Limbs& a) {
+  VectorKernels<P, Simd>::Square(out, a);
 }
 
-template <class P, class M>
-void VectorBackend<P, M>::Mul2(Limbs& re, Limbs& im, const Limbs& a0,
-                               const Limbs& a1, const Limbs& b0,
-                               const Limbs& b1) {
-  VectorKernels<P, M>::Mul2(re, im, a0, a1, b0, b1);
+template <class P, class Simd>
+void VectorBackend<P, Simd>::Mul2(Limbs& re, Limbs& im, const Limbs& a0,
+                                  const Limbs& a1, const Limbs& b0,
+                                  const Limbs& b1) {
+  VectorKernels<P, Simd>::Mul2(re, im, a0, a1, b0, b1);
 }
 
-template <class P, class M>
-void VectorBackend<P, M>::Square2(Limbs& re, Limbs& im, const Limbs& a0,
-                                  const Limbs& a1) {
-  VectorKernels<P, M>::Square2(re, im, a0, a1);
+template <class P, class Simd>
+void VectorBackend<P, Simd>::Square2(Limbs& re, Limbs& im, const Limbs& a0,
+                                     const Limbs& a1) {
+  VectorKernels<P, Simd>::Square2(re, im, a0, a1);
 }
 
 }  // namespace isokex

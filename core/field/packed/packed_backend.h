@@ -30,7 +30,7 @@ struct PackedBackend {
   using Prime = P;
   static constexpr int kLanes = 1;
   // The eight lanes of the same CPU take work of which one call has enough.
-  using Wide = VectorBackend<P, Multiplier52<Simd>>;
+  using Wide = VectorBackend<P, Simd>;
 
   // A prime of SIDH's shape reduces as in pair_kernels.h. Any other reduces as
   // in folding_kernels.h, whose products are many times p.

@@ -13,8 +13,8 @@
 namespace isokex {
 
 template <class P, class Simd>
-struct TiledBackend : VectorBackend<P, Multiplier52<Simd>> {
-  using Limbs = typename VectorBackend<P, Multiplier52<Simd>>::Limbs;
+struct TiledBackend : VectorBackend<P, Simd> {
+  using Limbs = typename VectorBackend<P, Simd>::Limbs;
 
   static void Mul(Limbs& out, const Limbs& a, const Limbs& b);
   static void Square(Limbs& out, const Limbs& a);

@@ -20,7 +20,7 @@ namespace isokex {
 template <class P, class Simd>
 class TiledKernels {
  public:
-  using Plain = VectorKernels<P, Multiplier52<Simd>>;
+  using Plain = VectorKernels<P, Simd>;
   using Limbs = typename Plain::Limbs;
   using Vector = typename Simd::Vector;
   static constexpr size_t kN = Plain::kN;

@@ -73,17 +73,12 @@ END
 EMULATED = {
     "p4": ["IFMA"],
     "p127": ["IFMA"],
-    "p698": ["AVX512F"],
-    "p1020": [
-        "AVX512F",
-        "IFMA",
-    ],
+    "p698": ["IFMA"],
+    "p1020": ["IFMA"],
     "p2047": ["IFMA"],
 }
 
 REAL = [
-    "p511_avx512f",
-    "p2048_avx512f",
     "p511_avx512ifma",
     "p1020_avx512ifma",
     "p2047_avx512ifma",

@@ -54,7 +54,6 @@ EMULATED_PRIMES = [
     emulated_kernels(
         name = prime + "_emulated",
         backends = [
-            "AVX512F",
             "IFMA",
             "PACKED",
         ],
@@ -87,8 +86,6 @@ cc_library(
 
 # Each with its prime and its back end.
 INSTANCES = {
-    "emulated_avx512f_p434": ("p434", "EmulatedAvx512F"),
-    "emulated_avx512f_p610": ("p610", "EmulatedAvx512F"),
     "emulated_ifma_p434": ("p434", "EmulatedIfma"),
     "emulated_ifma_p610": ("p610", "EmulatedIfma"),
     "emulated_packed_p610": ("p610", "EmulatedPacked"),

@@ -41,11 +41,9 @@ struct EmulatedInstructions {
 };
 
 template <class P>
-using EmulatedIfma = VectorBackend<P, Multiplier52<EmulatedInstructions>>;
+using EmulatedIfma = VectorBackend<P, EmulatedInstructions>;
 template <class P>
 using EmulatedPacked = PackedBackend<P, EmulatedInstructions>;
-template <class P>
-using EmulatedAvx512F = VectorBackend<P, Multiplier32<EmulatedInstructions>>;
 
 }  // namespace isokex
 

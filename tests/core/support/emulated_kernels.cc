@@ -10,10 +10,7 @@
 namespace isokex {
 
 #ifdef ISOKEX_IFMA
-template struct VectorBackend<ISOKEX_PRIME, Multiplier52<EmulatedInstructions>>;
-#endif
-#ifdef ISOKEX_AVX512F
-template struct VectorBackend<ISOKEX_PRIME, Multiplier32<EmulatedInstructions>>;
+template struct VectorBackend<ISOKEX_PRIME, EmulatedInstructions>;
 #endif
 #ifdef ISOKEX_TILED
 template struct TiledBackend<ISOKEX_PRIME, EmulatedInstructions>;

@@ -131,9 +131,8 @@ std::vector<Runner> RealRunners() {
   return runners;
 }
 
-std::vector<Runner> EmulatedLanes() {
-  return {{"emulated_ifma", OnTwoPrimes<EmulatedIfma>, true},
-          {"emulated_avx512f", OnTwoPrimes<EmulatedAvx512F>, true}};
+Runner EmulatedLanes() {
+  return {"emulated_ifma", OnTwoPrimes<EmulatedIfma>, true};
 }
 
 Runner EmulatedSingleCall() {
@@ -143,7 +142,7 @@ Runner EmulatedSingleCall() {
 std::vector<Runner> AllRunners() {
   std::vector<Runner> runners = RealRunners();
   runners.push_back({"three_lanes", OnOnePrime<ThreeLanes<sidh::P434>>});
-  for (const Runner& runner : EmulatedLanes()) runners.push_back(runner);
+  runners.push_back(EmulatedLanes());
   runners.push_back(EmulatedSingleCall());
   if (const char* only = std::getenv("ISOKEX_RUNNERS")) {
     const std::vector<std::string> names = absl::StrSplit(only, ',');

@@ -54,7 +54,7 @@ struct Runner {
 
 // The product's own, as far as this CPU runs them.
 std::vector<Runner> RealRunners();
-std::vector<Runner> EmulatedLanes();
+Runner EmulatedLanes();
 Runner EmulatedSingleCall();
 // All, with those that exist only in tests. ISOKEX_RUNNERS, a list of names
 // with commas, narrows it.

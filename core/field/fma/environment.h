@@ -1,13 +1,13 @@
-// The avx2 back end needs rounding to nearest, and raises the inexact flag all
+// FmaBackend needs rounding to nearest, and raises the inexact flag all
 // the time. A program that calls our library may have chosen another rounding,
 // unmasked an exception, or be watching the flags. All of that is in MXCSR.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_ENVIRONMENT_H_
-#define ISOKEX_CORE_FIELD_AVX2_ENVIRONMENT_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_ENVIRONMENT_H_
+#define ISOKEX_CORE_FIELD_FMA_ENVIRONMENT_H_
 
 #include <cstdint>
 
-namespace isokex::avx2 {
+namespace isokex::fma {
 
 // This is an Environment (core/field/environment.h). The compiler cannot move
 // arithmetic across it, since the kernels are in a translation unit of their
@@ -35,6 +35,6 @@ class Environment {
   uint32_t callers_ = 0;
 };
 
-}  // namespace isokex::avx2
+}  // namespace isokex::fma
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_ENVIRONMENT_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_ENVIRONMENT_H_

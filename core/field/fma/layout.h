@@ -1,17 +1,17 @@
-// This file lays numbers out for the avx2 back end, as signed limbs in doubles.
+// This file lays numbers out for FmaBackend, as signed limbs in doubles.
 // Its conversions are exact, so they neither depend on the rounding mode nor
 // raise a flag. They are compiled for any CPU.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_LAYOUT_H_
-#define ISOKEX_CORE_FIELD_AVX2_LAYOUT_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_LAYOUT_H_
+#define ISOKEX_CORE_FIELD_FMA_LAYOUT_H_
 
 #include <cstddef>
 #include <cstdint>
 
 #include "core/base/words.h"
-#include "core/field/avx2/limb_plan.h"
+#include "core/field/fma/limb_plan.h"
 
-namespace isokex::avx2 {
+namespace isokex::fma {
 
 template <class P, int kWidth>
 struct Layout {
@@ -24,6 +24,13 @@ struct Layout {
 
   // Limb i of all the elements fills one vector.
   struct alignas(kLanes * sizeof(double)) Limbs {
+#if __has_feature(memory_sanitizer)
+    // MSan forgets the marks of a large argument, unless a constructor of its
+    // own has it passed by address.
+    Limbs() = default;
+    Limbs(const Limbs& other) { *this = other; }
+    Limbs& operator=(const Limbs&) = default;
+#endif
     double limb[kLimbs][kLanes];
   };
   struct Stored {
@@ -79,6 +86,6 @@ struct Layout {
   static constexpr int64_t kUnit = int64_t{1} << kLimbBits;
 };
 
-}  // namespace isokex::avx2
+}  // namespace isokex::fma
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_LAYOUT_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_LAYOUT_H_

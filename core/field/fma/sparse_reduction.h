@@ -2,15 +2,15 @@
 // several zero limbs. Each low column is then its own quotient, and its
 // multiple of p + 1 reaches only columns that are that many places higher.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_SPARSE_REDUCTION_H_
-#define ISOKEX_CORE_FIELD_AVX2_SPARSE_REDUCTION_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_SPARSE_REDUCTION_H_
+#define ISOKEX_CORE_FIELD_FMA_SPARSE_REDUCTION_H_
 
 #include <algorithm>
 
 #include "core/base/words.h"
-#include "core/field/avx2/columns.h"
+#include "core/field/fma/columns.h"
 
-namespace isokex::avx2 {
+namespace isokex::fma {
 
 template <class Layout>
 class SparseReduction {
@@ -81,6 +81,6 @@ class SparseReduction {
   }
 };
 
-}  // namespace isokex::avx2
+}  // namespace isokex::fma
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_SPARSE_REDUCTION_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_SPARSE_REDUCTION_H_

@@ -1,4 +1,4 @@
-// This file chooses how the avx2 back end cuts a number into limbs, and proves
+// This file chooses how FmaBackend cuts a number into limbs, and proves
 // at compile time that no sum of its kernels then loses a bit.
 //
 // A limb is an integer in a double, of at most 2^(b - 1) in magnitude, plus a
@@ -10,8 +10,8 @@
 //
 // Both limits below are strict, which leaves more than the carries take.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_LIMB_PLAN_H_
-#define ISOKEX_CORE_FIELD_AVX2_LIMB_PLAN_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_LIMB_PLAN_H_
+#define ISOKEX_CORE_FIELD_FMA_LIMB_PLAN_H_
 
 #include <algorithm>
 #include <bit>
@@ -19,7 +19,7 @@
 #include "core/base/words.h"
 #include "core/field/bounds.h"
 
-namespace isokex::avx2 {
+namespace isokex::fma {
 
 // Longer products are halved by Karatsuba's method.
 inline constexpr int kLongestTile = 13;
@@ -95,6 +95,6 @@ consteval LimbPlan PlanLimbs() {
   }
 }
 
-}  // namespace isokex::avx2
+}  // namespace isokex::fma
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_LIMB_PLAN_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_LIMB_PLAN_H_

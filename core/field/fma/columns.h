@@ -5,8 +5,8 @@
 // scales only multiples of 2^b. So no value is subnormal, and no instruction's
 // time depends on its operands.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_COLUMNS_H_
-#define ISOKEX_CORE_FIELD_AVX2_COLUMNS_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_COLUMNS_H_
+#define ISOKEX_CORE_FIELD_FMA_COLUMNS_H_
 
 #include <cstdint>
 
@@ -14,7 +14,7 @@
 #error "The sums are exact only if each is rounded as it is written."
 #endif
 
-namespace isokex::avx2 {
+namespace isokex::fma {
 
 template <int kLanes, int kBits>
 struct Columns {
@@ -52,8 +52,10 @@ struct Columns {
       const Vector next = Fma(x, y, high);
       low += Fma(x, y, high - next);
       high = next;
+#if !__has_feature(memory_sanitizer)  // MSan stops at any assembly.
       // Left to itself, the compiler reorders the sums and spills them.
       __asm__ volatile("" : "+v"(high), "+v"(low));
+#endif
     }
 
     Vector high = Splat(kPivot);
@@ -139,6 +141,6 @@ struct Columns {
   }
 };
 
-}  // namespace isokex::avx2
+}  // namespace isokex::fma
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_COLUMNS_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_COLUMNS_H_

@@ -8,17 +8,17 @@
 // With n limbs, each of the n - 1 entries adds at most p / 4 to the result, and
 // the last step p / 2.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_DENSE_REDUCTION_H_
-#define ISOKEX_CORE_FIELD_AVX2_DENSE_REDUCTION_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_DENSE_REDUCTION_H_
+#define ISOKEX_CORE_FIELD_FMA_DENSE_REDUCTION_H_
 
 #include <cstdint>
 
 #include "core/base/words.h"
-#include "core/field/avx2/columns.h"
-#include "core/field/avx2/limb_plan.h"
+#include "core/field/fma/columns.h"
+#include "core/field/fma/limb_plan.h"
 #include "core/field/modular.h"
 
-namespace isokex::avx2 {
+namespace isokex::fma {
 
 template <class Layout>
 class DenseReduction {
@@ -109,6 +109,6 @@ class DenseReduction {
   }
 };
 
-}  // namespace isokex::avx2
+}  // namespace isokex::fma
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_DENSE_REDUCTION_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_DENSE_REDUCTION_H_

@@ -1,8 +1,8 @@
 // This file defines the members of FmaBackend. It must be compiled for FMA and
 // vectors of the back end's width, and without contraction.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_KERNELS_H_
-#define ISOKEX_CORE_FIELD_AVX2_KERNELS_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_KERNELS_H_
+#define ISOKEX_CORE_FIELD_FMA_KERNELS_H_
 
 #include <algorithm>
 #include <cstddef>
@@ -10,17 +10,17 @@
 #include <span>
 #include <type_traits>
 
-#include "core/field/avx2/columns.h"
-#include "core/field/avx2/dense_reduction.h"
-#include "core/field/avx2/fma_backend.h"
-#include "core/field/avx2/layout.h"
-#include "core/field/avx2/limb_plan.h"
-#include "core/field/avx2/products.h"
-#include "core/field/avx2/sparse_reduction.h"
+#include "core/field/fma/columns.h"
+#include "core/field/fma/dense_reduction.h"
+#include "core/field/fma/fma_backend.h"
+#include "core/field/fma/layout.h"
+#include "core/field/fma/limb_plan.h"
+#include "core/field/fma/products.h"
+#include "core/field/fma/sparse_reduction.h"
 #include "core/field/product_sum.h"
 
 namespace isokex {
-namespace avx2 {
+namespace fma {
 
 template <class P, int kLanes>
 class Kernels {
@@ -180,7 +180,13 @@ class Kernels {
     for (int lane = 0; lane < kLanes; ++lane) place[lane] = lane;
     uint64_t one = 1;
     __asm__("" : "+r"(one));
-    return -((Bits{} + lanes) >> place & one);
+    const Bits bit = (Bits{} + lanes) >> place & one;
+#if __has_feature(memory_sanitizer)
+    // Of a negative, MSan marks only the lowest bit, which no limb has set.
+    return __builtin_bit_cast(Bits, bit != 0);
+#else
+    return -bit;
+#endif
   }
 
   [[gnu::noinline]] static void CarryWide(Vector* wide) {
@@ -194,64 +200,64 @@ class Kernels {
   }
 };
 
-}  // namespace avx2
+}  // namespace fma
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::Broadcast(Limbs& out, const Stored& a) {
-  avx2::Kernels<P, kWidth>::Broadcast(out, a);
+  fma::Kernels<P, kWidth>::Broadcast(out, a);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::Add(Limbs& out, const Limbs& a, const Limbs& b) {
-  avx2::Kernels<P, kWidth>::Add(out, a, b);
+  fma::Kernels<P, kWidth>::Add(out, a, b);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::Sub(Limbs& out, const Limbs& a, const Limbs& b,
                                 const Stored& /*offset*/) {
-  avx2::Kernels<P, kWidth>::Sub(out, a, b);
+  fma::Kernels<P, kWidth>::Sub(out, a, b);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::Swap(uint64_t lanes, Limbs& a, Limbs& b) {
-  avx2::Kernels<P, kWidth>::Swap(lanes, a, b);
+  fma::Kernels<P, kWidth>::Swap(lanes, a, b);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::LookUp(Limbs& out, std::span<const Stored> table,
                                    const uint64_t* lanes) {
-  avx2::Kernels<P, kWidth>::LookUp(out, table, lanes);
+  fma::Kernels<P, kWidth>::LookUp(out, table, lanes);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::Mul(Limbs& out, const Limbs& a, const Limbs& b) {
-  avx2::Kernels<P, kWidth>::Mul(out, a, b);
+  fma::Kernels<P, kWidth>::Mul(out, a, b);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::Square(Limbs& out, const Limbs& a) {
-  avx2::Kernels<P, kWidth>::Square(out, a);
+  fma::Kernels<P, kWidth>::Square(out, a);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::SumOfProducts(
     Limbs& out, std::span<const ProductTerm<Limbs>> terms) {
-  avx2::Kernels<P, kWidth>::SumOfProducts(out, terms);
+  fma::Kernels<P, kWidth>::SumOfProducts(out, terms);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::Mul2(Limbs& re, Limbs& im, const Limbs& a0,
                                  const Limbs& a1, const Limbs& b0,
                                  const Limbs& b1) {
-  avx2::Kernels<P, kWidth>::Mul2(re, im, a0, a1, b0, b1);
+  fma::Kernels<P, kWidth>::Mul2(re, im, a0, a1, b0, b1);
 }
 
 template <class P, int kWidth>
 void FmaBackend<P, kWidth>::Square2(Limbs& re, Limbs& im, const Limbs& a0,
                                     const Limbs& a1) {
-  avx2::Kernels<P, kWidth>::Square2(re, im, a0, a1);
+  fma::Kernels<P, kWidth>::Square2(re, im, a0, a1);
 }
 
 }  // namespace isokex
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_KERNELS_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_KERNELS_H_

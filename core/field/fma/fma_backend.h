@@ -1,16 +1,17 @@
-// This back end multiplies in doubles, since two fused multiply-adds give all
-// the bits of a product (Emmart, Zheng and Weems, 2018), and AVX2's integer
-// multiplier gives only 64. Only kernels.h, which defines the members declared
-// here, is compiled for AVX2, so the algorithms above never are.
+// The back ends avx2 and avx512f multiply in doubles, since two fused
+// multiply-adds give all the bits of a product (Emmart, Zheng and Weems, 2018),
+// and their integer multiplier gives only 64. Only kernels.h, which defines the
+// members declared here, is compiled for their instructions, so the algorithms
+// above never are.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_FMA_BACKEND_H_
-#define ISOKEX_CORE_FIELD_AVX2_FMA_BACKEND_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_FMA_BACKEND_H_
+#define ISOKEX_CORE_FIELD_FMA_FMA_BACKEND_H_
 
 #include <cstdint>
 #include <span>
 
-#include "core/field/avx2/environment.h"
-#include "core/field/avx2/layout.h"
+#include "core/field/fma/environment.h"
+#include "core/field/fma/layout.h"
 #include "core/field/product_sum.h"
 
 namespace isokex {
@@ -18,10 +19,10 @@ namespace isokex {
 // This is a FieldBackend on vectors of kWidth doubles. Its elements are signed,
 // and limb_plan.h has their bounds.
 template <class P, int kWidth>
-struct FmaBackend : avx2::Layout<P, kWidth> {
-  using Limbs = typename avx2::Layout<P, kWidth>::Limbs;
-  using Stored = typename avx2::Layout<P, kWidth>::Stored;
-  using Environment = avx2::Environment;
+struct FmaBackend : fma::Layout<P, kWidth> {
+  using Limbs = typename fma::Layout<P, kWidth>::Limbs;
+  using Stored = typename fma::Layout<P, kWidth>::Stored;
+  using Environment = fma::Environment;
 
   static void Broadcast(Limbs& out, const Stored& a);
   static void Add(Limbs& out, const Limbs& a, const Limbs& b);
@@ -41,7 +42,9 @@ struct FmaBackend : avx2::Layout<P, kWidth> {
 
 template <class P>
 using Avx2 = FmaBackend<P, 4>;
+template <class P>
+using Avx512F = FmaBackend<P, 8>;
 
 }  // namespace isokex
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_FMA_BACKEND_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_FMA_BACKEND_H_

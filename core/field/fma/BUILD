@@ -1,7 +1,7 @@
 package(default_visibility = ["//core:above_field"])
 
 cc_library(
-    name = "avx2",
+    name = "fma",
     hdrs = glob(["*.h"]),
     deps = ["//core/field"],
 )

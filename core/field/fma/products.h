@@ -4,13 +4,13 @@
 // product takes five or six instructions, so code that outgrows the cache of
 // decoded instructions runs at the pace of the decoder.
 
-#ifndef ISOKEX_CORE_FIELD_AVX2_PRODUCTS_H_
-#define ISOKEX_CORE_FIELD_AVX2_PRODUCTS_H_
+#ifndef ISOKEX_CORE_FIELD_FMA_PRODUCTS_H_
+#define ISOKEX_CORE_FIELD_FMA_PRODUCTS_H_
 
-#include "core/field/avx2/columns.h"
-#include "core/field/avx2/limb_plan.h"
+#include "core/field/fma/columns.h"
+#include "core/field/fma/limb_plan.h"
 
-namespace isokex::avx2 {
+namespace isokex::fma {
 
 template <int kLanes, int kBits>
 class Products {
@@ -111,6 +111,6 @@ class Products {
   }
 };
 
-}  // namespace isokex::avx2
+}  // namespace isokex::fma
 
-#endif  // ISOKEX_CORE_FIELD_AVX2_PRODUCTS_H_
+#endif  // ISOKEX_CORE_FIELD_FMA_PRODUCTS_H_
