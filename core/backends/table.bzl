@@ -50,7 +50,9 @@ _AVX512F = _field("Avx512F", "fma/fma_backend.h", [
     _kernels("avx512f", "fma", ["-mavx512f"] + _EXACT_ROUNDING, ["ISOKEX_LANES=8"]),
 ])
 _IFMA = _field("Avx512Ifma", "avx512/vector_backend.h", [_IFMA_KERNELS])
-_PACKED = _field("Packed", "packed/packed_backend.h", [_IFMA_KERNELS, _kernels("packed", "packed", ["-mavx512ifma"])])
+_PACKED_KERNELS = [_IFMA_KERNELS, _kernels("packed", "packed", ["-mavx512ifma"])]
+_PACKED = _field("Packed", "packed/packed_backend.h", _PACKED_KERNELS)
+_PACKED_WITH_TWIN = _field("Packed", "packed/packed_backend.h", _PACKED_KERNELS + [_kernels("twin", "twin", ["-mavx512ifma"])])
 _TILED = _field("TiledIfma", "tiled/tiled_backend.h", [_IFMA_KERNELS, _kernels("tiled", "tiled", ["-mavx512ifma"])])
 
 # The rows go from the slowest to the fastest, and "auto" takes the last that the CPU can run. A
@@ -73,7 +75,8 @@ BACKENDS = {
     "Avx2": struct(
         cpu = "x86_64",
         features = ["bmi2", "adx", "avx2", "fma"],
-        # It was timed only on a Zen 3. Many other CPUs have half as many units for it, or fewer.
+        # It wins on a Zen 3, and on a Zen 5, which always has a later row. Many other CPUs have
+        # half as many units for it, or fewer.
         wins_on = ["amdfam19h"],
         sidh = _uses(_ADX, _AVX2, break_even = 3),
         ctidh = _uses(_STRIP_ADX, _AVX2, break_even = 3),
@@ -87,7 +90,7 @@ BACKENDS = {
     "Avx512Ifma": struct(
         cpu = "x86_64",
         features = ["bmi2", "adx", "avx512f", "avx512ifma"],
-        sidh = _uses(_PACKED, _IFMA, break_even = 5),
+        sidh = _uses(_PACKED_WITH_TWIN, _IFMA, break_even = 5),
         ctidh = _uses(_PACKED, _TILED, break_even = {511: 4, 1020: 6, 2047: 7}),
     ),
     "Arm64": struct(

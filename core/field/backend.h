@@ -23,8 +23,8 @@ namespace isokex {
 // choice of a lane.
 //
 // It may also take two products at once, with MulBoth (fp2.h), TwoProducts2 and
-// TwoSquares2 (two_products.h), have Wide, a back end of more lanes on the
-// same CPU, and need an Environment (environment.h).
+// TwoSquares2 (two_products.h), have Wide and Twin, back ends of more lanes and
+// of two on the same CPU, and need an Environment (environment.h).
 template <class B>
 concept FieldBackend = requires(
     // Limbs holds an element in every lane.
@@ -63,6 +63,8 @@ concept FieldBackend = requires(
 
 template <class B>
 concept HasSpareLanes = requires { typename B::Wide; };
+template <class B>
+concept HasTwin = requires { typename B::Twin; };
 
 // These are the limbs of an element of Fp2.
 template <class Limbs>

@@ -1,5 +1,5 @@
 // This file takes two products that do not depend on each other. A back end of
-// one lane may finish them sooner together, since neither then leaves its
+// few lanes may finish them sooner together, since neither then leaves its
 // multiplier idle.
 
 #ifndef ISOKEX_CORE_FIELD_TWO_PRODUCTS_H_
@@ -13,7 +13,11 @@
 namespace isokex {
 
 template <class B>
-concept MultipliesFp2InPairs = AdjoinsRootOfMinusOne<B> && MultipliesInPairs<B>;
+concept MultipliesFp2InPairs =
+    AdjoinsRootOfMinusOne<B> &&
+    requires(typename B::Out out, typename B::In in) {
+      B::TwoSquares2(out, out, in, in);
+    };
 
 template <class F>
 using TwoOf = std::array<F, 2>;

@@ -73,6 +73,11 @@ struct OwnCompressedKey {
   Fp2Words kernel_x;
 };
 
+struct KeyAndSharedJ {
+  TripleWords key;
+  Fp2Words j;
+};
+
 // Validation makes the point that it tries from this random number.
 struct Challenge {
   Fp2Words number;
@@ -133,6 +138,10 @@ class Arithmetic {
   virtual Lanes<Fp2Words> Agree(const Context& context,
                                 const Lanes<ScalarWords>& secrets,
                                 const Lanes<CompressedKey>& keys) const = 0;
+  // Does Generate and Agree for Alice, as SIKE's encapsulation needs them.
+  virtual Lanes<KeyAndSharedJ> GenerateAndAgree(
+      const Context& context, const Lanes<ScalarWords>& secrets,
+      const Lanes<PlainKey>& keys) const = 0;
 
   // These complete a key with what its bytes leave out: a plain key's curve, or
   // the hints of a format without them.

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -373,16 +374,18 @@ void Sike::Encapsulate(const Pass& pass) const {
         return DeriveEphemeral(set(), message, call.request.public_key);
       },
       messages);
-  const PerCall<Bytes> senders_keys =
-      layout.compressed
-          ? pass.Map<Bytes>(
-                [&](const PassCall&, const OwnCompressedKey& own) {
-                  return WriteCiphertextKey(set(), own.compressed.key);
-                },
-                steps.GenerateCompressed(layout.sender, Scale::kTrueUpToSign,
-                                         ephemerals))
-          : steps.MakePublicKeys(layout.sender, /*compressed=*/false,
-                                 ephemerals);
+  const auto make_compressed_keys_and_agree = [&] {
+    return std::pair{pass.Map<Bytes>(
+                         [&](const PassCall&, const OwnCompressedKey& own) {
+                           return WriteCiphertextKey(set(), own.compressed.key);
+                         },
+                         steps.GenerateCompressed(
+                             layout.sender, Scale::kTrueUpToSign, ephemerals)),
+                     steps.Agree(layout.sender, ephemerals, owners_keys)};
+  };
+  const auto [senders_keys, shared] =
+      layout.compressed ? make_compressed_keys_and_agree()
+                        : steps.MakePlainKeysAndAgree(ephemerals, owners_keys);
   pass.ForEach(
       [&](const PassCall& call, ByteView message, const Bytes& senders_key,
           ByteView j) -> absl::Status {
@@ -393,8 +396,7 @@ void Sike::Encapsulate(const Pass& pass) const {
         MarkPublic(ciphertext);  // It is sent.
         return WriteSharedSecret(set(), message, ciphertext, call.response);
       },
-      messages, senders_keys,
-      steps.Agree(layout.sender, ephemerals, owners_keys));
+      messages, senders_keys, shared);
 }
 
 void Sike::Decapsulate(const Pass& pass) const {

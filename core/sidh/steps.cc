@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -283,6 +284,24 @@ PerCall<SecretBytes> SidhSteps::Agree(int ell,
                                       const PerCall<ScalarWords>& secrets,
                                       const PerCall<ClearedKey>& keys) const {
   return AgreeWithAny(ell, secrets, keys);
+}
+
+std::pair<PerCall<Bytes>, PerCall<SecretBytes>>
+SidhSteps::MakePlainKeysAndAgree(const PerCall<ScalarWords>& secrets,
+                                 const AcceptedKeys& keys) const {
+  const PerCall<KeyAndSharedJ> results = pass_.InLanes(
+      [&](const auto&... lanes) {
+        return arithmetic_.GenerateAndAgree(ContextFor(2), lanes...);
+      },
+      secrets, Expand(3, keys));
+  const auto key = [&](const PassCall&, const KeyAndSharedJ& result) {
+    // It is the public key.
+    return WritePlainKey(set_, Declassify(result.key));
+  };
+  const auto j = [&](const PassCall&, const KeyAndSharedJ& result) {
+    return WriteFp2(set_, result.j);
+  };
+  return {pass_.Map<Bytes>(key, results), pass_.Map<SecretBytes>(j, results)};
 }
 
 PerCall<uint64_t> SidhSteps::MatchBits(int ell,

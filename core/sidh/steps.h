@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include "core/scheme/pass.h"
@@ -59,6 +60,10 @@ class SidhSteps {
                              const AcceptedKeys& keys) const;
   PerCall<SecretBytes> Agree(int ell, const PerCall<ScalarWords>& secrets,
                              const PerCall<ClearedKey>& keys) const;
+
+  // Returns Alice's plain public keys, and what she shares with these keys.
+  std::pair<PerCall<Bytes>, PerCall<SecretBytes>> MakePlainKeysAndAgree(
+      const PerCall<ScalarWords>& secrets, const AcceptedKeys& keys) const;
 
   // These return whether the secrets generate these keys, as a secret 0 or 1.
   PerCall<uint64_t> MatchBits(int ell, const PerCall<ScalarWords>& secrets,

@@ -25,7 +25,7 @@ def msan_tests(name, backend, prime):
         "ISOKEX_BACKEND=" + tested,
         "ISOKEX_" + tested.upper(),
         "ISOKEX_SETS=" + ",".join(sets),
-    ] + (["ISOKEX_2016"] if prime == "p751" else [])
+    ] + (["ISOKEX_TWIN"] if backend == "packed" else []) + (["ISOKEX_2016"] if prime == "p751" else [])
     _on_both_instructions(name, "msan_test.cc", feature, library, defines)
 
 def msan_ctidh_tests(name, prime):

@@ -7,6 +7,7 @@
 #include "core/field/fma/kernels.h"
 #include "core/field/packed/packed_kernels.h"
 #include "core/field/tiled/tiled_kernels.h"
+#include "core/field/twin/twin_kernels.h"
 
 #ifdef __AVX512F__
 #include "core/field/avx512/instructions.h"
@@ -27,6 +28,9 @@ template struct VectorBackend<ISOKEX_PRIME, Avx512Instructions>;
 #endif
 #ifdef ISOKEX_TILED
 template struct TiledBackend<ISOKEX_PRIME, Avx512Instructions>;
+#endif
+#ifdef ISOKEX_TWIN
+template struct TwinBackend<ISOKEX_PRIME, Avx512Instructions>;
 #endif
 #ifdef ISOKEX_PACKED
 template struct PackedBackend<ISOKEX_PRIME, Avx512Instructions>;

@@ -90,6 +90,18 @@ class Side {
     return real_parts;
   }
 
+  // As SIKE's encapsulation does. This side must be Alice.
+  std::vector<FpWords> GenerateAndAgree(const Lanes<PlainKey>& peers) {
+    std::vector<FpWords> real_parts;
+    for (const KeyAndSharedJ& result :
+         arithmetic_.GenerateAndAgree(context_, secrets_, peers)) {
+      RequireSecret(result.key[0].re);
+      RequireSecret(result.j.re);
+      real_parts.push_back(Declassify(result.j.re));
+    }
+    return real_parts;
+  }
+
   // As SIKE's decapsulation does, on behalf of this side as the sender.
   Lanes<ClearedKey> ClearAndRepeat(const Lanes<CompressedKey>& own) {
     const auto judged = arithmetic_.CheckAndClear(
@@ -138,6 +150,9 @@ void CheckSet() {
                   bob.Agree(alice.Generate(checks)),
               "both sides agree");
     }
+    const Lanes<PlainKey> bobs = bob.Generate(Checks::kCheap);
+    Require(alice.GenerateAndAgree(bobs) == alice.Agree(bobs),
+            "an encapsulation agrees too");
   }
   if (kSet.edition.compresses || std::is_same_v<Parts, PartsOf2016>) {
     // As SIKE uses them.

@@ -145,6 +145,9 @@ class VectorKernels {
   }
 
  private:
+  template <class, class>
+  friend class TwinKernels;
+
   // At worst a column has 2 kN terms from a sum, kN from the other product and
   // kN from the reduction. Karatsuba's own sums may wrap, and wrap back.
   static_assert(4 * kN < uint64_t{1} << (62 - kBits),

@@ -13,6 +13,7 @@
 #include "core/field/avx512/vector_backend.h"
 #include "core/field/backend.h"
 #include "core/field/product_sum.h"
+#include "core/field/twin/twin_backend.h"
 
 namespace isokex {
 
@@ -31,6 +32,8 @@ struct PackedBackend {
   static constexpr int kLanes = 1;
   // The eight lanes of the same CPU take work of which one call has enough.
   using Wide = VectorBackend<P, Simd>;
+  // This takes two walks of one call together.
+  using Twin = TwinBackend<P, Simd>;
 
   // A prime of SIDH's shape reduces as in pair_kernels.h. Any other reduces as
   // in folding_kernels.h, whose products are many times p.

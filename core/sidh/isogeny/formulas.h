@@ -16,6 +16,10 @@ template <class B>
 class TwoIsogeny {
  public:
   explicit TwoIsogeny(const Point<B>& kernel) : kernel_(kernel) {}
+  // Makes the same isogeny on another back end.
+  template <class Other>
+  TwoIsogeny(const TwoIsogeny<Other>& other, const auto& convert)
+      : kernel_{convert(other.kernel_.x), convert(other.kernel_.z)} {}
 
   // The codomain has A = 2 - 4 x^2.
   Curve<B> Codomain() const { return {-Square(kernel_.x), Square(kernel_.z)}; }
@@ -27,6 +31,9 @@ class TwoIsogeny {
   }
 
  private:
+  template <class>
+  friend class TwoIsogeny;
+
   Point<B> kernel_;
 };
 
@@ -90,6 +97,12 @@ class FourIsogeny {
       : plus_(kernel.x + kernel.z),
         minus_(kernel.x - kernel.z),
         four_zz_(Square(Twice(kernel.z))) {}
+  // Makes the same isogeny on another back end.
+  template <class Other>
+  FourIsogeny(const FourIsogeny<Other>& other, const auto& convert)
+      : plus_(convert(other.plus_)),
+        minus_(convert(other.minus_)),
+        four_zz_(convert(other.four_zz_)) {}
 
   // The codomain has A = 4 x^4 - 2.
   Curve<B> Codomain(const Point<B>& kernel) const {
@@ -108,6 +121,9 @@ class FourIsogeny {
   }
 
  private:
+  template <class>
+  friend class FourIsogeny;
+
   Fp2<B, 4> plus_;
   Fp2<B, 4> minus_;
   Fp2<B> four_zz_;

@@ -112,6 +112,77 @@ class PendingInLanes {
   int count_ = 0;
 };
 
+// This serves two walks side by side. Their first points share the lanes of
+// B::Wide, in pairs, and any more stay on B.
+template <class B>
+class PendingInPairs {
+ public:
+  using Wide = typename B::Wide;
+
+  explicit PendingInPairs(Workspace& workspace)
+      : vectors_(workspace.Take<Point<Wide>>(kVectors)),
+        images_(workspace.Take<Point<Wide>>(kVectors)),
+        rest_(workspace) {
+    const Point<Wide> zero = {Fp2<Wide>::Zero(), Fp2<Wide>::Zero()};
+    for (int i = 0; i < kVectors; ++i) vectors_[i] = images_[i] = zero;
+  }
+
+  // A pair by itself wastes lanes on its lone products.
+  static int MarginalCost(int map_cost, size_t count) {
+    if (count >= kInLanes) return 5 * map_cost / 4;
+    return count % kPairs == 0 ? 3 * map_cost : 0;
+  }
+
+  void Push(const Point<B>& p) {
+    const int place = count_++;
+    if (place >= kInLanes) return rest_.Push(p);
+    Point<Wide>& vector = vectors_[place / kPairs];
+    const auto put = [&](Fp2<Wide>& out, const Fp2<B>& a) {
+      for (int walk = 0; walk < B::kLanes; ++walk) {
+        const auto [re, im] = a.Extract(walk);
+        out.Insert(B::kLanes * (place % kPairs) + walk, {re, im});
+      }
+    };
+    put(vector.x, p.x);
+    put(vector.z, p.z);
+  }
+
+  Point<B> Pop() {
+    const int place = --count_;
+    if (place >= kInLanes) return rest_.Pop();
+    const auto take = [&](const Fp2<Wide>& a) {
+      Fp2<B> out;
+      B::TakePair(out.re.limbs, a.re.limbs, place % kPairs);
+      B::TakePair(out.im.limbs, a.im.limbs, place % kPairs);
+      return out;
+    };
+    return {take(vectors_[place / kPairs].x), take(vectors_[place / kPairs].z)};
+  }
+
+  template <template <class> class Isogeny>
+  void Map(const Point<B>& kernel, const Isogeny<B>& isogeny) {
+    const Isogeny<Wide> in_lanes(isogeny, []<int k>(const Fp2<B, k>& a) {
+      Fp2<Wide, k> out;
+      B::Spread(out.re.limbs, a.re.limbs);
+      B::Spread(out.im.limbs, a.im.limbs);
+      return out;
+    });
+    for (int i = 0; i < kVectors && i * kPairs < count_; ++i)
+      new (&images_[i]) Point<Wide>(in_lanes(vectors_[i]));
+    std::swap(vectors_, images_);
+    rest_.Map(kernel, isogeny);
+  }
+
+ private:
+  static constexpr int kPairs = Wide::kLanes / 2;
+  static constexpr int kVectors = 3;
+  static constexpr int kInLanes = kVectors * kPairs;
+
+  std::span<Point<Wide>> vectors_, images_;
+  PendingPoints<B> rest_;
+  int count_ = 0;
+};
+
 }  // namespace isokex::sidh
 
 #endif  // ISOKEX_CORE_SIDH_ISOGENY_PENDING_H_

@@ -59,6 +59,12 @@ class ArithmeticOn final : public Arithmetic {
     return AsParty(context, secrets,
                    [&](const auto& party) { return party.Agree(keys); });
   }
+  Lanes<KeyAndSharedJ> GenerateAndAgree(
+      const Context& context, const Lanes<ScalarWords>& secrets,
+      const Lanes<PlainKey>& keys) const override {
+    const EnvironmentOf<B> environment;
+    return Party<Parts, B, 2>(context, secrets).GenerateAndAgree(keys);
+  }
   WipedArray<TracedStep> Trace(const Context& context,
                                const ScalarWords& secret,
                                const PlainKey* peer) const override {

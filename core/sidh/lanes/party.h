@@ -68,6 +68,47 @@ class Party {
     return SharedJInvariants(curve, KernelOn(curve, keys, k_));
   }
 
+  Lanes<KeyAndSharedJ> GenerateAndAgree(const Lanes<PlainKey>& keys) const {
+    const Lanes<TripleWords> own = Generate();
+    const Lanes<Fp2Words> j = Agree(keys);
+    return CollectLanes(
+        count_, [&](int lane) { return KeyAndSharedJ{own[lane], j[lane]}; });
+  }
+
+  // The starting curve serves as one more key, so that both walks go side by
+  // side. The second has no use for the points that it carries.
+  Lanes<KeyAndSharedJ> GenerateAndAgree(const Lanes<PlainKey>& keys) const
+    requires HasTwin<B>
+  {
+    using Twin = typename B::Twin;
+    const ParameterSet& set = context_.set;
+    Lanes<PlainKey> both(2, keys[0]);
+    both[0] = {{{set.edition.start_a}, {}}, set.Basis(kEll)};
+    const AffineCurve<Fp2<Twin>> curve(LoadFp2<Twin>(both, &PlainKey::a));
+    std::array carried =
+        Projectively(LoadConstant<Twin>(set.Basis(OtherEll(kEll))));
+    Walk<Twin> walk = {.carried = carried};
+    // While numbers are short, a second ladder costs less than the tables do.
+    if constexpr (Twin::kLimbs <= 12) {
+      walk.kernel = KernelByLadder<kEll>(
+          curve, LoadTriples<Twin>(both, &PlainKey::x), {k_[0], k_[0]});
+    } else {
+      const std::array kernels = {OwnWalk().kernel,
+                                  KernelOn(CurveOf(keys), keys, k_)};
+      walk.kernel = {
+          Fp2From<Twin>([&](int lane) { return ToWords(kernels[lane].x)[0]; }),
+          Fp2From<Twin>([&](int lane) { return ToWords(kernels[lane].z)[0]; })};
+    }
+    const Point<Twin> j =
+        JFraction(Parts::template Torsion<Twin, kEll>::template RunWalk<
+                  PendingInPairs<Twin>>(curve, walk, context_.workspace));
+    // So the j-invariant shares the inversion.
+    const auto second = Mask<Twin>::From([](int lane) { return lane; });
+    for (Point<Twin>& p : carried) p = Select(second, j, p);
+    const Lanes<TripleWords> x = StoreTriples(Normalize(carried), 2);
+    return Lanes<KeyAndSharedJ>(1, {x[0], x[1][0]});
+  }
+
   Lanes<Fp2Words> Agree(const Lanes<CompressedKey>& keys) const {
     const AffineCurve<Fp2<B>> curve(LoadFp2<B>(keys, &CompressedKey::a));
     const auto basis =
@@ -137,9 +178,10 @@ class Party {
   using Pending =
       std::conditional_t<HasSpareLanes<B>, PendingInLanes<B>, PendingPoints<B>>;
 
-  static std::array<Point<B>, 3> Projectively(const XTriple<B>& x) {
-    return {Point<B>::FromAffine(x[0]), Point<B>::FromAffine(x[1]),
-            Point<B>::FromAffine(x[2])};
+  template <class F>
+  static std::array<XPoint<F>, 3> Projectively(const AffineTriple<F>& x) {
+    return {XPoint<F>::FromAffine(x[0]), XPoint<F>::FromAffine(x[1]),
+            XPoint<F>::FromAffine(x[2])};
   }
 
   static AffineCurve<Fp2<B>> CurveOf(const Lanes<PlainKey>& keys) {

@@ -29,6 +29,7 @@ cc_library(
     deps = [
         "//core/field/packed",
         "//core/field/tiled",
+        "//core/field/twin",
     ],
 )
 
@@ -56,6 +57,7 @@ EMULATED_PRIMES = [
         backends = [
             "IFMA",
             "PACKED",
+            "TWIN",
         ],
         library = "//core/sidh/primes:" + prime,
         prime = "sidh::" + prime.upper(),

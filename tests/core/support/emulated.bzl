@@ -9,7 +9,7 @@ def emulated_kernels(name, library, prime, backends, copts = []):
       name: Of the library.
       library: The one that holds the prime's header.
       prime: The prime's type.
-      backends: Any of "IFMA", "PACKED" and "TILED". The last two need "IFMA".
+      backends: Any of "IFMA", "PACKED", "TILED" and "TWIN". The others need "IFMA".
       copts: For the compiler.
     """
     native.cc_library(

@@ -275,6 +275,19 @@ class FieldTest : public testing::Test {
     CheckProduct(c, d, cd);
   }
 
+  // A back end may leave the carries of a sum to the product that takes it.
+  void CheckProductsOfSums() {
+    const auto sum = Draw2<2>() + Draw2<2>();
+    const auto difference = Draw2<2>() - Draw2<2>();
+    CheckProduct(sum, difference, sum * difference);
+    const auto [first, second] = TwoProducts(sum, difference, difference, sum);
+    CheckProduct(sum, difference, first);
+    CheckProduct(difference, sum, second);
+    const auto [of_sum, of_difference] = TwoSquares(sum, difference);
+    CheckProduct(sum, sum, of_sum);
+    CheckProduct(difference, difference, of_difference);
+  }
+
   void CheckProducts(int rounds) {
     // The largest factors that the headroom allows.
     constexpr bool kForFp2 = P::kHeadroom == kHeadroomForFp2;
@@ -288,6 +301,7 @@ class FieldTest : public testing::Test {
       const auto [aa, bb] = TwoSquares(a, b);
       CheckProduct(a, a, aa);
       CheckProduct(b, b, bb);
+      CheckProductsOfSums();
     }
   }
 
@@ -402,6 +416,8 @@ template <class P>
 using OnAvx512F = On<Avx512F<P>, Backend::kAvx512F>;
 template <class P>
 using OnPacked = On<Packed<P>, Backend::kAvx512Ifma>;
+template <class P>
+using OnTwin = On<typename Packed<P>::Twin, Backend::kAvx512Ifma>;
 template <class P>
 using OnIfma = On<Avx512Ifma<P>, Backend::kAvx512Ifma>;
 

@@ -1,0 +1,13 @@
+package(default_visibility = ["//core:above_field"])
+
+cc_library(
+    name = "twin",
+    hdrs = glob(["*.h"]),
+    deps = ["//core/field/avx512"],
+)
+
+# For field_backends, which compiles it for each prime.
+exports_files(
+    ["instance.cc"],
+    visibility = ["//core:above_field"],
+)
