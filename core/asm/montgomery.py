@@ -8,7 +8,7 @@ left, and adding q * p is dropping that word and adding q * (p + 1), whose low w
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from operator import itemgetter
 
 from karatsuba import karatsuba
 from machine import Cell, Function, LoopBody, Number, Word
@@ -48,7 +48,7 @@ class Montgomery:
             for i in range(n):
                 f.load(f.multiplier, rows, i)
                 (f.first_row if fresh and i == 0 else f.row)(window, factor)
-                finish(partial(Number.__getitem__, word=i))
+                finish(itemgetter(i))
             return
 
         def row(at: Callable[[Number], Cell]) -> None:
