@@ -10,6 +10,7 @@ import io
 import json
 import platform
 import re
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -65,6 +66,15 @@ class Case(unittest.TestCase):
         for number, ((_, field, value), result) in enumerate(zip(cases, results, strict=True)):
             self.assertEqual(getattr(result, field, result), value, f"{field} of case {number}")
 
+    def rewrite_key_files(self, pattern):
+        files = (RELEASES[-1] / "files").glob(pattern)
+        files = [path for path in files if re.search(r"\.(pem|der)\.(key|pub)$", path.name)]
+        self.assertTrue(files)
+        for path in files:
+            copy = Path(self.enterContext(tempfile.TemporaryDirectory()), path.name)
+            isokex.save_key(copy, isokex.load_key(path), format=path.suffixes[0][1:])
+            self.assertEqual(copy.read_bytes(), path.read_bytes(), path.name)
+
 
 class Short(Case):
     def test_this_is_arm(self):
@@ -87,15 +97,7 @@ class Short(Case):
         )
 
     def test_key_files_are_read_and_written_alike(self):
-        files = [
-            path
-            for path in (RELEASES[-1] / "files").glob("[mx]*")
-            if re.search(r"\.(pem|der)\.(key|pub)$", path.name)
-        ]
-        self.assertTrue(files)
-        for path in files:
-            isokex.save_key(path.name, isokex.load_key(path), format=path.suffixes[0][1:])
-            self.assertEqual(Path(path.name).read_bytes(), path.read_bytes(), path.name)
+        self.rewrite_key_files("[mx]*")
 
 
 class Releases(Case):
@@ -125,6 +127,9 @@ class Releases(Case):
                     yield operation, "reason", "SEALED_KEY_EXPIRED"
                 else:
                     yield operation, "shared_secret", key["shared_secret"]
+
+    def test_every_key_file_that_names_its_suite(self):
+        self.rewrite_key_files("*")
 
     def test_raw_keys(self):
         for release in RELEASES:

@@ -17,7 +17,7 @@ for check in "$@"; do
     packages) packed Packages ;;
     answers) packed Answers ;;
     traces) under_bazel //tests/aarch64:operation_trace_test ;;
-    core) under_bazel --test_env=ISOKEX_RUNNERS=arm64 //tests/core/... //tests/keys/... ;;
+    core) under_bazel --test_env=ISOKEX_RUNNERS=arm64 //tests/core/... ;;
     *) usage ;;
   esac
 done
