@@ -101,7 +101,7 @@ class Move:
 
 
 def measure_rate(rounds: int = 5) -> None:
-    for suite, pieces in [("sike-p434", 12), ("x-wing", 256)]:
+    for suite, pieces in [("sike-p434", 96), ("x-wing", 256)]:
         each = pieces * REQUESTS_AT_ONCE
         with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(CORES) as pool:
             move = Move(Path(folder), suite, "x-wing", each * CORES)

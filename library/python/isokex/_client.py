@@ -13,6 +13,8 @@ from ._values import IsokexError, Reader, wrong_type
 SomeClient = TypeVar("SomeClient", bound="BaseClient")
 # This is an operation with what request_of has made of it.
 Request = tuple[Operation[Any], dict[str, Any]]
+# Each of these fields has a value for each of several requests.
+Columns = dict[str, list[bytes]]
 
 # A server takes no more than this in one Batch.
 BATCH_OPERATIONS = 1024
@@ -36,6 +38,13 @@ class Transport(abc.ABC):
     def answer_from(self, read: Reader, operation: Operation[Any], fields: dict[str, Any]) -> Any:
         """Answers a GenerateKeyPair with the bytes of a stream."""
         return IsokexError("BAD_FIELD", "random needs local(), since a server draws its own keys")
+
+    def ciphertexts_of(self, shared: Request, columns: Columns) -> Iterator[bytes | IsokexError]:
+        """Answers a request once for each row of `columns`, whose values replace its own."""
+        operation, fields = shared
+        rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+        results = self.answer_all([(operation, fields | row) for row in rows])
+        return (each if isinstance(each, IsokexError) else each.ciphertext for each in results)
 
     def with_headers(self, headers: Headers) -> "Transport":
         """Returns one that shares this one's connection. Only a server is sent any headers."""

@@ -10,13 +10,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
 from . import _study
-from ._client import Request, Transport
+from ._client import Columns, Request, Transport
 from ._generated import abi, api
 from ._generated.tables import ENUMS
 from ._names import name_of
 from ._native import c_string, error_of, library
 from ._operation import OPERATIONS, Operation, request_of
-from ._values import Bytes, Key, KeyDerivation, Reader, SealedKey, copy_of, wrong_type
+from ._values import Bytes, IsokexError, Key, KeyDerivation, Reader, SealedKey, copy_of, wrong_type
 
 _FLAGS = {name.lower(): bit for name, bit in abi.CONSTANTS.items()}
 # The default KDF has no flag.
@@ -179,6 +179,27 @@ class _Engine(Transport):
             for response in responses:
                 self._native.isokex_free_response(response)
 
+    def ciphertexts_of(self, shared: Request, columns: Columns) -> Iterator[bytes | IsokexError]:
+        """To fill in each request by itself would take half as long as X-Wing's arithmetic."""
+        count = len(columns["ciphertext"])
+        requests = _copies(c_request(*shared), count, columns)
+        recipients = _copies(c_recipient(shared[1]), count, columns)
+        responses = (abi.isokex_response * count)()
+        views = list(responses)
+        try:
+            self._run(requests, recipients, responses, count)
+            return iter(
+                [
+                    error_of(each)
+                    if each.code
+                    else ctypes.string_at(each.ciphertext, each.ciphertext_size)
+                    for each in views
+                ]
+            )
+        finally:
+            for response in views:
+                self._native.isokex_free_response(response)
+
     def _run(self, requests: Any, recipients: Any, responses: Any, count: int) -> None:
         job = ctypes.c_void_p()
         try:
@@ -226,6 +247,17 @@ def c_recipient(fields: dict[str, Any]) -> abi.isokex_recipient:
         if isinstance(value, bytes):
             setattr(recipient, f"{name}_size", len(value))
     return recipient
+
+
+def _copies(struct: ctypes.Structure, count: int, columns: Columns) -> Any:
+    """The copies point to the byte strings of `struct`, which the caller must keep alive."""
+    array = (type(struct) * count).from_buffer_copy(bytes(struct) * count)
+    for name in columns.keys() & vars(type(struct)):
+        size = f"{name}_size"
+        for copy, value in zip(array, columns[name], strict=True):
+            setattr(copy, name, value)
+            setattr(copy, size, len(value))
+    return array
 
 
 @functools.cache

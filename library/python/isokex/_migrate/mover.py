@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
 
 from .._generated import api
 from .._generated.tables import ENUMS
@@ -62,24 +61,25 @@ class Mover:
     def __init__(self, client: api.Client, move: Move, layout: Layout) -> None:
         self._client, self._move, self._layout = client, move, layout
         # The fields that all rows share are checked only once.
-        self._shared = request_of(move.operation)
+        self._shared = (move.operation, request_of(move.operation))
 
     def answer(self, records: Sequence[Record]) -> tuple[str, Tally]:
         """Returns their new text. It raises IsokexError for a failure that is not a row's."""
         layout, tally = self._layout, Tally()
         plans: list[cells.Hex | cells.Base64 | IsokexError | str] = []
-        requests = []
+        ciphertexts, aads = [], []
         for record in records:
             try:
                 if (kept := self._without_work(record, tally)) is not None:
                     plans.append(kept)
                     continue
-                fields, spelling = self._request(record)
-                requests.append(fields)
+                ciphertext, spelling, aad = self._read(record)
+                ciphertexts.append(ciphertext)
+                aads.append(aad)
                 plans.append(spelling)
             except IsokexError as error:
                 plans.append(error.with_traceback(None))
-        results, texts = iter(self._run(requests)), []
+        results, texts = iter(self._run(ciphertexts, aads)), []
         for record, plan in zip(records, plans, strict=True):
             if isinstance(plan, str):
                 texts.append(plan)
@@ -90,7 +90,7 @@ class Mover:
                 texts.append(layout.extended(record, "", result.reason))
             elif not isinstance(plan, IsokexError):
                 tally.moved += 1
-                texts.append(layout.extended(record, plan.write(result.ciphertext), ""))
+                texts.append(layout.extended(record, plan.write(result), ""))
         return "".join(texts), tally
 
     def _without_work(self, record: Record, tally: Tally) -> str | None:
@@ -110,7 +110,8 @@ class Mover:
             return layout.extended(record, row[layout.column].strip(), "")
         return None
 
-    def _request(self, record: Record) -> tuple[dict[str, Any], cells.Hex | cells.Base64]:
+    def _read(self, record: Record) -> tuple[bytes, cells.Hex | cells.Base64, bytes]:
+        """Returns its ciphertext, the spelling of that, and the bytes that bind it to its row."""
         row, layout = record.cells, self._layout
         if row is None:
             raise IsokexError(
@@ -128,10 +129,8 @@ class Mover:
             ciphertext, spelling = cells.read(cell, layout.base64)
         except ValueError:
             raise IsokexError("BAD_ENCODING", "the cell is neither hex nor base64") from None
-        fields = self._shared | {"ciphertext": ciphertext}
-        if layout.aad_column is not None:
-            fields.update(dict.fromkeys(self._move.bound, _aad_of(row[layout.aad_column])))
-        return fields, spelling
+        aad = b"" if layout.aad_column is None else _aad_of(row[layout.aad_column])
+        return ciphertext, spelling, aad
 
     def _check_width(self, row: list[str]) -> None:
         """A spreadsheet drops or adds empty cells at a row's end, which does no harm."""
@@ -161,12 +160,13 @@ class Mover:
                     "its quotes enclose other rows; if the export quotes nothing, give --no-quotes",
                 )
 
-    def _run(self, requests: list[dict[str, Any]]) -> list[Any]:
-        results: list[Any] = []
-        while len(results) < len(requests):
-            rest = [(self._move.operation, fields) for fields in requests[len(results) :]]
+    def _run(self, ciphertexts: list[bytes], aads: list[bytes]) -> list[bytes | IsokexError]:
+        columns = {"ciphertext": ciphertexts} | dict.fromkeys(self._move.bound, aads)
+        results: list[bytes | IsokexError] = []
+        while len(results) < len(ciphertexts):
+            rest = {name: values[len(results) :] for name, values in columns.items()}
             try:
-                for result in self._client._open().answer_all(rest):
+                for result in self._client._open().ciphertexts_of(self._shared, rest):
                     if isinstance(result, IsokexError) and result.reason not in _FAULTS_OF_A_ROW:
                         raise result
                     results.append(result)
