@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/engine/checked_request.h"
 #include "service/scheduler/byte_budget.h"
 #include "service/scheduler/unread_requests.h"
 
@@ -559,6 +560,20 @@ TEST_F(StandInTest, ComputesNothingThatIsLateOrCancelled) {
   stand_in.Compute();
   EXPECT_EQ(cancelled.Computed(), 0);
   EXPECT_THAT(gate_.Await(0), SizeIs(0));
+}
+
+// docs/operations.md names these suites.
+TEST(CheapCallsTest, IncludeEveryOperationOfTheStandardSuites) {
+  for (const Suite suite :
+       {Suite::kXWing, Suite::kMlKem768, Suite::kMlKem1024, Suite::kX25519}) {
+    for (const Operation operation : FindSuite(suite)->operations) {
+      const uint32_t micros = EstimatedMicros(
+          {.operation = operation, .suite = suite, .new_suite = Suite::kXWing});
+      EXPECT_GT(micros, 0);
+      EXPECT_LE(micros, Scheduler::kCheapMicros)
+          << FindSuite(suite)->name << " " << static_cast<int>(operation);
+    }
+  }
 }
 
 constexpr size_t kMib = size_t{1} << 20;
