@@ -22,6 +22,8 @@
 namespace isokex {
 namespace {
 
+constexpr size_t kBatchOfOneKey = 32;
+
 // This does a request's work, and returns its secret.
 using Peer = std::function<ByteView(const Request&)>;
 
@@ -53,14 +55,15 @@ bool TakesPrivateKey(const Workload& workload) {
 // clock's own cost would bring the ratios closer to 1.
 void AddOurs(const Workload& workload, const std::string& label,
              Backend backend, size_t together, bool one_key) {
-  AddTiming(absl::StrCat(workload.name, "/", label), 1, kKeys, [=]() -> Work {
+  const size_t count = std::max(kKeys, together);
+  AddTiming(absl::StrCat(workload.name, "/", label), 1, count, [=]() -> Work {
     const auto engine = std::make_shared<Engine>(*Engine::Create({backend}));
     std::vector<Request> requests = RequestsOf(workload);
-    if (one_key) requests.assign(kKeys, Request(requests.front()));
+    if (one_key) requests.assign(count, Request(requests.front()));
     MustRun(*engine, requests);
     return [=](size_t /*unit*/) {
       std::vector<Response> responses(together);
-      for (size_t i = 0; i < kKeys; i += together)
+      for (size_t i = 0; i < count; i += together)
         engine->Run(std::span(requests).subspan(i, together), responses);
     };
   });
@@ -121,7 +124,8 @@ void AddStandardTimings() {
       const std::string name(BackendName(backend));
       AddOurs(workload, "batch_" + name, backend, kKeys, /*one_key=*/false);
       if (TakesPrivateKey(workload))
-        AddOurs(workload, "one_key_" + name, backend, kKeys, /*one_key=*/true);
+        AddOurs(workload, "one_key_" + name, backend, kBatchOfOneKey,
+                /*one_key=*/true);
     }
     AddPeer(workload, "aws_lc", RunOnAwsLc);
     if (workload.shape.suite != Suite::kXWing) continue;

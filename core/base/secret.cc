@@ -11,7 +11,7 @@ namespace isokex {
 [[gnu::weak]] void MarkPublic(ByteView /*bytes*/) {}
 
 uint64_t EqualBit(ByteView a, ByteView b) {
-  uint64_t difference = 0;
+  uint8_t difference = 0;
   for (size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
   return IsZeroBit(difference);
 }

@@ -27,8 +27,8 @@ absl::StatusOr<Executor> Executor::Create(EngineOptions options) {
       " back end; it can run ", absl::StrJoin(available, ", ", append)));
 }
 
-size_t Executor::Lanes(const CheckedRequest& request) const {
-  return request.fields().scheme().PlanLanes(backend()).lanes;
+size_t Executor::PassSize(const CheckedRequest& request) const {
+  return request.fields().scheme().PlanLanes(backend()).pass_size();
 }
 
 Resources Executor::resources(RandomSource& random) {
@@ -91,7 +91,7 @@ RunStats Executor::RunAll(std::span<Item> items, RandomSource& random,
       break;
     }
     const std::span<Item> pass =
-        items.first(std::min(items.size(), Lanes(*items.front().request)));
+        items.first(std::min(items.size(), PassSize(*items.front().request)));
     const auto end =
         std::ranges::upper_bound(pass, group_of(items.front()), {}, group_of);
     const RunStats stats = RunGroup({items.begin(), end}, random, pacer);

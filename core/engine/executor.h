@@ -33,8 +33,8 @@ class Executor {
 
   // This is never kAuto.
   Backend backend() const { return options_.backend; }
-  // Returns how many requests like this one it can compute at once.
-  size_t Lanes(const CheckedRequest& request) const;
+  // Returns how many requests like this one one pass can hold.
+  size_t PassSize(const CheckedRequest& request) const;
 
   // Checks every family of schemes against a known answer, on each back end in
   // use.

@@ -13,7 +13,7 @@ RunStats RunInPasses(const Scheme& scheme, const OperationSpec& operation,
   while (!calls.empty()) {
     resources.in_lanes = plan.lanes > 1 && calls.size() >= plan.break_even;
     const size_t count =
-        resources.in_lanes ? std::min(calls.size(), plan.lanes) : 1;
+        resources.in_lanes ? std::min(calls.size(), plan.pass_size()) : 1;
     const std::span<const PassCall> pass = calls.first(count);
     calls = calls.subspan(count);
 
@@ -28,7 +28,7 @@ RunStats RunInPasses(const Scheme& scheme, const OperationSpec& operation,
     (resources.in_lanes ? stats.lanes_used : stats.singles) += count;
     if (!resources.in_lanes) continue;
     ++stats.lane_passes;
-    stats.lanes_offered += plan.lanes;
+    stats.lanes_offered += (count + plan.lanes - 1) / plan.lanes * plan.lanes;
   }
   return stats;
 }

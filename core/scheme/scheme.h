@@ -40,6 +40,10 @@ struct LanePlan {
   // From this many calls on, they finish sooner together than one after
   // another.
   size_t break_even = 0;
+  // A pass may fill the lanes this many times, if its calls share other work.
+  size_t rounds = 1;
+
+  size_t pass_size() const { return lanes * rounds; }
 };
 
 // This is a computation whose result is known, which a server runs before it

@@ -19,9 +19,11 @@
 namespace isokex {
 
 // This pays from two requests on, and needs no vector instructions. So the
-// schemes that share keys ask for whole passes on every back end.
-inline constexpr LanePlan kPassesThatShareKeys = {.lanes = kMaxLanes,
-                                                  .break_even = 2};
+// schemes that share keys ask for whole passes on every back end. With four
+// rounds, the expansion costs little, and a pass is still no longer than one of
+// SIDH.
+inline constexpr LanePlan kPassesThatShareKeys = {
+    .lanes = kMaxLanes, .break_even = 2, .rounds = 4};
 
 template <class Key>
 using SharedKey = std::shared_ptr<const Key>;

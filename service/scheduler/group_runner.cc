@@ -12,8 +12,8 @@ class ExecutorRunner final : public GroupRunner {
   ExecutorRunner(Executor for_short, Executor for_long)
       : for_short_(std::move(for_short)), for_long_(std::move(for_long)) {}
 
-  size_t Lanes(const CheckedRequest& request) const override {
-    return for_short_.Lanes(request);
+  size_t PassSize(const CheckedRequest& request) const override {
+    return for_short_.PassSize(request);
   }
   RunStats RunGroup(std::span<const Executor::Item> group,
                     Pacer* pacer) override {

@@ -18,7 +18,7 @@ namespace isokex {
 class GroupRunner {
  public:
   virtual ~GroupRunner() = default;
-  virtual size_t Lanes(const CheckedRequest& request) const = 0;
+  virtual size_t PassSize(const CheckedRequest& request) const = 0;
   // Only long tasks have a pacer, whose Pause may call this again without one.
   virtual RunStats RunGroup(std::span<const Executor::Item> group,
                             Pacer* pacer) = 0;

@@ -222,13 +222,12 @@ void Scheduler::RunPass(GroupRunner& runner, Task& leader, Lock& lock) {
   RunCallbacks(std::exchange(finished, {}));
 
   if (!pass.empty()) {
-    std::array<Executor::Item, kMaxLanes> items;
+    std::vector<Executor::Item> items(pass.size());
     std::ranges::transform(pass, items.begin(), &Task::item);
     const Clock::time_point started = runner.Now();
     LongPassPacer pacer(*this, runner, pass, started);
-    const RunStats stats =
-        runner.RunGroup(std::span(items).first(pass.size()),
-                        pass.front()->length == kLong ? &pacer : nullptr);
+    const RunStats stats = runner.RunGroup(
+        items, pass.front()->length == kLong ? &pacer : nullptr);
     const Clock::time_point ended = runner.Now();
     for (Task* task : pass) {
       task->computed = !pacer.stopped();
@@ -251,14 +250,13 @@ Scheduler::Tasks Scheduler::TakePass(const GroupRunner& runner, Task& leader,
   // than full lanes on one of them.
   const size_t waiting = queue_.CountOf(leader.lane_group());
   const size_t idle = idle_runners_.size();
-  const size_t lanes =
-      std::min({(waiting + idle) / (idle + 1),
-                runner.Lanes(*leader.item.request), kMaxLanes});
+  const size_t size = std::min((waiting + idle) / (idle + 1),
+                               runner.PassSize(*leader.item.request));
 
   Tasks pass;
   const Clock::time_point now = runner.Now();
   for (Task* task = &leader; task != nullptr;
-       task = pass.size() < lanes ? queue_.NextBeside(leader) : nullptr) {
+       task = pass.size() < size ? queue_.NextBeside(leader) : nullptr) {
     if (task->job->deadline <= now) {
       Drop(*task->job, DeadlinePassed(), finished);
     } else {

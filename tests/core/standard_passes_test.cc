@@ -220,7 +220,7 @@ std::string Summary(const Response& response) {
 
 TEST(StandardPassesTest, APassGivesWhatItsCallsGiveAlone) {
   for (const Suite suite : kSuites) {
-    const Mixture mixture(suite, 15);
+    const Mixture mixture(suite, 39);
     for (const auto& [operation, requests] : mixture.requests()) {
       SeededRandom for_singles(4);
       std::vector<std::string> alone;
@@ -235,6 +235,7 @@ TEST(StandardPassesTest, APassGivesWhatItsCallsGiveAlone) {
         const RunStats stats =
             Engine::Create({backend})->Run(requests, responses, random);
         EXPECT_EQ(stats.lane_passes, 2);
+        EXPECT_EQ(stats.lanes_offered, 40);
         for (size_t i = 0; i < alone.size(); ++i)
           EXPECT_EQ(Summary(responses[i]), alone[i]) << i;
       }

@@ -204,7 +204,9 @@ Message Parsed(const Received& received) {
 // key.
 class CallerEcho final : public GroupRunner {
  public:
-  size_t Lanes(const CheckedRequest& /*request*/) const override { return 1; }
+  size_t PassSize(const CheckedRequest& /*request*/) const override {
+    return 1;
+  }
   RunStats RunGroup(std::span<const Executor::Item> group,
                     Pacer* /*pacer*/) override {
     for (const Executor::Item& item : group) {

@@ -84,7 +84,7 @@ class FakeRunner : public GroupRunner {
  public:
   FakeRunner(Gate& gate, size_t lanes) : gate_(gate), lanes_(lanes) {}
 
-  size_t Lanes(const CheckedRequest& /*request*/) const override {
+  size_t PassSize(const CheckedRequest& /*request*/) const override {
     return lanes_;
   }
   Clock::time_point Now() const override {
