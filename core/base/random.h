@@ -17,7 +17,7 @@ class RandomSource {
   virtual absl::Status Fill(MutableByteView out) = 0;
 };
 
-// Returns OpenSSL's private generator, which is thread-safe.
+// Returns AWS-LC's generator, which is thread-safe.
 RandomSource& SystemRandom();
 
 }  // namespace isokex

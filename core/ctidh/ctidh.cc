@@ -5,9 +5,9 @@
 #include <optional>
 #include <string_view>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/secret.h"
-#include "core/base/status_macros.h"
 #include "core/ctidh/context.h"
 #include "core/ctidh/private_key.h"
 
@@ -237,7 +237,8 @@ IsogenyParameters Ctidh::Parameters(const Resources& resources) const {
 absl::StatusOr<KeyGeometry> Ctidh::Inspect(const Resources& resources,
                                            Role /*role*/, ByteView public_key,
                                            bool /*is_valid*/) const {
-  ISOKEX_ASSIGN(const Number curve, ReadCurve(set_, "public_key", public_key));
+  ABSL_ASSIGN_OR_RETURN(const Number curve,
+                        ReadCurve(set_, "public_key", public_key));
   const CurveNumbers numbers = ArithmeticFor(resources).Describe(curve);
   Number minus_two = set_.p;
   SubWords(minus_two, minus_two, {2});

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <cstring>
 
+#include "absl/status/status_macros.h"
 #include "core/base/reason.h"
 #include "core/base/secret.h"
-#include "core/base/status_macros.h"
 #include "core/ctidh/schedule.h"
 
 namespace isokex::ctidh {
@@ -21,7 +21,7 @@ uint64_t Magnitude(uint8_t exponent) {
 absl::StatusOr<WipedVector<uint64_t>> DrawWords(RandomSource& random,
                                                 size_t count) {
   SecretBytes bytes(4 * count);
-  ISOKEX_TRY(random.Fill(bytes));
+  ABSL_RETURN_IF_ERROR(random.Fill(bytes));
   MarkSecret(bytes);
   WipedVector<uint64_t> words(count);
   for (size_t i = 0; i < count; ++i)
@@ -77,9 +77,9 @@ absl::Status DrawBatch(const Batch& batch, RandomSource& random,
   constexpr int kTries = 1024;
   // A draw that is refused says nothing of the one that is kept.
   for (int i = 0; i < kTries; ++i) {
-    ISOKEX_ASSIGN(auto ranks, DrawWords(random, batch.size + bound));
+    ABSL_ASSIGN_OR_RETURN(auto ranks, DrawWords(random, batch.size + bound));
     if (Declassify(CountStars(std::move(ranks), exponents)) == 0) continue;
-    ISOKEX_ASSIGN(const auto signs, DrawWords(random, 1));
+    ABSL_ASSIGN_OR_RETURN(const auto signs, DrawWords(random, 1));
     const size_t sure_zeros = batch.size - std::min(batch.size, bound);
     if (Declassify(ApplySigns(signs[0], sure_zeros, exponents)) == 1)
       return absl::OkStatus();
@@ -124,11 +124,11 @@ absl::StatusOr<SecretBytes> DrawPrivateKey(const ParameterSet& set,
   SecretBytes key(set.degrees.size());
   MutableByteView rest = key;
   for (const Batch& batch : set.batches) {
-    ISOKEX_TRY(DrawBatch(batch, random, rest.first(batch.size)));
+    ABSL_RETURN_IF_ERROR(DrawBatch(batch, random, rest.first(batch.size)));
     rest = rest.subspan(batch.size);
   }
   // A caller's stream can lead to the key that is all zero.
-  ISOKEX_TRY(CheckExponents(set, key));
+  ABSL_RETURN_IF_ERROR(CheckExponents(set, key));
   return key;
 }
 

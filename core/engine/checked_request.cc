@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "core/base/status_macros.h"
 #include "core/engine/catalog.h"
 #include "core/engine/length_checks.h"
 #include "core/engine/operations.h"
@@ -99,13 +99,13 @@ absl::Status AboutNewField(const absl::Status& status) {
 }
 
 absl::Status CheckMessageContext(const Request& request) {
-  ISOKEX_TRY(CheckAead(request.aead));
-  ISOKEX_TRY(CheckKdf(request.kdf));
+  ABSL_RETURN_IF_ERROR(CheckAead(request.aead));
+  ABSL_RETURN_IF_ERROR(CheckKdf(request.kdf));
   return CheckMessageLengths(request);
 }
 
 absl::Status CheckRecipient(const Request& request) {
-  ISOKEX_TRY(AboutNewField(CheckSuite(request.new_suite)));
+  ABSL_RETURN_IF_ERROR(AboutNewField(CheckSuite(request.new_suite)));
   if (As<MessageEncryption>(*FindScheme(request.new_suite)) == nullptr) {
     return Refusal(
         Reason::kUnsupportedOperation,
@@ -200,7 +200,7 @@ Request WithOnly(const OperationInputs& inputs, Request request) {
 }
 
 absl::StatusOr<CheckedFields> CheckedFields::Of(const Request& request) {
-  ISOKEX_TRY(CheckSuite(request.suite));
+  ABSL_RETURN_IF_ERROR(CheckSuite(request.suite));
   CheckedFields fields;
   const SuiteInfo& suite = *(fields.suite_ = FindSuite(request.suite));
   fields.scheme_ = FindScheme(request.suite);
@@ -215,12 +215,14 @@ absl::StatusOr<CheckedFields> CheckedFields::Of(const Request& request) {
   }
   fields.request_ = WithOnly(fields.operation_->inputs, request);
   if (fields.operation_->inputs.role)
-    ISOKEX_TRY(CheckRole(suite, fields.request_.role));
-  ISOKEX_TRY(CheckEncoding(suite, fields.scheme(), fields.request_.encoding));
-  ISOKEX_TRY(CheckMessageContext(fields.request_));
+    ABSL_RETURN_IF_ERROR(CheckRole(suite, fields.request_.role));
+  ABSL_RETURN_IF_ERROR(
+      CheckEncoding(suite, fields.scheme(), fields.request_.encoding));
+  ABSL_RETURN_IF_ERROR(CheckMessageContext(fields.request_));
   if (fields.operation_->inputs.recipient) {
-    if (!OpensMessage(fields)) ISOKEX_TRY(CheckNoMessageContext(fields));
-    ISOKEX_TRY(CheckRecipient(fields.request_));
+    if (!OpensMessage(fields))
+      ABSL_RETURN_IF_ERROR(CheckNoMessageContext(fields));
+    ABSL_RETURN_IF_ERROR(CheckRecipient(fields.request_));
   }
   return fields;
 }
@@ -229,22 +231,22 @@ absl::StatusOr<CheckedRequest> CheckedRequest::Of(const CheckedFields& fields) {
   const Request& request = fields.request();
   const OperationInputs& inputs = fields.operation().inputs;
   if (inputs.private_key) {
-    ISOKEX_TRY(CheckKeyAndWipe(fields.suite(), fields.scheme(), request.role,
-                               request.private_key));
+    ABSL_RETURN_IF_ERROR(CheckKeyAndWipe(fields.suite(), fields.scheme(),
+                                         request.role, request.private_key));
   }
   if (inputs.public_key != PublicKeyInput::kNone) {
     const bool peers = inputs.public_key == PublicKeyInput::kPeers;
-    ISOKEX_TRY(CheckPublicKeyLength(
+    ABSL_RETURN_IF_ERROR(CheckPublicKeyLength(
         fields.suite(), peers ? OtherRole(request.role) : request.role,
         peers ? "peer_public_key" : "public_key", request.public_key.size()));
   }
   if (inputs.recipient) {
-    ISOKEX_TRY(CheckPublicKeyLength(*FindSuite(request.new_suite),
-                                    Role::kUnspecified, "new_public_key",
-                                    request.new_public_key.size()));
+    ABSL_RETURN_IF_ERROR(
+        CheckPublicKeyLength(*FindSuite(request.new_suite), Role::kUnspecified,
+                             "new_public_key", request.new_public_key.size()));
   }
   if (inputs.ciphertext) {
-    ISOKEX_TRY(
+    ABSL_RETURN_IF_ERROR(
         (OpensMessage(fields) ? CheckEncryptedLength : CheckCiphertextLength)(
             fields.suite(), request.ciphertext.size()));
   }
@@ -252,7 +254,7 @@ absl::StatusOr<CheckedRequest> CheckedRequest::Of(const CheckedFields& fields) {
 }
 
 absl::StatusOr<CheckedRequest> CheckedRequest::Of(const Request& request) {
-  ISOKEX_ASSIGN(const CheckedFields fields, CheckedFields::Of(request));
+  ABSL_ASSIGN_OR_RETURN(const CheckedFields fields, CheckedFields::Of(request));
   return Of(fields);
 }
 
@@ -277,8 +279,8 @@ absl::Status CheckFields(const Request& request) {
 }
 
 absl::Status CheckPrivateKey(Suite suite, Role role, ByteView private_key) {
-  ISOKEX_TRY(CheckSuite(suite));
-  ISOKEX_TRY(CheckRole(*FindSuite(suite), role));
+  ABSL_RETURN_IF_ERROR(CheckSuite(suite));
+  ABSL_RETURN_IF_ERROR(CheckRole(*FindSuite(suite), role));
   return CheckKeyAndWipe(*FindSuite(suite), *FindScheme(suite), role,
                          private_key);
 }

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
-#include "core/base/status_macros.h"
 #include "core/engine/checked_request.h"
 #include "core/engine/executor.h"
 #include "core/suite.h"
@@ -21,7 +21,7 @@ struct Engine::State {
 };
 
 absl::StatusOr<Engine> Engine::Create(EngineOptions options) {
-  ISOKEX_ASSIGN(Executor executor, Executor::Create(options));
+  ABSL_ASSIGN_OR_RETURN(Executor executor, Executor::Create(options));
   return Engine(std::make_unique<State>(State{std::move(executor)}));
 }
 

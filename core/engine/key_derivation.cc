@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "core/base/status_macros.h"
 #include "core/primitives/hkdf.h"
 
 namespace isokex {
@@ -27,7 +27,7 @@ absl::StatusOr<KeyDerivation> KeyDerivation::Create(size_t length,
 
 absl::StatusOr<SecretBytes> KeyDerivation::Derive(ByteView secret) const {
   SecretBytes key(length_);
-  ISOKEX_TRY(HkdfSha256(secret, AsBytes(salt_), AsBytes(info_), key));
+  ABSL_RETURN_IF_ERROR(HkdfSha256(secret, AsBytes(salt_), AsBytes(info_), key));
   return key;
 }
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "core/base/status_macros.h"
 #include "core/primitives/aead.h"
 #include "core/scheme/scheme.h"
 
@@ -77,8 +77,9 @@ absl::Status CheckMessageLengths(const Request& request) {
                    absl::StrCat(field, " has ", value.size(),
                                 " bytes; the limit is ", limit));
   };
-  ISOKEX_TRY(check("plaintext", request.plaintext, kMaxPlaintextBytes));
-  ISOKEX_TRY(check("info", request.info, kMaxMessageContextBytes));
+  ABSL_RETURN_IF_ERROR(
+      check("plaintext", request.plaintext, kMaxPlaintextBytes));
+  ABSL_RETURN_IF_ERROR(check("info", request.info, kMaxMessageContextBytes));
   return check("aad", request.aad, kMaxMessageContextBytes);
 }
 

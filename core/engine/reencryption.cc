@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "core/base/status_macros.h"
 #include "core/engine/catalog.h"
 #include "core/engine/key_derivation.h"
 #include "core/engine/operations.h"
@@ -72,7 +72,7 @@ void OpenAndEncrypt(const Scheme& scheme, const Pass& pass) {
   FindOperation(opening)->implementation.run(scheme, pass);
   std::vector<MovedMessage> messages;
   pass.ForEach([&](const PassCall& call) -> absl::Status {
-    ISOKEX_ASSIGN(SecretBytes plaintext, TakeOpened(call, opening));
+    ABSL_ASSIGN_OR_RETURN(SecretBytes plaintext, TakeOpened(call, opening));
     messages.push_back(
         {&call.response, EncryptingHalf(call.request), std::move(plaintext)});
     return absl::OkStatus();

@@ -1,7 +1,7 @@
 #include "core/engine/study.h"
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "core/base/status_macros.h"
 #include "core/engine/catalog.h"
 #include "core/engine/executor.h"
 #include "core/engine/passes.h"
@@ -19,7 +19,7 @@ absl::StatusOr<Result> Study(Suite suite, EngineOptions options, Ask ask) {
     return Refusal(Reason::kUnsupportedOperation,
                    absl::StrCat(FindSuite(suite)->name, " uses no isogenies"));
   }
-  ISOKEX_ASSIGN(Executor executor, Executor::Create(options));
+  ABSL_ASSIGN_OR_RETURN(Executor executor, Executor::Create(options));
   const Resources resources = executor.resources();
   absl::StatusOr<Result> result = ask(*study, resources);
   WipeAfter(*scheme, resources);
@@ -27,7 +27,7 @@ absl::StatusOr<Result> Study(Suite suite, EngineOptions options, Ask ask) {
 }
 
 absl::Status StatusOfRunning(const Request& request, EngineOptions options) {
-  ISOKEX_ASSIGN(Engine engine, Engine::Create(options));
+  ABSL_ASSIGN_OR_RETURN(Engine engine, Engine::Create(options));
   return engine.Run(request).status;
 }
 
@@ -52,7 +52,7 @@ absl::StatusOr<KeyGeometry> InspectKey(Suite suite, Role role,
       suite, options,
       [&](const IsogenyStudy& study,
           const Resources& with) -> absl::StatusOr<KeyGeometry> {
-        ISOKEX_TRY(CheckedRequest::Of(validation).status());
+        ABSL_RETURN_IF_ERROR(CheckedRequest::Of(validation).status());
         return study.Inspect(with, role, public_key,
                              StatusOfRunning(validation, options).ok());
       });
@@ -72,7 +72,7 @@ absl::StatusOr<std::vector<WalkStep>> TraceWalkVartime(
       suite, options,
       [&](const IsogenyStudy& study,
           const Resources& with) -> absl::StatusOr<std::vector<WalkStep>> {
-        ISOKEX_TRY(StatusOfRunning(traced, options));
+        ABSL_RETURN_IF_ERROR(StatusOfRunning(traced, options));
         return study.TraceVartime(with, role, private_key, traced.public_key);
       });
 }

@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "core/base/bytes.h"
-#include "core/base/status_macros.h"
 #include "core/primitives/aes_ctr.h"
 
 namespace isokex {
@@ -20,8 +20,8 @@ absl::Status Generate(std::array<uint8_t, NistDrbg::kSeedBytes>& state,
   constexpr size_t kBlock = 16;
   const size_t blocks = (out.size() + kBlock - 1) / kBlock;
   Bytes stream((1 + blocks) * kBlock + state.size());
-  ISOKEX_TRY(Aes256CtrStream(ByteView(state).first(2 * kBlock),
-                             ByteView(state).last(kBlock), stream));
+  ABSL_RETURN_IF_ERROR(Aes256CtrStream(ByteView(state).first(2 * kBlock),
+                                       ByteView(state).last(kBlock), stream));
   std::ranges::copy(ByteView(stream).subspan(kBlock, out.size()), out.begin());
   std::ranges::copy(ByteView(stream).last(state.size()), state.begin());
   return absl::OkStatus();
@@ -35,7 +35,7 @@ absl::Status NistDrbg::Fill(MutableByteView out) {
   if (!seed_.empty()) {
     if (seed_.size() != kSeedBytes)
       return absl::InvalidArgumentError("a NIST seed has 48 bytes");
-    ISOKEX_TRY(Generate(state_, {}));
+    ABSL_RETURN_IF_ERROR(Generate(state_, {}));
     for (size_t i = 0; i < kSeedBytes; ++i) state_[i] ^= seed_[i];
     seed_.clear();
   }

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "core/base/status_macros.h"
+#include "absl/status/status_macros.h"
 #include "core/primitives/library_status.h"
 
 namespace isokex {
@@ -38,9 +38,10 @@ bool RunCipher(decltype(EVP_AEAD_CTX_seal)& run, Cipher cipher, ByteView key,
 absl::StatusOr<Bytes> AeadSeal(Cipher cipher, ByteView key, ByteView nonce,
                                ByteView associated, ByteView plaintext) {
   Bytes sealed(plaintext.size() + kAeadTagBytes);
-  ISOKEX_TRY(aws_lc::Require(RunCipher(EVP_AEAD_CTX_seal, cipher, key, nonce,
-                                       associated, plaintext, sealed),
-                             "encrypt"));
+  ABSL_RETURN_IF_ERROR(
+      aws_lc::Require(RunCipher(EVP_AEAD_CTX_seal, cipher, key, nonce,
+                                associated, plaintext, sealed),
+                      "encrypt"));
   return sealed;
 }
 

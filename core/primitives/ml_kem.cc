@@ -3,7 +3,7 @@
 #include <openssl/evp.h>
 #include <openssl/experimental/kem_deterministic_api.h>
 
-#include "core/base/status_macros.h"
+#include "absl/status/status_macros.h"
 #include "core/primitives/library_status.h"
 
 namespace isokex {
@@ -32,10 +32,10 @@ bssl::UniquePtr<EVP_PKEY_CTX> ContextOfPublicKey(
 absl::StatusOr<bool> VerdictOf(int result) {
   if (result == 1) return true;
   const int reason = aws_lc::TakeErrorReason();
-  ISOKEX_TRY(aws_lc::Require(reason == EVP_R_INVALID_PUBLIC_KEY ||
-                                 reason == EVP_R_INVALID_PRIVATE_KEY ||
-                                 reason == EVP_R_KEM_PCT_FAILED,
-                             "read an ML-KEM key"));
+  ABSL_RETURN_IF_ERROR(aws_lc::Require(
+      reason == EVP_R_INVALID_PUBLIC_KEY ||
+          reason == EVP_R_INVALID_PRIVATE_KEY || reason == EVP_R_KEM_PCT_FAILED,
+      "read an ML-KEM key"));
   return false;
 }
 
@@ -49,7 +49,7 @@ absl::StatusOr<MlKemKey> MlKemKey::FromSeed(const MlKemParameters& parameters,
       EVP_PKEY_CTX_new_id(EVP_PKEY_KEM, nullptr));
   EVP_PKEY* generated = nullptr;
   size_t seed_size = seed.size();
-  ISOKEX_TRY(aws_lc::Require(
+  ABSL_RETURN_IF_ERROR(aws_lc::Require(
       context &&
           EVP_PKEY_CTX_kem_set_params(context.get(), NidOf(parameters)) == 1 &&
           EVP_PKEY_keygen_init(context.get()) == 1 &&
@@ -65,8 +65,9 @@ absl::StatusOr<std::optional<MlKemKey>> MlKemKey::FromExpandedKey(
   // one key many spellings. They are written as a public key's are, and the
   // library checks those in constant time.
   const size_t public_bytes = parameters.public_key_bytes;
-  ISOKEX_ASSIGN(const bool is_reduced,
-                IsPublicKey(parameters, expanded_key.first(public_bytes)));
+  ABSL_ASSIGN_OR_RETURN(
+      const bool is_reduced,
+      IsPublicKey(parameters, expanded_key.first(public_bytes)));
   if (!is_reduced) return std::nullopt;
 
   // The public key's hash and the seed for rejections come after it.
@@ -76,8 +77,9 @@ absl::StatusOr<std::optional<MlKemKey>> MlKemKey::FromExpandedKey(
                                         public_bytes, expanded_key.data(),
                                         expanded_key.size()));
   // This checks the public key and its hash, and tries the pair out.
-  ISOKEX_ASSIGN(const bool is_sound,
-                VerdictOf(EVP_PKEY_kem_check_key(AsKey(key.key_.get()))));
+  ABSL_ASSIGN_OR_RETURN(
+      const bool is_sound,
+      VerdictOf(EVP_PKEY_kem_check_key(AsKey(key.key_.get()))));
   if (!is_sound) return std::nullopt;
   return key;
 }
@@ -104,8 +106,9 @@ absl::StatusOr<bool> MlKemKey::Encapsulate(const MlKemParameters& parameters,
   }
   // The library has checked the key, but does not say if that is what failed.
   aws_lc::TakeErrorReason();
-  ISOKEX_ASSIGN(const bool is_sound, IsPublicKey(parameters, public_key));
-  ISOKEX_TRY(aws_lc::Require(!is_sound, "encapsulate with ML-KEM"));
+  ABSL_ASSIGN_OR_RETURN(const bool is_sound,
+                        IsPublicKey(parameters, public_key));
+  ABSL_RETURN_IF_ERROR(aws_lc::Require(!is_sound, "encapsulate with ML-KEM"));
   return false;
 }
 

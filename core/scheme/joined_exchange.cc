@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/status_macros.h"
+#include "absl/status/status_macros.h"
 
 namespace isokex {
 namespace {
@@ -64,9 +64,9 @@ KnownAnswer JoinedExchange::known_answer() const {
 
 absl::Status JoinedExchange::CheckPrivateKey(const SuiteInfo& suite, Role role,
                                              ByteView key) const {
-  ISOKEX_TRY(Scheme::CheckPrivateKey(suite, role, key));
+  ABSL_RETURN_IF_ERROR(Scheme::CheckPrivateKey(suite, role, key));
   for (const Half& half : halves_)
-    ISOKEX_TRY(
+    ABSL_RETURN_IF_ERROR(
         half.scheme->CheckPrivateKey(half.info, role, half.PrivatePart(key)));
   return absl::OkStatus();
 }
@@ -75,8 +75,9 @@ absl::StatusOr<SecretBytes> JoinedExchange::CanonicalPrivateKey(
     ByteView key) const {
   SecretBytes canonical;
   for (const Half& half : halves_) {
-    ISOKEX_ASSIGN(const SecretBytes part,
-                  half.scheme->CanonicalPrivateKey(half.PrivatePart(key)));
+    ABSL_ASSIGN_OR_RETURN(
+        const SecretBytes part,
+        half.scheme->CanonicalPrivateKey(half.PrivatePart(key)));
     Append(canonical, part);
   }
   return canonical;

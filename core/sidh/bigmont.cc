@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "core/base/status_macros.h"
+#include "absl/status/status_macros.h"
 #include "core/primitives/hash.h"
 #include "core/sidh/bigmont_curve.h"
 #include "core/sidh/key_codec.h"
@@ -46,9 +46,9 @@ class HybridSteps {
         [&](const PassCall&) -> absl::StatusOr<SecretBytes> {
           RandomSource& random = pass_.resources().random;
           SecretBytes key(set_.Secrets(ell_).bytes + BigMontCurve::kBytes);
-          ISOKEX_TRY(DrawSecretScalar(set_.Secrets(ell_), random,
-                                      SidhHalf<MutableByteView>(key)));
-          ISOKEX_TRY(BigMontCurve::DrawPrivateKey(
+          ABSL_RETURN_IF_ERROR(DrawSecretScalar(
+              set_.Secrets(ell_), random, SidhHalf<MutableByteView>(key)));
+          ABSL_RETURN_IF_ERROR(BigMontCurve::DrawPrivateKey(
               random, CurveHalf<MutableByteView>(key)));
           return key;
         });
@@ -75,7 +75,8 @@ class HybridSteps {
         [](const PassCall&, ByteView j,
            ByteView x) -> absl::StatusOr<SecretBytes> {
           SecretBytes secret(kSecretBytes);
-          ISOKEX_TRY(Shake256({AsBytes("isokex bigmont v1"), j, x}, secret));
+          ABSL_RETURN_IF_ERROR(
+              Shake256({AsBytes("isokex bigmont v1"), j, x}, secret));
           return secret;
         },
         sidh_.Agree(ell_, sidh_.ReadSecrets(ell_, private_keys), peers.sidh),
@@ -157,7 +158,7 @@ absl::Status BigMont::CheckPrivateKey(const SuiteInfo& suite, Role role,
                                       ByteView key) const {
   if (key.size() != SizesOf(suite, role).private_key)
     return WrongPrivateKeyLength(suite, role, key.size());
-  ISOKEX_TRY(CheckSecretScalar(set(), EllOf(role), SidhHalf(key)));
+  ABSL_RETURN_IF_ERROR(CheckSecretScalar(set(), EllOf(role), SidhHalf(key)));
   return BigMontCurve::CheckPrivateKey(CurveHalf(key));
 }
 

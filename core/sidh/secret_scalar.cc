@@ -5,12 +5,12 @@
 #include <functional>
 
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/bytes.h"
 #include "core/base/random.h"
 #include "core/base/reason.h"
 #include "core/base/secret.h"
-#include "core/base/status_macros.h"
 #include "core/base/words.h"
 #include "core/sidh/parameter_set.h"
 
@@ -53,7 +53,7 @@ absl::Status DrawUntil(RandomSource& random, int bits, MutableByteView out,
   // Over a quarter of all draws pass, so only a broken source uses these up.
   constexpr int kTries = 512;
   for (int i = 0; i < kTries; ++i) {
-    ISOKEX_TRY(random.Fill(out));
+    ABSL_RETURN_IF_ERROR(random.Fill(out));
     MarkSecret(out);
     for (size_t byte = bits / 8; byte < out.size(); ++byte) {
       out[byte] &=

@@ -8,10 +8,10 @@
 #include <string>
 #include <utility>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/secret.h"
-#include "core/base/status_macros.h"
 #include "core/base/words.h"
 #include "core/primitives/cshake.h"
 #include "core/primitives/hash.h"
@@ -72,7 +72,7 @@ void Append(Vector& out, ByteView bytes) {
 }
 
 absl::Status DrawMessage(RandomSource& random, MutableByteView message) {
-  ISOKEX_TRY(random.Fill(message));
+  ABSL_RETURN_IF_ERROR(random.Fill(message));
   MarkSecret(message);
   return absl::OkStatus();
 }
@@ -84,7 +84,8 @@ absl::StatusOr<ScalarWords> DeriveEphemeral(const ParameterSet& set,
                                             ByteView public_key) {
   const Layout layout(set);
   SecretBytes hash(set.Secrets(layout.sender).bytes);
-  ISOKEX_TRY(Hash(set, Domain::kEphemeral, {message, public_key}, hash));
+  ABSL_RETURN_IF_ERROR(
+      Hash(set, Domain::kEphemeral, {message, public_key}, hash));
   const ScalarWords k = ReadSecret(hash);
   return layout.compressed ? MulWords(LowBits(k, set.ephemeral_bits), 3)
                            : LowBits(k, set.Exponent(2));
@@ -94,7 +95,7 @@ absl::StatusOr<ScalarWords> DeriveEphemeral(const ParameterSet& set,
 absl::StatusOr<SecretBytes> ApplyMask(const ParameterSet& set, ByteView j,
                                       ByteView message) {
   SecretBytes masked(message.size());
-  ISOKEX_TRY(Hash(set, Domain::kMask, {j}, masked));
+  ABSL_RETURN_IF_ERROR(Hash(set, Domain::kMask, {j}, masked));
   for (size_t i = 0; i < masked.size(); ++i) masked[i] ^= message[i];
   return masked;
 }
@@ -245,7 +246,7 @@ KnownAnswer Sike::known_answer() const {
   if (!IsRound1(set())) return IsogenyScheme::known_answer();
   return {"cSHAKE", [this](const Resources&) -> absl::StatusOr<bool> {
             Bytes digest(8);
-            ISOKEX_TRY(Hash(set(), Domain::kEphemeral, {}, digest));
+            ABSL_RETURN_IF_ERROR(Hash(set(), Domain::kEphemeral, {}, digest));
             return digest ==
                    Bytes{0xf6, 0xcf, 0x6c, 0x8a, 0x6e, 0x35, 0x7f, 0x14};
           }};
@@ -276,7 +277,8 @@ absl::Status Sike::CheckPrivateKey(const SuiteInfo& suite, Role role,
         suite, role, key.size(),
         absl::StrCat(", or ", layout.cut(), " without the public key"));
   }
-  ISOKEX_TRY(CheckSecretScalar(set(), layout.owner, layout.Scalar(key)));
+  ABSL_RETURN_IF_ERROR(
+      CheckSecretScalar(set(), layout.owner, layout.Scalar(key)));
   // The caller is told in any case whether the key is usable, here and below.
   if (layout.compressed && Declassify(layout.Scalar(key)[0] & 1) != 0) {
     return Refusal(Reason::kBadPrivateKey,
@@ -309,10 +311,11 @@ void Sike::GenerateKeyPair(const Pass& pass) const {
       [&](const PassCall&) -> absl::StatusOr<SecretBytes> {
         RandomSource& random = pass.resources().random;
         SecretBytes key(layout.cut());
-        ISOKEX_TRY(
+        ABSL_RETURN_IF_ERROR(
             DrawMessage(random, MutableByteView(key).first(layout.message)));
-        ISOKEX_TRY(DrawSecretScalar(set().Secrets(layout.owner), random,
-                                    MutableByteView(key).last(layout.scalar)));
+        ABSL_RETURN_IF_ERROR(
+            DrawSecretScalar(set().Secrets(layout.owner), random,
+                             MutableByteView(key).last(layout.scalar)));
         return key;
       });
   const PerCall<ScalarWords> secrets =
@@ -366,7 +369,7 @@ void Sike::Encapsulate(const Pass& pass) const {
   const PerCall<SecretBytes> messages = pass.Map<SecretBytes>(
       [&](const PassCall&) -> absl::StatusOr<SecretBytes> {
         SecretBytes message(layout.message);
-        ISOKEX_TRY(DrawMessage(pass.resources().random, message));
+        ABSL_RETURN_IF_ERROR(DrawMessage(pass.resources().random, message));
         return message;
       });
   const PerCall<ScalarWords> ephemerals = pass.Map<ScalarWords>(
@@ -389,7 +392,8 @@ void Sike::Encapsulate(const Pass& pass) const {
   pass.ForEach(
       [&](const PassCall& call, ByteView message, const Bytes& senders_key,
           ByteView j) -> absl::Status {
-        ISOKEX_ASSIGN(const SecretBytes masked, ApplyMask(set(), j, message));
+        ABSL_ASSIGN_OR_RETURN(const SecretBytes masked,
+                              ApplyMask(set(), j, message));
         Bytes& ciphertext = call.response.ciphertext;
         ciphertext = senders_key;
         Append(ciphertext, masked);

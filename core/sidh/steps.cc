@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/secret.h"
-#include "core/base/status_macros.h"
 #include "core/base/words.h"
 #include "core/sidh/key_codec.h"
 #include "core/sidh/secret_scalar.h"
@@ -63,7 +63,7 @@ std::string SuiteWith(const KeyPairing& pairing, const ParameterSet& set,
 // Always fresh from the system, since a known point could be aimed at.
 absl::StatusOr<Challenge> DrawChallenge(const ParameterSet& set) {
   Fp2Words number;
-  ISOKEX_TRY(SystemRandom().Fill(
+  ABSL_RETURN_IF_ERROR(SystemRandom().Fill(
       {reinterpret_cast<uint8_t*>(&number), sizeof number}));
   number = Declassify(number);  // It meets only a public key.
   return Challenge{{LowBits(number.re, set.FpBits() - 1),
@@ -90,7 +90,7 @@ PerCall<SecretBytes> SidhSteps::DrawPrivateKeys(int ell) const {
   return pass_.Map<SecretBytes>(
       [&](const PassCall&) -> absl::StatusOr<SecretBytes> {
         SecretBytes key(set_.Secrets(ell).bytes);
-        ISOKEX_TRY(
+        ABSL_RETURN_IF_ERROR(
             DrawSecretScalar(set_.Secrets(ell), pass_.resources().random, key));
         return key;
       });

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/base/status_macros.h"
+#include "absl/status/status_macros.h"
 #include "core/base/words.h"
 #include "core/sidh/isogeny_scheme.h"
 #include "core/sidh/key_codec.h"
@@ -94,12 +94,13 @@ absl::StatusOr<KeyGeometry> IsogenyScheme::Inspect(const Resources& resources,
   const Context context = {set_, EllOfOwner(role), resources.workspace};
   const ByteView bytes = SidhPartOf(public_key);
   if (bytes.size() == PlainKeyBytes(set_)) {
-    ISOKEX_ASSIGN(const PlainKey key, PlainKeyIn(arithmetic, context, bytes));
+    ABSL_ASSIGN_OR_RETURN(const PlainKey key,
+                          PlainKeyIn(arithmetic, context, bytes));
     return KeyGeometry{CurveInfoOf(set_, arithmetic, key.a),
                        PointTripleOf(set_, key.x)};
   }
-  ISOKEX_ASSIGN(const CompressedKey key,
-                CompressedKeyIn(arithmetic, context, bytes));
+  ABSL_ASSIGN_OR_RETURN(const CompressedKey key,
+                        CompressedKeyIn(arithmetic, context, bytes));
   KeyGeometry geometry = {CurveInfoOf(set_, arithmetic, key.a)};
   if (is_valid) {
     geometry.points =

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
-#include "core/base/status_macros.h"
 #include "core/primitives/aead.h"
 #include "core/primitives/hkdf.h"
 
@@ -100,16 +100,16 @@ absl::StatusOr<MessageKey> ScheduleKey(const HpkeKem& kem,
                                     BigEndian(kdf_id), BigEndian(aead.id)}));
   // Its first byte is the mode, 0, which has no pre-shared key.
   Bytes context(1 + 2 * hash.bytes);
-  ISOKEX_TRY(kdf.Extract({"psk_id_hash"},
-                         MutableByteView(context).subspan(1, hash.bytes)));
-  ISOKEX_TRY(kdf.Extract({"info_hash", call.request.info},
-                         MutableByteView(context).last(hash.bytes)));
+  ABSL_RETURN_IF_ERROR(kdf.Extract(
+      {"psk_id_hash"}, MutableByteView(context).subspan(1, hash.bytes)));
+  ABSL_RETURN_IF_ERROR(kdf.Extract({"info_hash", call.request.info},
+                                   MutableByteView(context).last(hash.bytes)));
   MessageKey message = {aead.cipher, SecretBytes(aead.key_bytes),
                         SecretBytes(kAeadNonceBytes)};
-  ISOKEX_TRY(
+  ABSL_RETURN_IF_ERROR(
       kdf.ExtractAndExpand(secret, {"secret"}, {"key", context}, message.key));
-  ISOKEX_TRY(kdf.ExtractAndExpand(secret, {"secret"}, {"base_nonce", context},
-                                  message.nonce));
+  ABSL_RETURN_IF_ERROR(kdf.ExtractAndExpand(
+      secret, {"secret"}, {"base_nonce", context}, message.nonce));
   return message;
 }
 
@@ -125,10 +125,10 @@ void HpkeEncrypt(const KeyEncapsulation& scheme, const HpkeKem& kem,
                  const Pass& pass) {
   scheme.Encapsulate(pass);
   pass.ForEach([&](const PassCall& call) -> absl::Status {
-    ISOKEX_ASSIGN(const MessageKey message, ScheduleKey(kem, call));
-    ISOKEX_ASSIGN(const Bytes sealed,
-                  AeadSeal(message.cipher, message.key, message.nonce,
-                           call.request.aad, call.request.plaintext));
+    ABSL_ASSIGN_OR_RETURN(const MessageKey message, ScheduleKey(kem, call));
+    ABSL_ASSIGN_OR_RETURN(const Bytes sealed,
+                          AeadSeal(message.cipher, message.key, message.nonce,
+                                   call.request.aad, call.request.plaintext));
     Bytes& ciphertext = call.response.ciphertext;
     ciphertext.insert(ciphertext.end(), sealed.begin(), sealed.end());
     return absl::OkStatus();
@@ -160,7 +160,7 @@ void HpkeDecrypt(const KeyEncapsulation& scheme, const HpkeKem& kem,
   }
 
   pass.ForEach([&](const PassCall& call) -> absl::Status {
-    ISOKEX_ASSIGN(const MessageKey message, ScheduleKey(kem, call));
+    ABSL_ASSIGN_OR_RETURN(const MessageKey message, ScheduleKey(kem, call));
     std::optional<SecretBytes> plaintext =
         AeadOpen(message.cipher, message.key, message.nonce, call.request.aad,
                  call.request.ciphertext.subspan(kem.enc_bytes));

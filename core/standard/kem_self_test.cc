@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/escaping.h"
-#include "core/base/status_macros.h"
 
 namespace isokex {
 namespace {
@@ -36,7 +36,7 @@ absl::StatusOr<bool> GivesSecret(const Scheme& kem, std::string_view secret_hex,
   const SecretBytes sent = std::exchange(response.shared_secret, {});
   request.ciphertext = response.ciphertext;
   As<KeyEncapsulation>(kem)->Decapsulate(pass);
-  ISOKEX_TRY(response.status);
+  ABSL_RETURN_IF_ERROR(response.status);
   return response.shared_secret == sent &&
          absl::BytesToHexString(AsString(sent)).starts_with(secret_hex);
 }

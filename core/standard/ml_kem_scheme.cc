@@ -8,8 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/str_cat.h"
-#include "core/base/status_macros.h"
 #include "core/primitives/hash.h"
 #include "core/standard/hpke.h"
 #include "core/standard/kem_self_test.h"
@@ -94,7 +94,7 @@ absl::Status MlKemScheme::CheckPrivateKey(const SuiteInfo& suite, Role role,
   const size_t public_bytes = parameters_.public_key_bytes;
   const ByteView tail = key.last(public_bytes + kHashBytes + kSecretBytes);
   std::array<uint8_t, kHashBytes> hash;
-  ISOKEX_TRY(Sha3({tail.first(public_bytes)}, hash));
+  ABSL_RETURN_IF_ERROR(Sha3({tail.first(public_bytes)}, hash));
   if (std::ranges::equal(hash, tail.subspan(public_bytes, kHashBytes)))
     return absl::OkStatus();
   return Refusal(Reason::kBadPrivateKey,
@@ -105,16 +105,16 @@ absl::Status MlKemScheme::CheckPrivateKey(const SuiteInfo& suite, Role role,
 absl::StatusOr<SecretBytes> MlKemScheme::CanonicalPrivateKey(
     ByteView key) const {
   if (key.size() != kSeedBytes) return SecretBytes(key.begin(), key.end());
-  ISOKEX_ASSIGN(const MlKemKey pair, ReadPrivateKey(key));
+  ABSL_ASSIGN_OR_RETURN(const MlKemKey pair, ReadPrivateKey(key));
   SecretBytes expanded(parameters_.expanded_key_bytes);
-  ISOKEX_TRY(pair.WriteExpandedKey(expanded));
+  ABSL_RETURN_IF_ERROR(pair.WriteExpandedKey(expanded));
   return expanded;
 }
 
 absl::StatusOr<MlKemKey> MlKemScheme::ReadPrivateKey(ByteView key) const {
   if (key.size() == kSeedBytes) return MlKemKey::FromSeed(parameters_, key);
-  ISOKEX_ASSIGN(std::optional<MlKemKey> pair,
-                MlKemKey::FromExpandedKey(parameters_, key));
+  ABSL_ASSIGN_OR_RETURN(std::optional<MlKemKey> pair,
+                        MlKemKey::FromExpandedKey(parameters_, key));
   if (pair) return *std::move(pair);
   return Refusal(Reason::kBadPrivateKey,
                  "private_key holds a public key that does not match its "
@@ -136,9 +136,10 @@ absl::Status MlKemScheme::WritePublicKey(const MlKemKey& pair,
 void MlKemScheme::GenerateKeyPair(const Pass& pass) const {
   pass.ForEach([&](const PassCall& call) -> absl::Status {
     call.response.private_key.resize(kSeedBytes);
-    ISOKEX_TRY(pass.resources().random.Fill(call.response.private_key));
-    ISOKEX_ASSIGN(const MlKemKey pair,
-                  ReadPrivateKey(call.response.private_key));
+    ABSL_RETURN_IF_ERROR(
+        pass.resources().random.Fill(call.response.private_key));
+    ABSL_ASSIGN_OR_RETURN(const MlKemKey pair,
+                          ReadPrivateKey(call.response.private_key));
     return WritePublicKey(pair, call.response);
   });
 }
@@ -161,7 +162,7 @@ void MlKemScheme::ValidatePublicKey(const Pass& pass) const {
 void MlKemScheme::Encapsulate(const Pass& pass) const {
   pass.ForEach([&](const PassCall& call) -> absl::Status {
     std::array<uint8_t, kSecretBytes> randomness;
-    ISOKEX_TRY(pass.resources().random.Fill(randomness));
+    ABSL_RETURN_IF_ERROR(pass.resources().random.Fill(randomness));
     call.response.ciphertext.resize(parameters_.ciphertext_bytes);
     call.response.shared_secret.resize(kSecretBytes);
     return RequireSoundPublicKey(MlKemKey::Encapsulate(

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
 #include "core/base/secret.h"
-#include "core/base/status_macros.h"
 #include "core/scheme/pass.h"
 #include "core/scheme/scheme.h"
 #include "core/suite.h"
@@ -47,7 +47,7 @@ PerCall<SharedKey<Key>> ExpandPrivateKeys(const Pass& pass, Expand expand) {
         for (const auto& [request, key] : expanded) {
           if (HaveOnePrivateKey(*request, call.request)) return key;
         }
-        ISOKEX_ASSIGN(Key key, expand(call.request.private_key));
+        ABSL_ASSIGN_OR_RETURN(Key key, expand(call.request.private_key));
         return expanded
             .emplace_back(&call.request, std::make_shared<Key>(std::move(key)))
             .second;

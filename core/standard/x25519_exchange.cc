@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "absl/status/status_macros.h"
 #include "absl/strings/escaping.h"
-#include "core/base/status_macros.h"
 #include "core/primitives/x25519.h"
 #include "core/standard/hpke.h"
 #include "core/standard/shared_keys.h"
@@ -27,7 +27,7 @@ PerCall<X25519Value> DrawKeys(const Pass& pass) {
   return pass.Map<X25519Value>(
       [&](const PassCall&) -> absl::StatusOr<X25519Value> {
         X25519Value key;
-        ISOKEX_TRY(pass.resources().random.Fill(key));
+        ABSL_RETURN_IF_ERROR(pass.resources().random.Fill(key));
         return key;
       });
 }
@@ -141,7 +141,8 @@ absl::StatusOr<SecretBytes> X25519Exchange::CanonicalPrivateKey(
 void X25519Exchange::GenerateKeyPair(const Pass& pass) const {
   pass.ForEach([&](const PassCall& call) -> absl::Status {
     call.response.private_key.resize(kBytes);
-    ISOKEX_TRY(pass.resources().random.Fill(call.response.private_key));
+    ABSL_RETURN_IF_ERROR(
+        pass.resources().random.Fill(call.response.private_key));
     call.response.public_key = PublicKeyOf(call.response.private_key);
     return absl::OkStatus();
   });

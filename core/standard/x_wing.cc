@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "absl/status/status.h"
+#include "absl/status/status_macros.h"
 #include "absl/status/statusor.h"
-#include "core/base/status_macros.h"
 #include "core/primitives/hash.h"
 #include "core/primitives/ml_kem.h"
 #include "core/primitives/x25519.h"
@@ -42,9 +42,10 @@ struct KeyPair {
 
 absl::StatusOr<KeyPair> Expand(ByteView private_key) {
   SecretBytes seeds(MlKemKey::kSeedBytes + kUnit);
-  ISOKEX_TRY(Shake256({private_key}, seeds));
-  ISOKEX_ASSIGN(MlKemKey ml_kem,
-                MlKemKey::FromSeed(kMlKem768, MlKemPart<ByteView>(seeds)));
+  ABSL_RETURN_IF_ERROR(Shake256({private_key}, seeds));
+  ABSL_ASSIGN_OR_RETURN(
+      MlKemKey ml_kem,
+      MlKemKey::FromSeed(kMlKem768, MlKemPart<ByteView>(seeds)));
   KeyPair pair = {std::move(seeds), std::move(ml_kem)};
   WriteX25519PublicKey(pair.x25519_private_key(), pair.x25519_public_key);
   return pair;
@@ -60,14 +61,14 @@ absl::Status WritePublicKey(const KeyPair& pair, Response& response) {
 // Takes the verdict on a public key's ML-KEM part, and checks the rest.
 absl::Status CheckPublicKey(const absl::StatusOr<bool>& ml_kem_is_sound,
                             ByteView public_key) {
-  ISOKEX_TRY(ml_kem_is_sound.status());
+  ABSL_RETURN_IF_ERROR(ml_kem_is_sound.status());
   if (!*ml_kem_is_sound) {
     return Refusal(Reason::kNonCanonical,
                    "public_key is not canonical: a coefficient of its ML-KEM "
                    "part is not below 3329");
   }
   const ByteView point = public_key.last(kUnit);
-  ISOKEX_TRY(RequireCanonicalX25519("public_key", point));
+  ABSL_RETURN_IF_ERROR(RequireCanonicalX25519("public_key", point));
   return RefuseSmallOrderX25519Vartime("public_key", point);
 }
 
@@ -118,8 +119,10 @@ size_t XWing::StackBytes(const Resources& /*resources*/) const {
 void XWing::GenerateKeyPair(const Pass& pass) const {
   pass.ForEach([&](const PassCall& call) -> absl::Status {
     call.response.private_key.resize(kUnit);
-    ISOKEX_TRY(pass.resources().random.Fill(call.response.private_key));
-    ISOKEX_ASSIGN(const KeyPair pair, Expand(call.response.private_key));
+    ABSL_RETURN_IF_ERROR(
+        pass.resources().random.Fill(call.response.private_key));
+    ABSL_ASSIGN_OR_RETURN(const KeyPair pair,
+                          Expand(call.response.private_key));
     return WritePublicKey(pair, call.response);
   });
 }
@@ -145,12 +148,12 @@ void XWing::Encapsulate(const Pass& pass) const {
   const PerCall<X25519Value> ephemeral_keys = pass.Map<X25519Value>(
       [&](const PassCall& call) -> absl::StatusOr<X25519Value> {
         std::array<uint8_t, 2 * kUnit> randomness;
-        ISOKEX_TRY(pass.resources().random.Fill(randomness));
+        ABSL_RETURN_IF_ERROR(pass.resources().random.Fill(randomness));
         call.response.ciphertext.resize(kCiphertextBytes);
         call.response.shared_secret.resize(kUnit);
         const MutableByteView ciphertext = call.response.ciphertext;
         const ByteView recipient = call.request.public_key;
-        ISOKEX_TRY(CheckPublicKey(
+        ABSL_RETURN_IF_ERROR(CheckPublicKey(
             MlKemKey::Encapsulate(kMlKem768, MlKemPart(recipient),
                                   MlKemPart<ByteView>(randomness),
                                   MlKemPart(ciphertext),
@@ -181,11 +184,11 @@ void XWing::Decapsulate(const Pass& pass) const {
   // A point of low order is no error in a ciphertext.
   pass.ForEach(
       [](const PassCall& call, const SharedKey<KeyPair>& pair,
-         const X25519Value& secret) {
+         const X25519Value& secret) -> absl::Status {
         const ByteView ciphertext = call.request.ciphertext;
         call.response.shared_secret.resize(kUnit);
-        ISOKEX_TRY(pair->ml_kem.Decapsulate(MlKemPart(ciphertext),
-                                            call.response.shared_secret));
+        ABSL_RETURN_IF_ERROR(pair->ml_kem.Decapsulate(
+            MlKemPart(ciphertext), call.response.shared_secret));
         return Combine(call.response.shared_secret, secret, ciphertext,
                        pair->x25519_public_key);
       },
@@ -195,9 +198,9 @@ void XWing::Decapsulate(const Pass& pass) const {
 
 // Any bytes are an ML-KEM ciphertext, so only the X25519 part can tell.
 void XWing::ValidateCiphertext(const Pass& pass) const {
-  pass.ForEach([](const PassCall& call) {
+  pass.ForEach([](const PassCall& call) -> absl::Status {
     const ByteView point = call.request.ciphertext.last(kUnit);
-    ISOKEX_TRY(RequireCanonicalX25519("ciphertext", point));
+    ABSL_RETURN_IF_ERROR(RequireCanonicalX25519("ciphertext", point));
     return RefuseSmallOrderX25519Vartime("ciphertext", point);
   });
 }
