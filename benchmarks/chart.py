@@ -32,7 +32,7 @@ PANELS = {
     "SIKE_P751": ("SIKE p751", SIKE_BARS),
 }
 OPERATIONS = ("keygen", "encapsulate", "decapsulate")
-LEFT, WIDTH, ROW = 210, 420, 22
+LEFT, WIDTH, ROW = 225, 410, 22
 
 
 def text(x: float, y: float, content: str, style: str = "") -> str:

@@ -59,7 +59,8 @@ def measure_python(calls: int = 20) -> None:
     subject = Decapsulation("x-wing")
     core, python = [], []
     for _ in range(500):
-        core.append(subject.seconds_in_the_core(calls))
+        # A batch would share its key and its lanes, which single calls cannot.
+        core.append(sum(subject.seconds_in_the_core(1) for _ in range(calls)))
         python.append(
             seconds_of(lambda: [subject.client.decapsulate(**subject.fields) for _ in range(calls)])
         )
