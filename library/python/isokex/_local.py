@@ -1,5 +1,6 @@
 """local(), whose client computes in this process through libisokex."""
 
+import contextlib
 import ctypes
 import dataclasses
 import functools
@@ -168,36 +169,30 @@ class _Engine(Transport):
     def answer_all(self, requests: Sequence[Request]) -> Iterator[Any]:
         count = len(requests)
         array = (abi.isokex_request * count)(*itertools.starmap(c_request, requests))
-        responses = (abi.isokex_response * count)()
         recipients = None
         if any("new_public_key" in fields for _, fields in requests):
             recipients = (abi.isokex_recipient * count)(*(c_recipient(f) for _, f in requests))
-        try:
-            self._run(array, recipients, responses, count)
+        with self._responses_to(array, recipients) as responses:
             return iter([_result_of(each[0], responses[i]) for i, each in enumerate(requests)])
-        finally:
-            for response in responses:
-                self._native.isokex_free_response(response)
 
     def ciphertexts_of(self, shared: Request, columns: Columns) -> Iterator[bytes | IsokexError]:
         """To fill in each request by itself would take half as long as X-Wing's arithmetic."""
         count = len(columns["ciphertext"])
         requests = _copies(c_request(*shared), count, columns)
         recipients = _copies(c_recipient(shared[1]), count, columns)
-        responses = (abi.isokex_response * count)()
-        views = list(responses)
+        with self._responses_to(requests, recipients) as responses:
+            return iter([_ciphertext_of(each) for each in responses])
+
+    @contextlib.contextmanager
+    def _responses_to(self, requests: Any, recipients: Any) -> Iterator[list[abi.isokex_response]]:
+        """Runs an array of requests, and frees their responses afterwards."""
+        array = (abi.isokex_response * len(requests))()
+        responses = list(array)
         try:
-            self._run(requests, recipients, responses, count)
-            return iter(
-                [
-                    error_of(each)
-                    if each.code
-                    else ctypes.string_at(each.ciphertext, each.ciphertext_size)
-                    for each in views
-                ]
-            )
+            self._run(requests, recipients, array, len(requests))
+            yield responses
         finally:
-            for response in views:
+            for response in responses:
                 self._native.isokex_free_response(response)
 
     def _run(self, requests: Any, recipients: Any, responses: Any, count: int) -> None:
@@ -264,6 +259,12 @@ def _copies(struct: ctypes.Structure, count: int, columns: Columns) -> Any:
 def _byte_strings_of(operation: str) -> list[tuple[str, str]]:
     fields = dataclasses.fields(OPERATIONS[operation].result)
     return [(each.name, f"{each.name}_size") for each in fields if each.type is bytes]
+
+
+def _ciphertext_of(response: abi.isokex_response) -> bytes | IsokexError:
+    if response.code:
+        return error_of(response)
+    return ctypes.string_at(response.ciphertext, response.ciphertext_size)
 
 
 def _result_of(operation: Operation[Any], response: abi.isokex_response) -> Any:
