@@ -61,7 +61,7 @@ def bazel(*arguments: str) -> str:
     return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def compiled_units() -> list[Unit]:
+def compiled_units(clang: Path) -> list[Unit]:
     """Returns each unit of our own C++ once, with the first flags that compile it."""
     bazel("build", *bazel("query", 'kind("genrule|_unit_source", //...)').split())
     graph = json.loads(bazel("aquery", 'mnemonic("CppCompile", //...)', "--output=jsonproto"))
@@ -70,6 +70,8 @@ def compiled_units() -> list[Unit]:
     units: dict[str, Unit] = {}
     for action in graph["actions"]:
         arguments = [f"{base}/{a}" if a.startswith("external/") else a for a in action["arguments"]]
+        # Bazel's compiler is a script that adds precompiled headers.
+        arguments[0] = str(clang)
         source = arguments[arguments.index("-c") + 1]
         for option in ["-c", "-o", "-MF"]:
             del arguments[arguments.index(option) : arguments.index(option) + 2]
@@ -105,7 +107,7 @@ def fingerprint(unit: Unit) -> str:
 
 
 def main(clang_tidy: Path, prefixes: list[str], scratch: Path) -> int:
-    units = compiled_units()
+    units = compiled_units(clang_tidy.with_name("clang"))
     database = [
         {"directory": str(ROOT), "file": file, "arguments": [*unit.flags, "-c", file]}
         for unit in units

@@ -92,7 +92,7 @@ run() {
     type-names) check_type_names ;;
     buf) "$tools/buf" lint ;;
     buf-breaking) tests/release/contract_test.sh "$tools/buf" ;;
-    shellcheck) on_files '*.sh' bazelw '.ci/*' -- "$tools/shellcheck" ;;
+    shellcheck) on_files '*.sh' '*.sh.tpl' bazelw '.ci/*' -- "$tools/shellcheck" ;;
     mypy) on_files '*.py' ':!tests/' ':!*_test.py' -- "$tools/mypy" --no-error-summary ;;
     clang-tidy) "$tools/python3" tools/clang_tidy.py "$libraries/clang-tidy" ;;
     *) echo "lint: no check is called '$1'; see --list" >&2 && return 2 ;;

@@ -8,5 +8,10 @@ exports_files(glob(["bin/*"]))
 
 clang_toolchain(
     name = "toolchain",
+    includes = ["{precompiled}"],
     prefix = "{prefix}",
+    wrapper = [
+        "clang.sh",
+        "precompiled.h",
+    ],
 )

@@ -32,6 +32,9 @@ _LIBRARIES = {
 # Those that @aarch64 has too, and that come from there under --config=aarch64.
 _CROSS = ["absl", "crypto", "gtest", "gtest_main", "json"]
 
+# It links a test in a tenth of the time. What we ship is linked by GNU ld, for both CPUs.
+_QUICK_LINK = ["-fuse-ld=lld"]
+
 def _prefix(ctx, variable):
     prefix = ctx.getenv(variable)
     if not prefix:
@@ -51,7 +54,7 @@ def _library(ctx, prefix, name, packages):
     library = "cc_library(name = %r, defines = %r, linkopts = %r)" % (
         "host_" + name if name in _CROSS else name,
         [flag[2:] for flag in flags if flag.startswith("-D")],
-        [flag for flag in flags if flag.startswith("-l")],
+        [flag for flag in flags if flag.startswith("-l")] + (_QUICK_LINK if "gtest" in packages else []),
     )
     if name not in _CROSS:
         return library
@@ -65,12 +68,18 @@ def _environment(ctx):
         ctx.symlink(libraries + "/bin/" + program, "bin/" + program)
     for program in ["buf", "grpcurl", "python3"]:
         ctx.symlink(tools + "/bin/" + program, "bin/" + program)
-    ctx.template("BUILD", ctx.attr._template, {
+    paths = {"{precompiled}": _prefix(ctx, "ISOKEX_PRECOMPILED"), "{prefix}": libraries}
+    ctx.template("clang.sh", ctx.attr._clang, paths)
+    ctx.symlink(ctx.attr._precompiled, "precompiled.h")
+    ctx.template("BUILD", ctx.attr._template, paths | {
         "# {libraries}": "\n".join([_library(ctx, libraries, *item) for item in _LIBRARIES.items()]),
-        "{prefix}": libraries,
     })
 
 environment = repository_rule(
     implementation = _environment,
-    attrs = {"_template": attr.label(default = "//tools/bazel:environment.BUILD.tpl")},
+    attrs = {
+        "_clang": attr.label(default = "//tools/bazel:clang.sh.tpl"),
+        "_precompiled": attr.label(default = "//tools/bazel:precompiled.h"),
+        "_template": attr.label(default = "//tools/bazel:environment.BUILD.tpl"),
+    },
 )

@@ -2,12 +2,13 @@
 
 load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
 
-def clang_toolchain(name, prefix, includes = [], compile_flags = [], link_flags = [], **attributes):
+def clang_toolchain(name, prefix, wrapper = [], includes = [], compile_flags = [], link_flags = [], **attributes):
     """Defines the toolchain `name`.
 
     Args:
       name: Of the toolchain.
       prefix: The environment that holds clang.
+      wrapper: A script of this package that runs clang, and the files that it reads.
       includes: Other folders with system headers.
       compile_flags: Added to the usual ones.
       link_flags: The same.
@@ -48,7 +49,7 @@ def clang_toolchain(name, prefix, includes = [], compile_flags = [], link_flags 
         tool_paths = {
             "ar": prefix + "/bin/llvm-ar",
             "cpp": prefix + "/bin/clang-cpp",
-            "gcc": prefix + "/bin/clang",
+            "gcc": wrapper[0] if wrapper else prefix + "/bin/clang",
             "gcov": prefix + "/bin/llvm-cov",
             "ld": prefix + "/bin/ld",
             "llvm-cov": prefix + "/bin/llvm-cov",
@@ -61,13 +62,14 @@ def clang_toolchain(name, prefix, includes = [], compile_flags = [], link_flags 
     )
 
     native.filegroup(name = "none")
+    native.filegroup(name = "wrapper", srcs = wrapper)
 
     native.cc_toolchain(
         name = "clang",
-        all_files = ":none",
-        compiler_files = ":none",
+        all_files = ":wrapper",
+        compiler_files = ":wrapper",
         dwp_files = ":none",
-        linker_files = ":none",
+        linker_files = ":wrapper",
         objcopy_files = ":none",
         strip_files = ":none",
         toolchain_config = ":config",
