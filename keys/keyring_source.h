@@ -1,4 +1,4 @@
-// Where a server, the command or a library gets its keyring. Keys are rotated
+// Gives a server, the command or a library its keyring. Keys are rotated
 // while programs run, so each operation asks again.
 
 #ifndef ISOKEX_KEYS_KEYRING_SOURCE_H_
@@ -28,7 +28,7 @@ class KeyringSource {
   virtual std::shared_ptr<const Keyring> Current() = 0;
 };
 
-// A source that gives the keyring that it was last given.
+// This source gives the keyring that it was last given.
 class HeldKeyring final : public KeyringSource {
  public:
   HeldKeyring() = default;  // Set must be called before Current.
@@ -47,7 +47,7 @@ class HeldKeyring final : public KeyringSource {
 
  private:
   std::mutex mutex_;
-  std::shared_ptr<const Keyring> keyring_;  // Guarded by mutex_.
+  std::shared_ptr<const Keyring> keyring_;  // The mutex guards this.
 };
 
 }  // namespace isokex

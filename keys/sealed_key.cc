@@ -97,6 +97,13 @@ absl::Time StatedExpiryOf(ByteView sealed) {
   return seconds == 0 ? absl::InfiniteFuture() : absl::FromUnixSeconds(seconds);
 }
 
+absl::Status CheckNotExpired(absl::Time expiry, absl::Time now) {
+  if (now < expiry) return absl::OkStatus();
+  return Refusal(Reason::kSealedKeyExpired,
+                 absl::StrCat("private_key.sealed expired at ",
+                              absl::FormatTime(expiry, absl::UTCTimeZone())));
+}
+
 absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
                                         const SealingContext& context,
                                         ByteView sealed, absl::Time now) {
@@ -126,12 +133,7 @@ absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,
   }
 
   OpenedKey opened = {*std::move(private_key), StatedExpiryOf(sealed), key->id};
-  if (now >= opened.expiry) {
-    return Refusal(
-        Reason::kSealedKeyExpired,
-        absl::StrCat("private_key.sealed expired at ",
-                     absl::FormatTime(opened.expiry, absl::UTCTimeZone())));
-  }
+  ABSL_RETURN_IF_ERROR(CheckNotExpired(opened.expiry, now));
   return opened;
 }
 

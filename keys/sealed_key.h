@@ -1,4 +1,4 @@
-// Private keys encrypted under a keyring. Users store these bytes, so version 1
+// Encrypts private keys under a keyring. Users store these bytes, so version 1
 // must open for ever. docs/sealed-keys.md gives the layout, and
 // docs/security.md says what sealing protects.
 
@@ -44,6 +44,9 @@ std::string_view SealingKeyIdOf(ByteView sealed);
 // Returns the expiry that bytes of that shape claim. Only opening them shows
 // whether it is true.
 absl::Time StatedExpiryOf(ByteView sealed);
+
+// Refuses with SEALED_KEY_EXPIRED, and gives the time.
+absl::Status CheckNotExpired(absl::Time expiry, absl::Time now);
 
 // Refuses with BAD_SEALED_KEY, SEALING_KEY_UNAVAILABLE or SEALED_KEY_EXPIRED.
 absl::StatusOr<OpenedKey> OpenSealedKey(const Keyring& keyring,

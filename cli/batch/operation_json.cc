@@ -37,6 +37,10 @@ const protobuf::EnumDescriptor* EnumOfField(std::string_view name) {
 std::string_view ContractName(const protobuf::EnumDescriptor& type,
                               std::string_view spelling) {
   if (type.FindValueByName(spelling) != nullptr) return spelling;
+  if (&type == v1::Suite_descriptor()) {
+    const absl::StatusOr<Suite> suite = ParseSuite(spelling);
+    return suite.ok() ? v1::Suite_Name(static_cast<int>(*suite)) : spelling;
+  }
   const std::string whole = Simplified(spelling);
   const std::string prefixed = Simplified(type.name()) + whole;
   for (int i = 0; i < type.value_count(); ++i) {

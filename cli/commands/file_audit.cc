@@ -31,7 +31,7 @@ void Record(const absl::Status& fault, Verdict& verdict) {
 bool IsFaultOfKey(Reason reason) {
   return reason == Reason::kBadPrivateKey || reason == Reason::kBadSealedKey ||
          reason == Reason::kSealingKeyUnavailable ||
-         reason == Reason::kSealedKeyExpired;
+         reason == Reason::kSealedKeyExpired || reason == Reason::kKeyRevoked;
 }
 
 // Without the keyring, this is all that can be checked.
@@ -39,8 +39,7 @@ absl::Status JudgeSealedHeader(ByteView sealed, Verdict& verdict) {
   verdict.notes.update(DescribeSealedKey(sealed));
   verdict.notes["checked"] = "header only";
   verdict.identity = AsString(sealed);
-  if (StatedExpiryOf(sealed) > absl::Now()) return absl::OkStatus();
-  return Refusal(Reason::kSealedKeyExpired, "the key has expired");
+  return CheckNotExpired(StatedExpiryOf(sealed), absl::Now());
 }
 
 absl::Status Finish(const v1::Operation& operation, const v1::Result& result,
@@ -186,7 +185,9 @@ absl::Status FileAudit::BeginPrivateKey(const KeyFile& file, const Party& party,
                      .role = party.sizes->role,
                      .private_key = key});
     verdict.identity += AsString(derived.public_key);
-    return derived.status;
+    const std::shared_ptr<const Keyring> keyring = service_->LocalKeyring();
+    if (!derived.status.ok() || keyring == nullptr) return derived.status;
+    return keyring->CheckNotRevoked(party.suite->suite, party.role(), key);
   }
   if (!CanOpenSealedKeys()) return JudgeSealedHeader(key, verdict);
   verdict.notes.update(DescribeSealedKey(key));

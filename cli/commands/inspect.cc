@@ -92,11 +92,10 @@ void AddOpenedKey(const LocalSealing& owner, std::span<const Party> parties,
     candidate["key"] =
         KeyFingerprint(party.suite->suite, party.role(), opened->private_key)
             .value_or("");
-    AddValidity(opened->expiry > absl::Now()
-                    ? keyring->CheckNotRevoked(party.suite->suite, party.role(),
-                                               opened->private_key)
-                    : Refusal(Reason::kSealedKeyExpired, "the key has expired"),
-                candidate);
+    absl::Status status = CheckNotExpired(opened->expiry, absl::Now());
+    status.Update(keyring->CheckNotRevoked(party.suite->suite, party.role(),
+                                           opened->private_key));
+    AddValidity(status, candidate);
     return;
   }
   AddValidity(failure, candidate);

@@ -1,5 +1,6 @@
-// How the command takes each field of a request, and where it writes each field
-// of a response. A field of the contract without a row here fails the build.
+// Says how the command takes each field of a request, and where it writes each
+// field of a response. A field of the contract without a row here fails the
+// build.
 
 #ifndef ISOKEX_CLI_FLAGS_FIELD_FLAGS_H_
 #define ISOKEX_CLI_FLAGS_FIELD_FLAGS_H_
@@ -10,7 +11,7 @@
 
 namespace isokex::cli {
 
-// How the command takes a field of a request.
+// This says how the command takes a field of a request.
 struct CommandInput {
   enum class Source : uint8_t {
     kNone,
@@ -41,7 +42,7 @@ struct CommandInput {
   std::string_view help;
 };
 
-// The flag that sends a field of a response to a file, not to the screen.
+// This flag sends a field of a response to a file, not to the screen.
 struct CommandOutput {
   std::string_view flag;
   std::string_view help;

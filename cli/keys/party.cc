@@ -6,7 +6,8 @@
 namespace isokex::cli {
 
 absl::StatusOr<KeyClaims> ChosenClaims(const Arguments& arguments) {
-  KeyClaims claims = {.option_prefix = "--"};
+  KeyClaims claims = {.option_prefix = "--",
+                      .half_option = "--kind public-key or private-key"};
   if (arguments.Has("suite")) {
     ABSL_ASSIGN_OR_RETURN(claims.suite, ParseSuite(arguments.Get("suite")));
   }

@@ -1,5 +1,5 @@
-// The key-exchange API as the commands of isokex use it. Its operations are
-// computed in this process or by a server, and a command cannot tell which.
+// This is the key-exchange API as the commands of isokex use it. Its operations
+// are computed in this process or by a server, and a command cannot tell which.
 
 #ifndef ISOKEX_CLI_SERVICE_SERVICE_H_
 #define ISOKEX_CLI_SERVICE_SERVICE_H_

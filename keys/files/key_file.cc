@@ -115,8 +115,7 @@ absl::StatusOr<KeyHalf> KeyFile::HalfFor(const Party& owner,
   }
   if (!as_public.ok()) return KeyHalf::kPrivate;
   return BadInput("both keys of ", owner.suite->name,
-                  " have this length; give ", claims.option_prefix,
-                  "kind public-key or private-key");
+                  " have this length; give ", claims.half_option);
 }
 
 absl::StatusOr<NamedKey> KeyFile::Load(const KeyClaims& claims) const {
@@ -186,12 +185,6 @@ absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file,
   if (!owner.LooksSealed(key))
     ABSL_RETURN_IF_ERROR(VerifyPrivateKey(owner, key));
   return key;
-}
-
-absl::StatusOr<NamedKey> LoadKey(const std::string& path,
-                                 const KeyClaims& claims) {
-  ABSL_ASSIGN_OR_RETURN(const KeyFile file, ReadKeyFile(path));
-  return file.Load(claims);
 }
 
 }  // namespace isokex

@@ -1,6 +1,6 @@
 // Reads a key or a ciphertext from a file in any form that docs/key-files.md
 // lists: a container, which says what it holds, or bare bytes, which do not.
-// LoadKey does it all in one call. No error quotes a key or names a path. Keys
+// No error quotes a key or names a path. Keys
 // are checked with an Engine, so the thread needs kEngineStackBytes of stack.
 
 #ifndef ISOKEX_KEYS_FILES_KEY_FILE_H_
@@ -29,8 +29,10 @@ struct KeyClaims {
   Suite suite = Suite::kUnspecified;
   Role role = Role::kUnspecified;
   std::optional<KeyHalf> half;
-  // Errors put this before "suite", "role" and "kind". The command passes "--".
+  // Errors put this before "suite" and "role". The command passes "--".
   std::string_view option_prefix;
+  // Errors ask for the half in these words.
+  std::string_view half_option = "half, as public or private";
 };
 
 class KeyFile {
@@ -82,10 +84,6 @@ absl::StatusOr<SecretBytes> PublicKeyIn(const KeyFile& file,
 // Returns a sealed key, or a raw one that has passed VerifyPrivateKey.
 absl::StatusOr<SecretBytes> PrivateKeyIn(const KeyFile& file,
                                          const Party& owner);
-
-// Reads a file and returns its key, as KeyFile::Load does.
-absl::StatusOr<NamedKey> LoadKey(const std::string& path,
-                                 const KeyClaims& claims = {});
 
 }  // namespace isokex
 

@@ -37,8 +37,8 @@ absl::Status CheckHasForm(const SuiteInfo& suite, bool is_sealed,
 SecretBytes FormatBytes(ByteView bytes, KeyFormat format);
 absl::StatusOr<SecretBytes> FormatKey(const NamedKey& key, KeyFormat format);
 
-// Checks the key as LoadKey would, and writes it as CreateFile does. Only its
-// owner may read the file of a private key, whether raw or sealed.
+// Checks the key as KeyFile::Load would, and writes it as CreateFile does. Only
+// its owner may read the file of a private key, whether raw or sealed.
 absl::Status SaveKey(const std::string& path, const NamedKey& key,
                      KeyFormat format = KeyFormat::kPem);
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/status/status_macros.h"
-#include "absl/strings/str_replace.h"
 #include "base/errors.h"
 #include "keys/files/key_file.h"
 #include "keys/files/key_format.h"
@@ -27,13 +26,7 @@ absl::StatusOr<NamedKey> KeyOf(const absl::StatusOr<KeyFile>& file,
       info.role < 0 || info.role > ISOKEX_BOB) {
     return Refusal(Reason::kBadField, "the suite, role or half is unknown");
   }
-  absl::StatusOr<NamedKey> key = file->Load(claims);
-  if (key.ok() || ReasonOf(key.status()) != Reason::kUnspecified) return key;
-  // The command takes the half from its flag --kind.
-  return absl::Status(key.status().code(),
-                      absl::StrReplaceAll(key.status().message(),
-                                          {{"kind public-key or private-key",
-                                            "half, as public or private"}}));
+  return file->Load(claims);
 }
 
 absl::Status SaveGivenKey(const char* path, const isokex_key_info& info,

@@ -235,6 +235,12 @@ class WithoutAServer(Case):
             self.assertEqual(refused["error"]["reason"], "KEY_REVOKED")
             found = self.call(f"inspect {key} --keyring ring", 1)["candidates"][0]
             self.assertEqual(found["reason"], "KEY_REVOKED")
+        # An audit names each copy of the key, and goes on to the other files.
+        self.generate("--suite x-wing", "other")
+        audit = self.isokex("validate --keyring ring my.sealed my.key other.key", 1)
+        self.assertRegex(
+            audit, r"my.sealed.*KEY_REVOKED.*\nmy.key.*KEY_REVOKED.*\nother.key.* valid"
+        )
         for refused in [f"revoke ring {name[1:]}", f"restore ring {'0' * 64}", f"revoke no {name}"]:
             self.isokex(f"keyring {refused}", 2)
         self.isokex(f"keyring restore ring {name}")

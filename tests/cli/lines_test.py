@@ -58,6 +58,10 @@ class Lines(Case):
         )
         self.assertEqual(Path("out").stat().st_mode & 0o777, 0o600)
 
+    def test_a_suite_is_spelled_as_in_a_flag(self) -> None:
+        line = '{"validate_public_key": {"suite": "X25519-CTIDH1024", "public_key": "AAAA"}}'
+        self.assertIn("CTIDH_1024_X25519", self.isokex("batch --lines - --out -", 1, stdin=line))
+
     def test_it_works_between_two_pipes(self) -> None:
         line = '{"id": "only", "generate_key_pair": {"suite": "x-wing"}}\n'
         self.assertEqual(

@@ -111,6 +111,11 @@ TEST(KeyFile, SaysWhatItFound) {
               StartsWith("found UTF-16 without a byte-order mark"));
 }
 
+absl::StatusOr<NamedKey> LoadKey(const std::string& path,
+                                 const KeyClaims& claims = {}) {
+  return ReadKeyFile(path).value().Load(claims);
+}
+
 TEST(KeyFile, LoadsWhatItSaved) {
   const test::ScratchFolder folder;
   const NamedKey key = {Suite::kSidhP434, KeyHalf::kPrivate, SecretBytes(27, 7),
