@@ -32,3 +32,5 @@ sh_test(
         "PYTHONPATH": "library/python",
     },
 )
+
+exports_files(["addresses.txt"])

@@ -12,7 +12,7 @@ cc_binary(
     name = "print_costs",
     testonly = True,
     srcs = ["print_costs.cc"],
-    deps = ["//operations"],
+    deps = ["//proto/mapping"],
 )
 
 # connect() needs gRPC from PyPI, so python_test.py tests it, among //tests:shipping.

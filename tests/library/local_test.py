@@ -11,6 +11,8 @@ from pathlib import Path
 
 import isokex
 from isokex import _batching
+from isokex._client import BATCH_OPERATIONS
+from isokex._migrate.mover import LONGEST_AAD
 from isokex._operation import OPERATIONS
 
 from tests.library.client_checks import ClientChecks
@@ -187,10 +189,11 @@ class Batching(unittest.TestCase):
         self.assertEqual(self.sizes("CTIDH_1024_X25519", 40), [16, 16, 8])
         self.assertEqual(self.sizes("CTIDH_2048", 3, timeout=2), [1, 1, 1])
 
-    def test_its_costs_bound_the_cores(self) -> None:
-        lines = subprocess.check_output(
-            [ROOT / "tests/library/print_costs"], text=True
-        ).splitlines()
+    def test_its_limits_are_the_servers_and_its_costs_bound_the_cores(self) -> None:
+        printed = subprocess.check_output([ROOT / "tests/library/print_costs"], text=True)
+        limits, *lines = printed.splitlines()
+        own = [BATCH_OPERATIONS, _batching.MESSAGE_BYTES, _batching.LANES, LONGEST_AAD]
+        self.assertEqual(list(map(int, limits.split())), own)
         self.assertEqual(len(lines), len(isokex.local().list_suites()))
         for suite, micros in map(str.split, lines):
             self.assertLessEqual(int(micros), _batching.micros_of(suite), suite)

@@ -1,12 +1,15 @@
-// Prints each suite's name, and the core's estimate for its costliest
-// operation. connect() has its own bounds on these, since it has no core.
+// Prints a line of the server's limits, and then each suite's name with the
+// core's estimate for its costliest operation. connect() has its own copies of
+// these, since it has no core.
 
 #include <algorithm>
 #include <cstdint>
 #include <iostream>
 
 #include "core/engine/checked_request.h"
+#include "core/engine/length_checks.h"
 #include "core/suite.h"
+#include "proto/mapping/wire.h"
 
 namespace isokex {
 namespace {
@@ -30,6 +33,9 @@ uint32_t MostMicros(const SuiteInfo& suite) {
 }  // namespace isokex
 
 int main() {
+  std::cout << isokex::kMaxBatchOperations << ' ' << isokex::kMaxMessageBytes
+            << ' ' << isokex::kMaxLanes << ' '
+            << isokex::kMaxMessageContextBytes << '\n';
   for (const isokex::SuiteInfo& suite : isokex::AllSuites())
     std::cout << suite.name << ' ' << isokex::MostMicros(suite) << '\n';
 }

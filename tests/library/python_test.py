@@ -19,6 +19,7 @@ from tests.newcomer import WITHOUT_BUILD, clone, run_script
 CHECKS = [
     "library/client_checks.py",
     "library/remote_checks.py",
+    "front_ends/addresses.txt",
     "front_ends/cases.py",
     "front_ends/revoked.py",
 ]

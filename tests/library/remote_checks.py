@@ -11,9 +11,11 @@ import time
 import unittest
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import grpc
 import isokex
+from isokex._channel import is_on_this_machine
 from isokex._grpc_transport import _message
 
 from tests.front_ends.cases import check, outcome_of, table
@@ -95,6 +97,21 @@ class Remote(unittest.TestCase, ClientChecks):
             with isokex.connect(ADDRESS, **TLS | wrong, timeout=1e6) as client:
                 self.assertRegex(self.refusal(client.list_suites).message, "(?i)verif")
 
+    def test_loopback_is_what_it_is_for_the_command(self) -> None:
+        _, *lines = Path("tests/front_ends/addresses.txt").read_text().splitlines()
+        for verdict, address in map(str.split, lines):
+            self.assertEqual(is_on_this_machine(address), verdict == "loopback", address)
+
+    def test_files_that_windows_saved_work(self) -> None:
+        for encoding in ["utf-8-sig", "utf-16"]:
+            for name, path in TLS.items():
+                text = f"Café\n{Path(path).read_text()}"
+                Path(name).write_text(text, encoding, newline="\r\n")
+            with isokex.connect(ADDRESS, **{name: name for name in TLS}) as client:
+                self.assertTrue(client.generate_key_pair("x25519"))
+        Path("tls_ca").write_text("")
+        self.assertRaisesRegex(ValueError, "tls_ca", isokex.connect, ADDRESS, tls_ca="tls_ca")
+
     def forks(self, kind: str) -> list[str]:
         return subprocess.check_output([sys.executable, "-c", FORKS, kind], text=True).split()
 
@@ -157,6 +174,11 @@ class Retries(unittest.TestCase):
         # Without the server's pushback, the pauses alone would outlast this timeout.
         isokex.connect(self.address, timeout=8).list_suites()
         self.assertEqual(len(mock.requests), 21)
+
+    def test_a_server_without_tls_is_not_waited_for(self) -> None:
+        self.serve(lambda *_: b"")
+        client = self.enterContext(isokex.connect(self.address, tls=True, timeout=1e6))
+        self.assertIn("WRONG_VERSION_NUMBER", self.refusal(client.list_suites).message)
 
     def test_a_refusal_is_not_retried(self) -> None:
         mock = self.serve(lambda _, context: context.abort(grpc.StatusCode.PERMISSION_DENIED, "no"))

@@ -76,6 +76,7 @@ cc_test(
     name = "config_test",
     size = "small",
     srcs = ["config_test.cc"],
+    data = ["//tests/front_ends:addresses.txt"],
     deps = _SUPPORT + [
         "//base/process",
         "//service/config",

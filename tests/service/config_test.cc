@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
+#include <fstream>
 #include <map>
 #include <optional>
 #include <string>
@@ -301,18 +302,12 @@ TEST(FlagFileTest, ACommandKeepsItsOwnFlags) {
 }
 
 TEST(LoopbackTest, EveryAddressOfATargetMustBeLoopback) {
-  for (const char* address :
-       {"localhost:1", "127.9.9.9:1", "[::1]:1", "[::ffff:127.0.0.1]:1",
-        "unix:s", "dns:///localhost:1", "ipv4:127.0.0.1:1,127.0.0.2:1",
-        "ipv6:[::1]:1"}) {
-    EXPECT_TRUE(IsLoopback(address)) << address;
-  }
-  for (const char* address :
-       {"", ":1", "0.0.0.0:1", "[::]:1", "127.0.0.1.example:1",
-        "localhost.example:1", "[::ffff:192.0.2.127]:1", "ipv4:",
-        "ipv4:127.0.0.1:1,192.0.2.1:1", "dns://192.0.2.1/localhost:1"}) {
-    EXPECT_FALSE(IsLoopback(address)) << address;
-  }
+  std::ifstream table("tests/front_ends/addresses.txt");
+  std::string comment;
+  ASSERT_TRUE(std::getline(table, comment));
+  for (std::string verdict, address; table >> verdict >> address;)
+    EXPECT_EQ(IsLoopback(address), verdict == "loopback") << address;
+  EXPECT_FALSE(IsLoopback(""));
 }
 
 TEST(FlagsTest, SuiteNamesIgnoreCaseDashesAndUnderscores) {

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import grpc
 
+from ._text import decoded, is_utf_16
+
 FilePath = str | os.PathLike[str]
 
 _OPTIONS = {
@@ -24,15 +26,19 @@ _OPTIONS = {
 
 
 def is_on_this_machine(address: str) -> bool:
-    def is_loopback(one: str) -> bool:
-        host = one.rpartition(":")[0].strip("[]")
-        try:
-            return host == "localhost" or ipaddress.ip_address(host).is_loopback
-        except ValueError:
-            return False
+    """This is the rule of base/net/loopback.cc, for a client that has no C library."""
 
-    hosts = address.removeprefix("ipv4:").removeprefix("ipv6:").removeprefix("dns:///")
-    return address.startswith("unix:") or all(map(is_loopback, hosts.split(",")))
+    def is_loopback(one: str) -> bool:
+        host = one[1:].partition("]")[0] if one.startswith("[") else one.rsplit(":", 1)[0]
+        try:
+            number = (ipaddress.IPv6Address if one.startswith("[") else ipaddress.IPv4Address)(host)
+        except ValueError:
+            return one.rsplit(":", 1)[0].lower() == "localhost"
+        return (getattr(number, "ipv4_mapped", None) or number).is_loopback
+
+    if address.startswith(("ipv4:", "ipv6:")):
+        return all(map(is_loopback, address.partition(":")[2].split(",")))
+    return address.startswith("unix:") or is_loopback(address.removeprefix("dns:///"))
 
 
 def tls_credentials(
@@ -41,7 +47,8 @@ def tls_credentials(
     """Checks the files first, since gRPC would only wait for its deadline."""
     if (cert is None) != (key is None):
         raise ValueError("tls_cert and tls_key go together")
-    contents = [None if path is None else Path(path).read_bytes() for path in (ca, key, cert)]
+    contents = [b"" if path is None else Path(path).read_bytes() for path in (ca, key, cert)]
+    texts = [decoded(content).encode("ascii", "replace") for content in contents]
     checker = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
     def refuse_password() -> bytes:
@@ -49,17 +56,19 @@ def tls_credentials(
 
     try:
         if ca is not None:
-            checker.load_verify_locations(ca)
+            # The line break keeps an empty file from counting as no argument.
+            checker.load_verify_locations(cadata=texts[0].decode() + "\n")
     except ssl.SSLError as error:
         raise ValueError(f"tls_ca is no certificate in PEM: {error}") from None
     try:
-        if cert is not None:
+        # The ssl module reads these two only from their files, and so cannot check UTF-16.
+        if cert is not None and not any(map(is_utf_16, contents[1:])):
             checker.load_cert_chain(cert, key, refuse_password)
     except ssl.SSLError as error:
         raise ValueError(
             f"tls_cert and tls_key are no certificate in PEM and its key: {error}"
         ) from None
-    return grpc.ssl_channel_credentials(*contents)
+    return grpc.ssl_channel_credentials(*(text or None for text in texts))
 
 
 def open_channel(

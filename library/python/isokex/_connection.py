@@ -16,8 +16,14 @@ from ._values import IsokexError
 # The server keeps no state, so every call is safe to retry, on any replica. CANCELLED comes from
 # one that is stopping.
 _TRANSIENT = ("UNAVAILABLE", "RESOURCE_EXHAUSTED", "CANCELLED")
-# gRPC tells only in words that it has rejected a certificate or a size, which no retry mends.
-_REJECTIONS = ("CERTIFICATE_VERIFY_FAILED", "Hostname Verification Check failed", "larger than max")
+# gRPC tells only in words that it has rejected a certificate, a server without TLS or a size. No
+# retry mends those.
+_REJECTIONS = (
+    "CERTIFICATE_VERIFY_FAILED",
+    "Hostname Verification Check failed",
+    "WRONG_VERSION_NUMBER",
+    "larger than max",
+)
 _LONGEST_PAUSE_SECONDS = 1.0
 # A channel that reaches no server is replaced at this age. An old one would wait for minutes to
 # look up a name that has failed, or to give up a connection that has gone silent.

@@ -1,11 +1,11 @@
 """The headers of a call: its bearer token, and the ids by which it can be followed."""
 
-import codecs
 import contextlib
 import os
 import re
 
 from . import _checks as checks
+from ._text import decoded
 
 Headers = dict[str, str]
 
@@ -61,9 +61,7 @@ class TokenFile:
 
     def _read(self) -> str:
         with open(self._path, "rb") as file:
-            content = file.read(4 * _LONGEST_TOKEN)
-        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        token = content.decode("utf-16" if is_wide else "utf-8-sig", "replace").strip()
+            token = decoded(file.read(4 * _LONGEST_TOKEN)).strip()
         if len(token) > _LONGEST_TOKEN or not _TOKEN.fullmatch(token):
             raise ValueError(
                 f"token_file must hold one token of at most {_LONGEST_TOKEN} characters, without"
