@@ -239,6 +239,9 @@ class Chart(WithApiServer):
         self.assertIn(
             "only one", self.tool("helm", "template", CHART, *values, file, command).stderr
         )
+        alone = "--set=extraVolumeMounts[0].mountPath=/driver/keyring"
+        alone += ",extraVolumeMounts[0].subPath=keyring"
+        self.assertIn("subPath", self.tool("helm", "template", CHART, *values, file, alone).stderr)
 
     def test_the_manual(self) -> None:
         self.run_manual("helm install")

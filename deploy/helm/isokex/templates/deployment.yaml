@@ -33,6 +33,11 @@
 {{- if gt (len $keyrings) 1 }}
 {{- fail "give only one of keyring.existingSecret, keyring.file and keyring.command" }}
 {{- end }}
+{{- range .Values.extraVolumeMounts }}
+{{- if and (or .subPath .subPathExpr) (eq .mountPath ($.Values.keyring.file | default "")) }}
+{{- fail "mount the folder of keyring.file, without subPath: a file that is mounted alone never shows a revocation or a new sealing key" }}
+{{- end }}
+{{- end }}
 {{- if not (kindIs "string" (.Values.keyring.command | default "")) }}
 {{- fail "keyring.command is one string, with the program and its arguments" }}
 {{- end }}
