@@ -72,16 +72,15 @@ class Move:
         count, fields = REQUESTS_AT_ONCE, request_of(self.operation)
         requests = (abi.isokex_request * count)(*[c_request(self.operation, fields)] * count)
         recipients = (abi.isokex_recipient * count)(*[c_recipient(fields)] * count)
-        responses = [(abi.isokex_response * count)() for _ in range(rows // count)]
-        start = time.perf_counter()
-        for each in responses:
+        responses, seconds = (abi.isokex_response * count)(), 0.0
+        for _ in range(rows // count):
+            start = time.perf_counter()
             if library().isokex_reencrypt(
-                self.client._transport, requests, recipients, each, count
+                self.client._transport, requests, recipients, responses, count
             ):
                 sys.exit("the core refused a request")
-        seconds = time.perf_counter() - start
-        for each in responses:
-            for response in each:
+            seconds += time.perf_counter() - start
+            for response in responses:
                 library().isokex_free_response(response)
         return seconds
 
@@ -101,7 +100,7 @@ class Move:
 
 
 def measure_rate(rounds: int = 5) -> None:
-    for suite, pieces in [("sike-p434", 96), ("x-wing", 256)]:
+    for suite, pieces in [("sike-p434", 96), ("x-wing", 1024)]:
         each = pieces * REQUESTS_AT_ONCE
         with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(CORES) as pool:
             move = Move(Path(folder), suite, "x-wing", each * CORES)
@@ -121,8 +120,8 @@ def measure_rate(rounds: int = 5) -> None:
 
 def measure_memory(rows: int = 1_000_000) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        seconds, share, megabytes = Move(Path(folder), "x25519", "x25519", rows).run()
-    print(f"{rows} rows of x25519 on {CORES} cores: {megabytes:.0f} MB", end="")
+        seconds, share, megabytes = Move(Path(folder), "x-wing", "x-wing", rows).run()
+    print(f"{rows} rows of x-wing on {CORES} cores: {megabytes:.0f} MB", end="")
     print(f", in {seconds:.0f} s, {share:.0%} of the time in the core")
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import codecs
+import contextlib
 import csv
 import io
 import os
@@ -130,8 +131,32 @@ class Tables(MigrateCase):
         self.migrate(table=f"1,{self.encrypt(longest).hex()}\n")
         self.assertEqual(self.opened(rows_of()[0][2], bytes.fromhex), longest)
         os.remove("out")
-        with mock.patch.object(table, "LONGEST_RECORD", 1000):
-            self.refused("line 1 starts a row of more than", table='1,"' + "ab\n" * 1000)
+        with mock.patch.object(table, "LONGEST_LINE", 1000):
+            self.refused("line 2 has over 1,000 characters", table="1,a\n" + "b" * 1001)
+
+    def test_an_unclosed_quote_fails_alone_however_many_rows_follow(self):
+        with mock.patch.object(table, "LONGEST_RECORD_OF_LINES", 300):
+            self.check('1,@,"a<,,BAD_QUOTES>\n' + "2,@,b<,#,>\n" * 9 + '3,@,"c\nd"<,#,>', code=1)
+
+    def test_lines_that_each_reopen_a_quote_are_read_only_twice(self):
+        Path("in").write_text('a","b\n' * 500)
+        lines = []
+
+        def reader(source, real=csv.reader, **dialect):
+            return real((lines.append(line) or line for line in source), **dialect)
+
+        read = self.enterContext(contextlib.closing(table.Table.open("in")))
+        with mock.patch.object(csv, "reader", reader):
+            records = list(read.records(table.Dialect(",", True)))
+        self.assertEqual(records, [table.Record(line, 'a","b\n', None) for line in range(1, 501)])
+        self.assertLess(len(lines), 1000)
+
+    def test_no_message_is_bound_to_text_that_an_export_may_have_escaped(self):
+        words, name = "--column 2 --new-aad-column 1", "CORP\\\\ann"
+        self.check(f"{name}\t@<\t\tBAD_AAD>\n", words, 1)
+        self.check(f"{name},@<,,BAD_AAD>\n", f"{words} --no-quotes", 1)
+        self.check(f"{name},@<,#,>\n", words)
+        self.assertEqual(self.opened(rows_of()[0][2], aad=name.encode()), b"secret 0")
 
     def test_a_new_ciphertext_is_spelled_like_the_old(self):
         self.new, _ = self.make_key("new", "ml-kem-768")

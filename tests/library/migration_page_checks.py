@@ -36,7 +36,8 @@ class Page(unittest.TestCase):
     def test_the_whole_page(self):
         printed = self.printed(*BLOCKS)
         shown = re.search(r"```\n(Moving .*?)```", PAGE, re.DOTALL)[1]
-        for words in [shown, "0 rows are left", "SUITE_DISABLED", "KEY_REVOKED"]:
+        counts = ["0 rows are left", "0 rows still need the old key"]
+        for words in [shown, *counts, "SUITE_DISABLED", "KEY_REVOKED"]:
             self.assertIn(words, printed)
 
     def test_damaged_and_changed_rows_are_left(self):

@@ -1,9 +1,12 @@
 """Reads a ciphertext from a cell's text, and writes another in the same spelling."""
 
-import base64
+import functools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+# With the standard library, base64 would take a twentieth of the time of a row of X-Wing.
+import pybase64
 
 # Databases write these for NULL.
 _NULLS = ("", "\\N", "NULL")
@@ -30,13 +33,17 @@ class Base64(NamedTuple):
     line_length: int = 0
 
     def write(self, data: bytes) -> str:
-        text = base64.b64encode(data, b"-_" if self.is_url_safe else None).decode()
+        text = pybase64.b64encode_as_string(data, b"-_" if self.is_url_safe else None)
         if not self.is_padded:
             text = text.rstrip("=")
         if not self.line_break:
             return text
         starts = range(0, len(text), self.line_length)
         return self.line_break.join(text[start : start + self.line_length] for start in starts)
+
+
+# Nearly all cells of a table are spelled alike.
+_base64_of = functools.lru_cache(16)(Base64)
 
 
 def is_null(cell: str) -> bool:
@@ -56,8 +63,9 @@ def read(cell: str, usual: Base64) -> tuple[bytes, Hex | Base64]:
         text = _LINE_BREAK.sub("", text)
     is_url_safe = "-" in text or "_" in text
     missing = -len(text) % 4
-    data = base64.b64decode(text + "=" * missing, b"-_" if is_url_safe else None, validate=True)
-    return data, Base64(
+    standard = text.replace("-", "+").replace("_", "/") if is_url_safe else text
+    data = pybase64.b64decode(standard + "=" * missing, validate=True)
+    return data, _base64_of(
         is_url_safe or (usual.is_url_safe and "+" not in text and "/" not in text),
         text.endswith("=") or (usual.is_padded and not missing),
         line_break,

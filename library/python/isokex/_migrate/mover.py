@@ -9,10 +9,10 @@ from .._operation import request_of
 from .._values import IsokexError
 from . import cells
 from .layout import Layout
-from .table import Record
+from .table import Dialect, Record
 
 # The contract allows no more.
-_LONGEST_AAD = 1024
+LONGEST_AAD = 1024
 # No suite's longest message needs half as many characters, even in hex.
 _LONGEST_CELL = 1 << 19
 # Any other failure would strike every row, and so ends the run. The contract numbers the faults
@@ -67,16 +67,11 @@ class Mover:
         """Returns their new text. It raises IsokexError for a failure that is not a row's."""
         layout, tally = self._layout, Tally()
         plans: list[cells.Hex | cells.Base64 | IsokexError | str] = []
-        ciphertexts, aads = [], []
+        ciphertexts: list[bytes] = []
+        aads: list[bytes] = []
         for record in records:
             try:
-                if (kept := self._without_work(record, tally)) is not None:
-                    plans.append(kept)
-                    continue
-                ciphertext, spelling, aad = self._read(record)
-                ciphertexts.append(ciphertext)
-                aads.append(aad)
-                plans.append(spelling)
+                plans.append(self._plan(record, tally, ciphertexts, aads))
             except IsokexError as error:
                 plans.append(error.with_traceback(None))
         results, texts = iter(self._run(ciphertexts, aads)), []
@@ -93,35 +88,31 @@ class Mover:
                 texts.append(layout.extended(record, plan.write(result), ""))
         return "".join(texts), tally
 
-    def _without_work(self, record: Record, tally: Tally) -> str | None:
-        """Returns the new text of a record that has nothing to move, and is no fault."""
-        row, layout = record.cells, self._layout
-        if row is None:
-            return None
-        if not any(map(str.strip, row)):
-            return layout.extended(record, "", "") if len(row) > 1 else record.text
-        if (
-            self._move.allows_empty
-            and len(row) == layout.width
-            and cells.is_null(row[layout.column])
-        ):
-            self._check_hides_no_rows(record, row)
-            tally.empty += 1
-            return layout.extended(record, row[layout.column].strip(), "")
-        return None
+    def _plan(
+        self, record: Record, tally: Tally, ciphertexts: list[bytes], aads: list[bytes]
+    ) -> cells.Hex | cells.Base64 | str:
+        """Adds the record's ciphertext and aad to the lists, and returns the former's spelling.
 
-    def _read(self, record: Record) -> tuple[bytes, cells.Hex | cells.Base64, bytes]:
-        """Returns its ciphertext, the spelling of that, and the bytes that bind it to its row."""
+        For a record that has nothing to move, and is no fault, it returns the new text instead.
+        """
         row, layout = record.cells, self._layout
         if row is None:
             raise IsokexError(
                 "BAD_QUOTES",
                 "a quote is out of place; if the export quotes nothing, give --no-quotes",
             )
-        self._check_width(row)
-        self._check_hides_no_rows(record, row)
-        cell = row[layout.column]
-        if cells.is_null(cell):
+        cell = row[layout.column] if layout.column < len(row) else ""
+        is_null = cells.is_null(cell)
+        if is_null and not any(map(str.strip, row)):
+            return layout.extended(record, "", "") if len(row) > 1 else record.text
+        if len(row) != layout.width:
+            self._check_is_harmlessly_ragged(row)
+        if record.has_many_lines:
+            self._check_hides_no_rows(record, row)
+        if is_null and self._move.allows_empty and len(row) == layout.width:
+            tally.empty += 1
+            return layout.extended(record, cell.strip(), "")
+        if is_null:
             raise IsokexError("EMPTY_CELL", "it has no ciphertext; --allow-empty accepts such rows")
         if len(cell) > _LONGEST_CELL:
             raise IsokexError("WRONG_LENGTH", "the cell is far longer than any ciphertext")
@@ -129,14 +120,14 @@ class Mover:
             ciphertext, spelling = cells.read(cell, layout.base64)
         except ValueError:
             raise IsokexError("BAD_ENCODING", "the cell is neither hex nor base64") from None
-        aad = b"" if layout.aad_column is None else _aad_of(row[layout.aad_column])
-        return ciphertext, spelling, aad
+        if layout.aad_column is not None:
+            aads.append(_aad_of(row[layout.aad_column], layout.dialect))
+        ciphertexts.append(ciphertext)
+        return spelling
 
-    def _check_width(self, row: list[str]) -> None:
+    def _check_is_harmlessly_ragged(self, row: list[str]) -> None:
         """A spreadsheet drops or adds empty cells at a row's end, which does no harm."""
         layout = self._layout
-        if len(row) == layout.width:
-            return
         # A ciphertext that opens shows that the cells before it are in place, and no others.
         is_unproven = layout.aad_column is not None and layout.aad_column > layout.column
         if len(row) <= layout.column or any(row[layout.width :]) or is_unproven:
@@ -147,7 +138,7 @@ class Mover:
     def _check_hides_no_rows(self, record: Record, row: list[str]) -> None:
         """Two stray quotes make one sound cell of all that is between them."""
         layout, text = self._layout, record.text.rstrip("\r\n")
-        if layout.width == 1 or ("\n" not in text and "\r" not in text):
+        if layout.width == 1:
             return
         for line in text.replace("\r", "\n").split("\n"):
             hidden = line.split(layout.dialect.separator)
@@ -177,7 +168,7 @@ class Mover:
         return results
 
 
-def _aad_of(cell: str) -> bytes:
+def _aad_of(cell: str, dialect: Dialect) -> bytes:
     """A message that is bound to other bytes than the database holds would never open again."""
     try:
         aad = cell.encode()
@@ -189,6 +180,11 @@ def _aad_of(cell: str) -> bytes:
         raise IsokexError("BAD_AAD", "the cell of --aad-column has space around it")
     if cell.startswith("\ufeff"):
         raise IsokexError("BAD_AAD", "the cell of --aad-column has a joined file's byte-order mark")
-    if len(aad) > _LONGEST_AAD:
-        raise IsokexError("BAD_AAD", f"the cell of --aad-column has over {_LONGEST_AAD} bytes")
+    # PostgreSQL's and MySQL's text formats double a backslash, and spell a tab with one.
+    if "\\" in cell and (dialect.separator == "\t" or not dialect.has_quotes):
+        raise IsokexError(
+            "BAD_AAD", "the cell of --aad-column may have escapes; export CSV with commas"
+        )
+    if len(aad) > LONGEST_AAD:
+        raise IsokexError("BAD_AAD", f"the cell of --aad-column has over {LONGEST_AAD} bytes")
     return aad

@@ -167,7 +167,8 @@ def open_client(flags: argparse.Namespace) -> api.Client:
 
 
 def count_of_threads(flags: argparse.Namespace) -> int:
-    usual = len(os.sched_getaffinity(0)) if flags.server is None else 4
+    # The spare thread computes while another waits for the GIL.
+    usual = len(os.sched_getaffinity(0)) + 1 if flags.server is None else 4
     return min(flags.jobs or usual, _MOST_JOBS)
 
 

@@ -3,6 +3,7 @@
 import codecs
 import collections
 import csv
+import dataclasses
 import hashlib
 import io
 import os
@@ -12,8 +13,9 @@ from typing import Literal, NamedTuple
 
 from . import Refusal
 
-# This bounds the memory that a missing quote or line end can take.
-LONGEST_RECORD = 64 << 20
+# These bound the memory that a missing line end or quote can take.
+LONGEST_LINE = 64 << 20
+LONGEST_RECORD_OF_LINES = 16 << 20
 _ENCODINGS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16-le",
@@ -27,12 +29,15 @@ class Dialect(NamedTuple):
     has_quotes: bool
 
 
-class Record(NamedTuple):
+# There is one for each row, and slots are made and read faster than a named tuple.
+@dataclasses.dataclass(slots=True)
+class Record:
     line: int
     # This has all of its lines, with their ends.
     text: str
     # A line whose quotes break the rules of CSV has none.
     cells: list[str] | None
+    has_many_lines: bool = False
 
 
 class Table:
@@ -78,25 +83,23 @@ class Table:
     def records(self, dialect: Dialect) -> Iterator[Record]:
         """Starts at the top, and so ends any earlier reading."""
         self._text.seek(len(self.mark))
-        csv.field_size_limit(LONGEST_RECORD + 1)
-        number, size = 1, 0
+        csv.field_size_limit(LONGEST_LINE + 1)
+        # A quote that is open at the end of a line before `fault` is known to stay unclosed.
+        number, size, fault = 1, 0, 0
         taken: list[str] = []
         given_back: collections.deque[str] = collections.deque()
 
         def next_line() -> str:
             nonlocal size
+            if taken and (number < fault or size > LONGEST_RECORD_OF_LINES):
+                raise csv.Error
             try:
-                line = (
-                    given_back.popleft() if given_back else self._text.readline(LONGEST_RECORD + 1)
-                )
+                line = given_back.popleft() if given_back else self._text.readline(LONGEST_LINE + 1)
             except UnicodeError:
                 raise Refusal("the table's UTF-16 is cut off or damaged") from None
+            if len(line) > LONGEST_LINE:
+                raise Refusal(f"line {number + len(taken)} has over {LONGEST_LINE:,} characters")
             size += len(line)
-            if size > LONGEST_RECORD:
-                raise Refusal(
-                    f"line {number} starts a row of more than {LONGEST_RECORD:,} characters, or has"
-                    " a quote that is never closed; if the export quotes nothing, give --no-quotes"
-                )
             taken.append(line)
             return line
 
@@ -107,13 +110,14 @@ class Table:
                 for cells in csv.reader(
                     lines, delimiter=dialect.separator, quoting=quoting, strict=True
                 ):
-                    yield Record(number, "".join(taken), cells)
+                    yield Record(number, "".join(taken), cells, len(taken) > 1)
                     number, size = number + len(taken), 0
                     taken.clear()
                 return
             except csv.Error:
                 # A stray quote must not take the rows below it along.
                 given_back.extendleft(filter(None, reversed(taken[1:])))
+                fault = max(fault, number + len(taken) - 1)
                 yield Record(number, taken[0], None)
                 number, size = number + 1, 0
                 taken.clear()
