@@ -8,6 +8,7 @@
 #include <iostream>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -80,26 +81,37 @@ std::string LibrarySecret(ByteView key, ByteView point) {
   return ToHex(secret);
 }
 
-TEST(X25519LanesTest, EveryBackEndAgreesWithTheLibraryOnEveryCount) {
+class X25519BackendTest : public testing::TestWithParam<std::string_view> {};
+
+TEST_P(X25519BackendTest, AgreesWithTheLibraryOnEveryCount) {
+  const auto available = AvailableBackends();
+  const auto backend = std::ranges::find(available, GetParam(), BackendName);
+  if (backend == available.end()) GTEST_SKIP() << "this CPU cannot run it";
   const auto inputs = LadderInputs(600);
   Workspace workspace;
-  for (const Backend backend : AvailableBackends()) {
-    const Resources resources = {backend, true, {}, workspace, SystemRandom()};
-    for (size_t first = 0, count = 1; first + count <= inputs.size();
-         first += count, count = count % kMaxLanes + 1) {
-      WipedArray<ByteView> keys(count), points(count);
-      for (size_t i = 0; i < count; ++i) {
-        keys[i] = inputs[first + i].first;
-        points[i] = inputs[first + i].second;
-      }
-      const auto secrets = X25519Secrets(resources, keys, points);
-      for (size_t i = 0; i < count; ++i) {
-        ASSERT_EQ(ToHex(secrets[i]), LibrarySecret(keys[i], points[i]))
-            << BackendName(backend) << " " << first + i;
-      }
+  const Resources resources = {*backend, true, {}, workspace, SystemRandom()};
+  for (size_t first = 0, count = 1; first + count <= inputs.size();
+       first += count, count = count % kMaxLanes + 1) {
+    WipedArray<ByteView> keys(count), points(count);
+    for (size_t i = 0; i < count; ++i) {
+      keys[i] = inputs[first + i].first;
+      points[i] = inputs[first + i].second;
+    }
+    const auto secrets = X25519Secrets(resources, keys, points);
+    for (size_t i = 0; i < count; ++i) {
+      ASSERT_EQ(ToHex(secrets[i]), LibrarySecret(keys[i], points[i]))
+          << first + i;
     }
   }
 }
+
+// The first name is "auto".
+INSTANTIATE_TEST_SUITE_P(, X25519BackendTest,
+                         testing::ValuesIn(kBackendNames.begin() + 1,
+                                           kBackendNames.end()),
+                         [](const auto& each) {
+                           return std::string(each.param);
+                         });
 
 TEST(X25519LanesTest, TheEmulatedKernelsAgreeWithTheLibrary) {
   const auto inputs = LadderInputs(66);
