@@ -9,7 +9,7 @@
 
 namespace isokex {
 
-// Without case, dashes and underscores.
+// Returns the name in lower case, without dashes and underscores.
 inline std::string Simplified(std::string_view name) {
   return absl::AsciiStrToLower(
       absl::StrReplaceAll(name, {{"-", ""}, {"_", ""}}));

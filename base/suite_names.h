@@ -1,5 +1,5 @@
-// How flags, files and callers of the libraries spell suites, roles and
-// security.
+// Reads suites, roles and security as flags, files and callers of the libraries
+// spell them.
 
 #ifndef ISOKEX_BASE_SUITE_NAMES_H_
 #define ISOKEX_BASE_SUITE_NAMES_H_

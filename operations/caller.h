@@ -1,4 +1,4 @@
-// One of a server's callers: what it may do, and which sealed keys are its own.
+// Says what a caller may do, and which sealed keys are its own.
 
 #ifndef ISOKEX_OPERATIONS_CALLER_H_
 #define ISOKEX_OPERATIONS_CALLER_H_
@@ -18,7 +18,7 @@
 
 namespace isokex {
 
-// Another caller, by the names that its sealed keys may be bound to.
+// Another caller's sealed keys may be bound to these names.
 struct KeyOwner {
   std::string name;
   std::vector<std::string> former_names;
@@ -39,7 +39,8 @@ struct Caller {
   }
 
   bool May(std::string_view rpc, Suite suite) const;
-  // OPERATION_NOT_ALLOWED, saying what it may do, unless May.
+  // Unless May holds, refuses with OPERATION_NOT_ALLOWED and says what the
+  // caller may do.
   absl::Status Check(std::string_view rpc, const SuiteInfo& suite) const;
 
   // Opens a key that was sealed for this caller, or for one of `keys_of`, under
@@ -49,9 +50,10 @@ struct Caller {
 
   std::string name;  // New sealed keys are bound to it.
   std::vector<std::string> former_names;
-  std::vector<std::string> operations;  // The names of RPCs; empty for all.
-  std::vector<Suite> suites;            // Empty for all.
-  std::vector<KeyOwner> keys_of;        // It may use their sealed keys too.
+  // It may use these RPCs, on these suites. An empty list allows all.
+  std::vector<std::string> operations;
+  std::vector<Suite> suites;
+  std::vector<KeyOwner> keys_of;  // It may use their sealed keys too.
   // It may re-encrypt to the public keys of these digests even what it may not
   // read. They are as PublicKeyDigest gives them.
   std::vector<std::string> recipients;

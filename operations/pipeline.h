@@ -1,4 +1,4 @@
-// The one way through for an operation, whether it comes from the server, the
+// Every operation goes this way, whether it comes from the server, the
 // command or a library: it is checked, its key is opened, it is computed in
 // lanes with others of its kind, and its result is derived or sealed.
 //
@@ -25,7 +25,7 @@
 
 namespace isokex {
 
-// What a server's operator demands of every caller.
+// A server's operator demands this of every caller.
 struct OperatorRules {
   SuiteOffer suites;
   bool require_sealed_keys = false;

@@ -1,5 +1,6 @@
-// One operation, from its checks to its result. It owns all that it needs, so
-// the message that it came from can be wiped before it waits in a queue.
+// Holds one operation, from its checks to its result. It owns all that it
+// needs, so the message that it came from can be wiped before it waits in a
+// queue.
 
 #ifndef ISOKEX_OPERATIONS_PREPARED_OPERATION_H_
 #define ISOKEX_OPERATIONS_PREPARED_OPERATION_H_
@@ -20,7 +21,7 @@
 
 namespace isokex {
 
-// How to seal the private key that an operation returns.
+// This says how to seal the private key that an operation returns.
 struct SealingTerms {
   std::shared_ptr<const Keyring> keyring;
   std::string caller;

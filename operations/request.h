@@ -1,6 +1,6 @@
-// One operation as a front end hands it over: the core's request, and the
-// fields that are acted on before and after the core computes. It points into
-// the front end's own memory.
+// This is one operation as a front end hands it over: the core's request, and
+// the fields that are acted on before and after the core computes. It points
+// into the front end's own memory.
 
 #ifndef ISOKEX_OPERATIONS_REQUEST_H_
 #define ISOKEX_OPERATIONS_REQUEST_H_
@@ -16,10 +16,10 @@ namespace isokex {
 
 inline constexpr size_t kMaxOperationIdBytes = 256;
 
-// What the bytes of Request::private_key are.
+// This says what the bytes of Request::private_key are.
 enum class KeyForm : uint8_t { kUnset, kRaw, kSealed };
 
-// The contract's KeyDerivation, before it is checked.
+// This is the contract's KeyDerivation, before it is checked.
 struct DerivationFields {
   uint32_t length = 0;
   std::string_view salt;
@@ -35,8 +35,8 @@ struct OperationRequest : Request {
   std::string_view id;
 };
 
-// Every byte string of a request. The mapping of the contract fails to compile
-// if it reads a field into one that is missing here.
+// This lists every byte string of a request. The mapping of the contract fails
+// to compile if it reads a field into one that is missing here.
 inline constexpr ByteView Request::* kByteStrings[] = {
     &Request::private_key,    &Request::public_key, &Request::ciphertext,
     &Request::plaintext,      &Request::info,       &Request::aad,

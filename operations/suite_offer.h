@@ -1,4 +1,4 @@
-// The suites that a server's operator has left turned on.
+// Says which suites a server's operator has left turned on.
 
 #ifndef ISOKEX_OPERATIONS_SUITE_OFFER_H_
 #define ISOKEX_OPERATIONS_SUITE_OFFER_H_
@@ -12,11 +12,12 @@ namespace isokex {
 
 struct SuiteOffer {
   Security min_security = Security::kBroken;
-  std::vector<Suite> suites;  // Empty for all.
+  std::vector<Suite> suites;  // An empty list offers all.
 
   bool Offers(const SuiteInfo& info) const;
   std::vector<const SuiteInfo*> Offered() const;
-  // SUITE_DISABLED, naming the safest suite on offer, unless Offers(info).
+  // Refuses a suite that is not on offer with SUITE_DISABLED, and names the
+  // safest one that is.
   absl::Status Check(const SuiteInfo& info) const;
 };
 

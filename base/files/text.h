@@ -37,7 +37,7 @@ struct Line {
   std::string_view text;  // The space around it has been removed.
 };
 
-// The text of a whole file. The views that it returns point into it.
+// Holds the text of a whole file. The views that it returns point into it.
 class Text {
  public:
   // Refuses NUL characters, which binary data and UTF-16 without a mark have.

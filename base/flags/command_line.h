@@ -25,7 +25,7 @@ struct Flag {
   std::string_view default_value;  // This is only shown, and not filled in.
 };
 
-// What a program or one of its commands takes.
+// This says what a program or one of its commands takes.
 struct Syntax {
   std::string name;
   std::string_view alias;  // A command may have a second name.

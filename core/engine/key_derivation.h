@@ -1,4 +1,4 @@
-// A request's `derive` field: it turns a raw shared secret into a key of the
+// A request's `derive` field turns a raw shared secret into a key of the
 // caller's length, with HKDF-SHA256 (RFC 5869).
 
 #ifndef ISOKEX_CORE_ENGINE_KEY_DERIVATION_H_
@@ -16,10 +16,11 @@ namespace isokex {
 class KeyDerivation {
  public:
   static constexpr size_t kDefaultLength = 32;
-  // Of the length, the salt and the info alike.
+  // This bounds the length, the salt and the info alike.
   static constexpr size_t kMaxBytes = 1024;
 
-  // A length of 0 means kDefaultLength. BAD_FIELD beyond kMaxBytes.
+  // A length of 0 means kDefaultLength. Anything beyond kMaxBytes is refused
+  // with BAD_FIELD.
   static absl::StatusOr<KeyDerivation> Create(size_t length,
                                               std::string_view salt,
                                               std::string_view info);

@@ -1,4 +1,4 @@
-// The readers and writers that the rows of fields.cc are made of. Each copies
+// The rows of fields.cc are made of these readers and writers. Each copies
 // one field between a message and a member, through protobuf's reflection.
 
 #ifndef ISOKEX_PROTO_MAPPING_FIELD_ACCESS_H_
@@ -21,7 +21,7 @@ namespace isokex::field_access {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-// The contract's name for the type of field that a T holds.
+// Returns the contract's name for the type of field that a T holds.
 template <class T>
 constexpr std::string_view ContractType() {
   if constexpr (std::is_enum_v<T>) {
@@ -36,7 +36,7 @@ constexpr std::string_view ContractType() {
   }
 }
 
-// The message's own bytes, not a copy.
+// Returns the message's own bytes, not a copy.
 inline ByteView BytesIn(const Message& message, const FieldDescriptor* field) {
   // Only a field of type Cord would be copied here, and the contract has none.
   std::string scratch;

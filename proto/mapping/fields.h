@@ -1,4 +1,4 @@
-// The table of the fields that operations take and return. A name means the
+// This table lists the fields that operations take and return. A name means the
 // same in every message of the contract, so one row serves all RPCs. It says
 // where the value goes or comes from, and whether it is secret. A field without
 // a row fails the build.
@@ -17,15 +17,15 @@
 
 namespace isokex {
 
-// What a response message is filled from.
+// A response message is filled from these.
 struct ResponseFields {
   const Response& response;
   bool sealed;  // The response's private key has been sealed.
 };
 
-// A function that copies a field out of a request or into a response, and the
-// field's type in the contract. Without a function, the row of the enclosing
-// message does the copying.
+// Each of these two has a function that copies a field out of a request or into
+// a response, and the field's type in the contract. Without a function, the row
+// of the enclosing message does the copying.
 struct FieldReader {
   std::string_view type;
   void (*copy)(const google::protobuf::Message& request,
@@ -39,25 +39,26 @@ struct FieldWriter {
 };
 
 struct FieldSpec {
-  std::string_view path;  // Such as "public_key" or "derive.salt".
+  std::string_view path;  // Examples are "public_key" and "derive.salt".
   // It is wiped from messages, and only its owner may read its file. Of a
   // secret message, the secret fields are wiped.
   bool secret = false;
-  FieldReader read;   // For a field of requests.
-  FieldWriter write;  // For a field of responses.
+  FieldReader read;   // A field of requests has this.
+  FieldWriter write;  // A field of responses has this.
 };
 
-// A field of one message, with its row.
+// This pairs a field of one message with its row.
 struct BoundField {
   const FieldSpec* spec;
   const google::protobuf::FieldDescriptor* descriptor;
-  std::vector<BoundField> nested;  // The fields of a field that is a message.
+  std::vector<BoundField> nested;  // A field that is a message has these.
 };
 
-// The fields of an operation's request or response, in the contract's order.
+// Returns the fields of an operation's request or response, in the contract's
+// order.
 std::vector<BoundField> BindFields(const google::protobuf::Descriptor& message);
 
-// Null if neither the fields nor those nested in them have this path.
+// Returns null if neither the fields nor those nested in them have this path.
 const BoundField* FindField(std::span<const BoundField> fields,
                             std::string_view path);
 

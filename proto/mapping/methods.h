@@ -1,4 +1,4 @@
-// The RPCs of the contract. Each is bound, once and by name, to the core's
+// Each RPC of the contract is bound here, once and by name, to the core's
 // operation and to the rows of its fields, so that no other code lists them.
 
 #ifndef ISOKEX_PROTO_MAPPING_METHODS_H_
@@ -27,17 +27,17 @@ inline constexpr std::string_view kBatchRpc = "Batch";
 struct Method {
   enum class Shape { kListSuites, kSingle, kBatch };
 
-  // An operation's request or response.
+  // This is an operation's request or response.
   struct Payload {
-    // The field of Operation or Result that holds it.
+    // This field of Operation or Result holds it.
     const google::protobuf::FieldDescriptor* slot = nullptr;
     std::vector<BoundField> fields;
   };
 
-  std::string_view name;  // Such as "GenerateKeyPair".
-  std::string path;       // As gRPC spells it.
+  std::string_view name;  // An example is "GenerateKeyPair".
+  std::string path;       // gRPC calls the method by this.
   Shape shape;
-  std::string_view summary;  // One sentence from the contract.
+  std::string_view summary;  // This is one sentence from the contract.
 
   // The rest is set only for kSingle.
   v1::Operation::RequestCase rpc = v1::Operation::REQUEST_NOT_SET;
@@ -46,16 +46,16 @@ struct Method {
   Payload response;
 };
 
-// In the contract's order.
+// They come in the contract's order.
 std::span<const Method> AllMethods();
-// Null for REQUEST_NOT_SET.
+// Returns null for REQUEST_NOT_SET.
 const Method* FindMethod(v1::Operation::RequestCase rpc);
-// Null for a failure, and for RESPONSE_NOT_SET.
+// Returns null for a failure, and for RESPONSE_NOT_SET.
 const Method* FindMethod(v1::Result::ResponseCase response);
-// Null if no RPC has this name.
+// Returns null if no RPC has this name.
 const Method* FindMethod(std::string_view name);
 
-// The message inside the oneof, which must be set.
+// Returns the message inside the oneof, which must be set.
 const google::protobuf::Message& RequestOf(const v1::Operation& operation);
 const google::protobuf::Message& ResponseOf(const v1::Result& result);
 // These select the oneof's case for a method of shape kSingle.

@@ -24,7 +24,7 @@ absl::Status CheckReplySize(std::span<const PreparedOperation> operations);
 
 v1::Result FailedResult(const absl::Status& status);
 
-// The inverse of FailedResult; OK for any other Result.
+// Undoes FailedResult, and returns OK for any other Result.
 absl::Status StatusOf(const v1::Result& result);
 
 }  // namespace isokex

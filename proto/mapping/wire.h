@@ -1,5 +1,5 @@
-// Between the bytes of a call and the contract's messages: parsing within
-// bounds, serializing, and wiping the secrets that a message holds.
+// Parses the bytes of a call within bounds, serializes the contract's messages,
+// and wipes the secrets that they hold.
 
 #ifndef ISOKEX_PROTO_MAPPING_WIRE_H_
 #define ISOKEX_PROTO_MAPPING_WIRE_H_
@@ -21,11 +21,11 @@ inline constexpr size_t kMaxBatchOperations = 1024;
 // bytes on the wire, so they are counted too.
 inline constexpr size_t kMaxMessageFields = 65536;
 
-// The trailing metadata that holds a refusal's reason.
+// This trailing metadata holds a refusal's reason.
 inline constexpr std::string_view kReasonTrailer = "isokex-reason";
 
-// BATCH_TOO_LARGE beyond kMaxBatchOperations. Without `counted_all`, the number
-// is only a lower bound.
+// Refuses more than kMaxBatchOperations with BATCH_TOO_LARGE. Without
+// `counted_all`, the number is only a lower bound.
 absl::Status CheckBatchSize(size_t operations, bool counted_all = true);
 
 // Refuses a message that would be costly to parse before parsing it.

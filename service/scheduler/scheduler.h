@@ -130,8 +130,8 @@ class Scheduler {
   SchedulerStats totals_;
 };
 
-// A thread's offer to compute a job that it submits. Only that thread may use
-// it, and it must have the stack of a ComputingThread.
+// With this, a thread offers to compute a job that it submits. Only that thread
+// may use it, and it must have the stack of a ComputingThread.
 class Scheduler::StandIn {
  public:
   explicit StandIn(Scheduler& scheduler) : scheduler_(scheduler) {}
