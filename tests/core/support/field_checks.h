@@ -75,9 +75,9 @@ class Oracle {
     EXPECT_EQ(operation(result.get(), ToBig(a).get(), ToBig(b).get(), p_.get(),
                         context_.get()),
               1);
-    Number out;
+    Number out{};
     BN_bn2lebinpad(result.get(), reinterpret_cast<uint8_t*>(out.data()),
-                   sizeof out);
+                   BN_num_bytes(result.get()));
     return out;
   }
 
