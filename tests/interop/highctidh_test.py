@@ -97,7 +97,9 @@ class Page(unittest.TestCase):
         )
         os.symlink(native / "libisokex.so.1", folder / "libisokex.so")
         [script] = blocks("docs/highctidh.md")
-        factor, verdict = run_script(script, ROOT, PKG_CONFIG_PATH=str(folder)).splitlines()
+        # Go's cache notices a new flag, but would keep what pkg-config said in an earlier run.
+        variables = {"PKG_CONFIG_PATH": str(folder), "CGO_CPPFLAGS": f"-I{folder}"}
+        factor, verdict = run_script(script, ROOT, **variables).splitlines()
         # Katzenpost's hpqc of July 2026 draws the key with this digest from the example's seed.
         self.assertEqual(
             hashlib.sha256(bytes.fromhex(factor.split()[-1])).hexdigest(),
