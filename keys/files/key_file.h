@@ -1,7 +1,7 @@
 // Reads a key or a ciphertext from a file in any form that docs/key-files.md
 // lists: a container, which says what it holds, or bare bytes, which do not.
-// No error quotes a key or names a path. Keys
-// are checked with an Engine, so the thread needs kEngineStackBytes of stack.
+// No error quotes a key or names a path. Keys are checked with an Engine, so
+// the thread needs kEngineStackBytes of stack.
 
 #ifndef ISOKEX_KEYS_FILES_KEY_FILE_H_
 #define ISOKEX_KEYS_FILES_KEY_FILE_H_
