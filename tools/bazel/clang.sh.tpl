@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the pinned clang, with the libraries' headers precompiled. Parsing them would otherwise take
-# a third of the build. They are compiled on first use, since only a file's final flags say which
+# a quarter of the build. They are compiled on first use, since only a file's final flags say which
 # sanitizers and libraries it has. All that they depend on is pinned, so they never go stale.
 set -euo pipefail
 
