@@ -18,16 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# Parsing these takes half of the time of a file outside the core, so it is done once.
-LARGE_HEADERS = [
-    "absl/status/statusor.h",
-    "absl/strings/str_format.h",
-    "absl/strings/str_split.h",
-    "gmock/gmock.h",
-    "google/protobuf/generated_message_bases.h",
-    "grpcpp/grpcpp.h",
-    "nlohmann/json.hpp",
-]
+LARGE_HEADERS = ROOT / "tools/bazel/precompiled.h"
 INCLUDE = re.compile(r'^#include ["<](.*?)[">].*', re.MULTILINE)
 
 
@@ -37,6 +28,13 @@ class Unit:
 
     files: list[str]
     flags: list[str]
+
+    def header_flags(self) -> tuple[str, ...]:
+        """Returns the flags that choose among LARGE_HEADERS, as in tools/bazel/clang.sh.tpl."""
+        if "-DNOMINMAX" not in self.flags or any(map(re.compile("-m[af]").match, self.flags)):
+            return ()
+        chosen = re.compile("-(std=|fstack-protector|D(NDEBUG|NOMINMAX|GTEST_|PROTOBUF_))").match
+        return tuple(sorted(set(filter(chosen, self.flags))))
 
     def joined(self) -> tuple[str, list[str]]:
         """Returns the files as one text, and the place that each of its lines came from.
@@ -84,50 +82,58 @@ def compiled_units(clang: Path) -> list[Unit]:
     return list(units.values())
 
 
-def precompile(unit: Unit, folder: Path) -> list[str]:
-    """Returns the flags that give clang-tidy LARGE_HEADERS, compiled with the unit's flags."""
-    header, compiled = folder / "large.h", folder / "large.pch"
-    header.write_text("".join(f"#include <{name}>\n" for name in LARGE_HEADERS))
-    command = [*unit.flags, "-fpch-instantiate-templates", "-xc++-header", "-c", str(header)]
-    subprocess.run([*command, "-o", compiled], cwd=ROOT, check=True)
+def precompile(clang: Path, flags: tuple[str, ...], folder: Path) -> list[str]:
+    """Returns the flags that give clang-tidy LARGE_HEADERS, compiled with a unit's header_flags."""
+    if not flags:
+        return []
+    compiled = folder / f"{hash(flags)}.pch"
+    # Some checks walk through all of this for every file, although they report nothing in it.
+    shorter = ["-Xclang", "-skip-function-bodies"]
+    options = ["-O2", "-fPIC", *flags, *shorter, "-xc++-header", "-c"]
+    subprocess.run([clang, *options, LARGE_HEADERS, "-o", compiled], check=True)
     # A file's level of optimisation must be the header's.
     return ["-O2", "-include-pch", str(compiled)]
 
 
-def fingerprint(unit: Unit) -> str:
+def fingerprint(unit: Unit, text: str) -> str:
     """Covers all that a verdict depends on. The compiler's path stands for its pinned headers."""
-    listing = subprocess.check_output([*unit.flags, "-MM", "-w", *unit.files], cwd=ROOT, text=True)
+    command = [*unit.flags, "-MM", "-w", "-xc++", "-"]
+    listing = subprocess.check_output(command, cwd=ROOT, input=text, text=True)
     inputs = {word for word in listing.split() if word != "\\" and not word.endswith(":")}
     # The path of another repository differs between checkouts, and its pins are in tools/env.
     flags = [flag.partition("/external/")[2] or flag for flag in unit.flags]
-    digest = hashlib.sha256(json.dumps(flags).encode())
-    for name in [".clang-tidy", __file__, *sorted(inputs)]:
+    digest = hashlib.sha256(json.dumps([flags, text]).encode())
+    for name in [".clang-tidy", __file__, str(LARGE_HEADERS), *sorted(inputs)]:
         digest.update(hashlib.sha256((ROOT / name).read_bytes()).digest())
     return digest.hexdigest()
 
 
 def main(clang_tidy: Path, prefixes: list[str], scratch: Path) -> int:
-    units = compiled_units(clang_tidy.with_name("clang"))
+    clang = clang_tidy.with_name("clang")
+    units = compiled_units(clang)
     database = [
         {"directory": str(ROOT), "file": file, "arguments": [*unit.flags, "-c", file]}
         for unit in units
         for file in unit.files
     ]
     (ROOT / "compile_commands.json").write_text(json.dumps(database))
-    large_headers = precompile(next(u for u in units if "service/main.cc" in u.files), scratch)
+    chosen = [unit for unit in units if unit.files[0].startswith(tuple(prefixes or [""]))]
+    if not chosen:
+        sys.exit(f"clang_tidy.py: Bazel compiles no file under {' or '.join(prefixes)}")
+    kinds = {unit.header_flags() for unit in chosen}
+    large_headers = {flags: precompile(clang, flags, scratch) for flags in kinds}
     passed = clang_tidy.parents[3] / "clang-tidy"  # This lies beside the environments.
     passed.mkdir(exist_ok=True)
 
     def passes(unit: Unit) -> bool:
-        mark = passed / fingerprint(unit)
+        text, places = unit.joined()
+        mark = passed / fingerprint(unit, text)
         if mark.exists():
             return True
-        text, places = unit.joined()
         source = scratch / f"{mark.name}.cc"
         source.write_text(text)
-        extra = [] if unit.files[0].startswith("core/") else large_headers
         options = ["--quiet", "--config-file=.clang-tidy", str(source), "--"]
-        command = [str(clang_tidy), *options, *unit.flags[1:], *extra]
+        command = [str(clang_tidy), *options, *unit.flags[1:], *large_headers[unit.header_flags()]]
         result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
         if result.returncode != 0:
             place = re.escape(str(source)) + r":(\d+)"
@@ -137,9 +143,6 @@ def main(clang_tidy: Path, prefixes: list[str], scratch: Path) -> int:
         mark.touch()
         return True
 
-    chosen = [unit for unit in units if unit.files[0].startswith(tuple(prefixes or [""]))]
-    if not chosen:
-        sys.exit(f"clang_tidy.py: Bazel compiles no file under {' or '.join(prefixes)}")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return 0 if all(list(pool.map(passes, chosen))) else 1
 

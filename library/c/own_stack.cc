@@ -9,7 +9,7 @@
 #include "core/suite.h"
 
 // These two are null unless the program runs under AddressSanitizer.
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier)
 extern "C" {
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void** saved,
                                                   const void* bottom,
@@ -18,7 +18,7 @@ extern "C" {
                                                    const void** old_bottom,
                                                    size_t* old_size);
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 namespace isokex {
 namespace {

@@ -37,7 +37,8 @@ int WatchedSync(int descriptor, int (*sync)(int)) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
+// The linker chooses these names.
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier)
 extern "C" {
 int __real_fsync(int descriptor);
 int __real_fdatasync(int descriptor);
@@ -48,7 +49,7 @@ int __wrap_fdatasync(int descriptor) {
   return WatchedSync(descriptor, __real_fdatasync);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 namespace {
 

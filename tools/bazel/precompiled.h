@@ -1,5 +1,5 @@
-// clang.sh precompiles these headers. A macro that comes with a library's flags
-// shows that the file depends on that library.
+// clang.sh and clang_tidy.py precompile these headers. A macro that comes with
+// a library's flags shows that the file depends on that library.
 
 #include <algorithm>
 #include <chrono>
