@@ -7,6 +7,8 @@ MSAN = [
     "-fsanitize=memory",
     # Passing a secret to a function is no leak.
     "-fno-sanitize-memory-param-retval",
+    # The emulated vectors are wider than the CPU's.
+    "-Wno-psabi",
 ]
 
 def msan_tests(name, backend, prime):
@@ -49,8 +51,6 @@ def msan_x25519_tests(name):
         name,
         "avx512ifma",
         srcs = ["msan_x25519_test.cc"],
-        # The emulated vectors are wider than the CPU's, and cross no function's border.
-        copts = ["-Wno-psabi"],
         deps = ["//core/standard/lanes:kernels"],
     )
 
@@ -66,7 +66,7 @@ def _on_both_instructions(name, main, feature, library, defines):
 
     # For avx512f, the compiler emulates a vector with two of half the width.
     least = "fma" if feature == "avx512f" else None
-    copts = ["-ffp-contract=off", "-Wno-psabi"] if least else []
+    copts = ["-ffp-contract=off"] if least else []
     _two_tests(name, feature, least = least, copts = copts, srcs = ["msan_kernels.cc"], local_defines = defines, deps = [name + "_main"])
 
 def _two_tests(name, feature, deps, least = None, copts = [], **attributes):

@@ -26,6 +26,7 @@ cc_library(
     name = "emulated_instructions",
     srcs = ["emulated_instructions.cc"],
     hdrs = ["emulated_instructions.h"],
+    copts = ["-Wno-psabi"],
     deps = [
         "//core/field/packed",
         "//core/field/tiled",
@@ -37,7 +38,6 @@ cc_library(
     name = "emulated_ladders",
     srcs = ["emulated_ladders.cc"],
     hdrs = ["emulated_ladders.h"],
-    # Its vectors are wider than the CPU's, and cross no function's border.
     copts = ["-Wno-psabi"],
     deps = [
         ":emulated_instructions",

@@ -15,7 +15,7 @@ def emulated_kernels(name, library, prime, backends, copts = []):
     native.cc_library(
         name = name,
         srcs = ["//tests/core/support:emulated_kernels.cc"],
-        copts = copts,
+        copts = ["-Wno-psabi"] + copts,
         local_defines = prime_defines(library, prime) + ["ISOKEX_" + backend for backend in backends],
         deps = [library, "//tests/core/support:emulated_instructions"],
     )

@@ -14,7 +14,7 @@ template <class Word>
 Vector EachLane(Word word) {
   Vector out;
 #pragma unroll
-  for (int i = 0; i < 8; ++i) out.lane[i] = word(i);
+  for (int i = 0; i < 8; ++i) out[i] = word(i);
   return out;
 }
 
@@ -27,29 +27,27 @@ Vector EmulatedInstructions::Splat(uint64_t word) {
   return EachLane([&](int) { return word; });
 }
 Vector EmulatedInstructions::Add(const Vector& a, const Vector& b) {
-  return EachLane([&](int i) { return a.lane[i] + b.lane[i]; });
+  return a + b;
 }
 Vector EmulatedInstructions::Sub(const Vector& a, const Vector& b) {
-  return EachLane([&](int i) { return a.lane[i] - b.lane[i]; });
+  return a - b;
 }
 Vector EmulatedInstructions::And(const Vector& a, const Vector& b) {
-  return EachLane([&](int i) { return a.lane[i] & b.lane[i]; });
+  return a & b;
 }
 Vector EmulatedInstructions::Or(const Vector& a, const Vector& b) {
-  return EachLane([&](int i) { return a.lane[i] | b.lane[i]; });
+  return a | b;
 }
 Vector EmulatedInstructions::LaneMask(uint64_t lanes) {
   return EachLane([&](int i) { return 0 - (lanes >> i & 1); });
 }
 Vector EmulatedInstructions::ShiftRightSigned(const Vector& a, unsigned bits) {
-  return EachLane(
-      [&](int i) { return static_cast<int64_t>(a.lane[i]) >> bits; });
+  return EachLane([&](int i) { return static_cast<int64_t>(a[i]) >> bits; });
 }
 Vector EmulatedInstructions::Blend(uint64_t lanes, const Vector& if_set,
                                    const Vector& if_clear) {
   return EachLane([&](int i) {
-    return if_clear.lane[i] ^
-           ((if_clear.lane[i] ^ if_set.lane[i]) & WordMask(lanes >> i & 1));
+    return if_clear[i] ^ ((if_clear[i] ^ if_set[i]) & WordMask(lanes >> i & 1));
   });
 }
 Vector EmulatedInstructions::Load(const uint64_t* words, int count) {
@@ -57,7 +55,7 @@ Vector EmulatedInstructions::Load(const uint64_t* words, int count) {
 }
 
 void EmulatedInstructions::Store(uint64_t* words, const Vector& a) {
-  for (int i = 0; i < 8; ++i) words[i] = a.lane[i];
+  for (int i = 0; i < 8; ++i) words[i] = a[i];
 }
 
 Vector EmulatedInstructions::SplatPair(const uint64_t* words) {
@@ -65,33 +63,28 @@ Vector EmulatedInstructions::SplatPair(const uint64_t* words) {
 }
 
 Vector EmulatedInstructions::ShiftLeft(const Vector& a, unsigned bits) {
-  return EachLane([&](int i) { return a.lane[i] << bits; });
+  return a << bits;
 }
 
 Vector EmulatedInstructions::Permute(const Vector& a, const Vector& indices,
                                      const Vector& b) {
-  return EachLane([&](int i) {
-    return (indices.lane[i] & 8 ? b : a).lane[indices.lane[i] % 8];
-  });
+  return EachLane(
+      [&](int i) { return (indices[i] & 8 ? b : a)[indices[i] % 8]; });
 }
 
 Vector EmulatedInstructions::MulAdd32(const Vector& sum, const Vector& a,
                                       const Vector& b) {
-  return EachLane([&](int i) {
-    return sum.lane[i] + (a.lane[i] & kLow32) * (b.lane[i] & kLow32);
-  });
+  return sum + (a & kLow32) * (b & kLow32);
 }
 Vector EmulatedInstructions::MulAddLow52(const Vector& sum, const Vector& a,
                                          const Vector& b) {
-  return EachLane(
-      [&](int i) { return sum.lane[i] + (a.lane[i] * b.lane[i] & kLow52); });
+  return sum + (a * b & kLow52);
 }
 Vector EmulatedInstructions::MulAddHigh52(const Vector& sum, const Vector& a,
                                           const Vector& b) {
   return EachLane([&](int i) {
-    return sum.lane[i] +
-           static_cast<uint64_t>(
-               DoubleWord{a.lane[i] & kLow52} * (b.lane[i] & kLow52) >> 52);
+    return sum[i] + static_cast<uint64_t>(
+                        DoubleWord{a[i] & kLow52} * (b[i] & kLow52) >> 52);
   });
 }
 

@@ -12,9 +12,9 @@ namespace isokex {
 
 // Out of line, which keeps the unrolled kernels quick to compile.
 struct EmulatedInstructions {
-  struct Vector {
-    uint64_t lane[8];
-  };
+  // MemorySanitizer would call a function for each copy of a struct. The files
+  // that pass this type are all built without AVX, and so agree on how.
+  using Vector [[gnu::vector_size(64)]] = uint64_t;
 
   static Vector Splat(uint64_t word);
   static Vector Add(const Vector& a, const Vector& b);
