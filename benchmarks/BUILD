@@ -82,3 +82,16 @@ cc_binary(
         "//core/sidh/primes:p751",
     ],
 )
+
+cc_binary(
+    name = "two_builds",
+    srcs = [
+        "two_builds.cc",
+        "//library/c:isokex.h",
+    ],
+    linkopts = ["-ldl"],
+    deps = [
+        ":timings",
+        "@env//:absl",
+    ],
+)
