@@ -92,8 +92,7 @@ absl::StatusOr<Text> Text::Decode(ByteView content) {
   return Text(std::move(utf8));
 }
 
-std::vector<std::string_view> Text::Lines() const {
-  std::string_view text = utf8();
+std::vector<std::string_view> LinesOf(std::string_view text) {
   // Where LF parts the lines, a form feed or the like is only a character of a
   // comment, which stored keyrings may rely on.
   const bool rare_too = !absl::StrContains(absl::StripSuffix(text, "\n"), '\n');

@@ -32,6 +32,11 @@ class TextDecoder {
   SecretBytes pending_;
 };
 
+// Returns every line without its end, which is LF, CRLF or CR. In a text whose
+// lines no LF parts, any other line break of Unicode ends a line too, so that a
+// first comment cannot hide the rest.
+std::vector<std::string_view> LinesOf(std::string_view text);
+
 struct Line {
   int number;             // The first line has the number 1.
   std::string_view text;  // The space around it has been removed.
@@ -45,10 +50,7 @@ class Text {
 
   std::string_view utf8() const { return AsString(utf8_); }
 
-  // Returns every line without its end, which is LF, CRLF or CR. In a file
-  // whose lines no LF parts, any other line break of Unicode ends a line too,
-  // so that a first comment cannot hide the rest.
-  std::vector<std::string_view> Lines() const;
+  std::vector<std::string_view> Lines() const { return LinesOf(utf8()); }
 
   // Returns the lines that are not blank and do not start with '#'.
   std::vector<Line> SignificantLines() const;

@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/errors.h"
+#include "base/files/text.h"
 #include "keys/files/bech32.h"
 #include "keys/files/key_checks.h"
 #include "keys/files/key_text.h"
@@ -63,9 +64,9 @@ absl::Status VerifyRecipientComment(const NamedKey& identity,
                                     std::string_view text) {
   const size_t at = text.rfind(kRecipientComment);
   if (at == std::string_view::npos) return absl::OkStatus();
-  text.remove_prefix(at + kRecipientComment.size());
+  text = LinesOf(text.substr(at)).front().substr(kRecipientComment.size());
   const absl::StatusOr<NamedKey> recipient =
-      ReadAgeKey(text.substr(0, text.find_first_of(" \t\r\n")));
+      ReadAgeKey(text.substr(0, text.find_first_of(" \t")));
   // A comment that holds no whole key misleads nobody.
   if (!recipient.ok()) return absl::OkStatus();
   return VerifyKeyPair(identity, recipient->bytes);
@@ -91,7 +92,7 @@ absl::StatusOr<std::vector<NamedKey>> ReadAgeKeys(std::string_view text) {
   // A recipient is long enough to get wrapped, so a word that starts no key
   // continues the last one.
   std::vector<SecretBytes> words;
-  for (std::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
+  for (std::string_view line : LinesOf(text)) {
     line = Unquote(line.substr(0, line.find('#')));
     // age-keygen and the command print a recipient after these words.
     absl::ConsumePrefix(&line, "Public key:");

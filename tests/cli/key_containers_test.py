@@ -150,6 +150,9 @@ class OurFiles(KeyCase):
                 Path(f"{suite}.key").read_text(), f"^# public key: {line}{identity}\n$"
             )
             self.assertEqual(self.public_key(f"{suite}.key").hex(), public)
+            for end in ["\r", "\u2028"]:
+                content = Path(f"{suite}.key").read_text().replace("\n", end).encode()
+                self.assertEqual(self.public_key(save(content)).hex(), public)
             printed = self.isokex(f"public-key --private-key {suite}.key --format age")
             self.assertEqual(self.bytes_in(save(printed)).hex(), public)
 
