@@ -87,9 +87,8 @@ def precompile(clang: Path, flags: tuple[str, ...], folder: Path) -> list[str]:
     if not flags:
         return []
     compiled = folder / f"{hash(flags)}.pch"
-    # Some checks walk through all of this for every file, although they report nothing in it.
-    shorter = ["-Xclang", "-skip-function-bodies"]
-    options = ["-O2", "-fPIC", *flags, *shorter, "-xc++-header", "-c"]
+    # Skipping the function bodies would be quicker, but hides needless copies from some checks.
+    options = ["-O2", "-fPIC", *flags, "-fpch-instantiate-templates", "-xc++-header", "-c"]
     subprocess.run([clang, *options, LARGE_HEADERS, "-o", compiled], check=True)
     # A file's level of optimisation must be the header's.
     return ["-O2", "-include-pch", str(compiled)]
