@@ -2,6 +2,7 @@ cc_library(
     name = "timings",
     srcs = ["timings.cc"],
     hdrs = ["timings.h"],
+    visibility = ["//benchmarks:__subpackages__"],
     deps = ["@env//:benchmark"],
 )
 

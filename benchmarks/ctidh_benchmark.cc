@@ -3,7 +3,6 @@
 // Times CTIDH on every back end, in turns with highctidh. An action's time is
 // random by design, so these are medians.
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
@@ -28,11 +27,6 @@ struct Path {
   size_t count;
   std::function<void(size_t key)> run;
   std::vector<double> micros;
-
-  double Median() {
-    std::ranges::sort(micros);
-    return micros[micros.size() / 2];
-  }
 };
 
 void Compare(const SuiteInfo& suite, Operation operation,
@@ -74,10 +68,11 @@ void Compare(const SuiteInfo& suite, Operation operation,
                             static_cast<double>(path.count));
     }
   }
-  for (Path& path : paths) {
+  for (const Path& path : paths) {
     absl::PrintF("%-10s %-19s %-16s %7.2f ms  %5.2f times %s\n", suite.name,
-                 OperationName(operation), path.name, path.Median() / 1000,
-                 paths[0].Median() / path.Median(), paths[0].name);
+                 OperationName(operation), path.name,
+                 Median(path.micros) / 1000,
+                 Median(paths[0].micros) / Median(path.micros), paths[0].name);
   }
 }
 

@@ -43,6 +43,11 @@ double ThreadMicros() {
          1e-3 * static_cast<double>(now.tv_nsec);
 }
 
+double Median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
 void AddTiming(const std::string& name, size_t units, size_t operations,
                std::function<Work()> prepare) {
   Timing& timing = Timings()[name] = {

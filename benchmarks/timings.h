@@ -8,11 +8,14 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace isokex {
 
 // CPU time, so that waiting for a core does not count.
 double ThreadMicros();
+
+double Median(std::vector<double> values);
 
 // Registers a Google Benchmark. `prepare` runs before its first repetition, and
 // returns what to time: `units` pieces of work, which together are `operations`

@@ -71,11 +71,6 @@ class Build {
   isokex_engine* engine_;
 };
 
-double Median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
 struct Comparison {
   std::array<Build, 2> builds;
   int pairs;

@@ -4,6 +4,7 @@ cc_library(
     srcs = ["bench.cc"],
     hdrs = ["bench.h"],
     deps = [
+        "//benchmarks:timings",
         "//core:suite",
         "//proto/mapping",
         "//tests/e2e/support:client",

@@ -123,11 +123,6 @@ std::string Tally::ToString() const {
   return absl::StrJoin(calls, ", ", absl::PairFormatter(" "));
 }
 
-double Median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
 double SecondsOf(const std::function<void()>& work) {
   const absl::Time start = absl::Now();
   work();

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "benchmarks/timings.h"
 #include "core/suite.h"
 #include "isokex/v1/key_exchange.pb.h"
 #include "tests/e2e/support/client.h"
@@ -35,7 +36,6 @@ struct Tally {
   double worker_cpu_seconds = 0;
 };
 
-double Median(std::vector<double> values);
 double SecondsOf(const std::function<void()>& work);
 
 class Bench {
